@@ -1,0 +1,210 @@
+// The rules of a search: when it is over, what must be run again, and how failures are gone round.
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "evidence.hpp"
+#include "scale.hpp"
+#include "strategy.hpp"
+#include "trend.hpp"
+
+namespace howbig {
+namespace planner {
+namespace {
+
+constexpr std::size_t kMostDetours = 8;
+
+// An overrun where the trend expects less than this share of the limit may have been a stall.
+constexpr double kImplausible = 0.72;
+
+void validate(const Problem& problem) {
+  if (!(problem.tolerance >= 0 && problem.tolerance <= 1)) {
+    throw std::invalid_argument("the tolerance must be between 0 and 1");
+  }
+  if (problem.runs < 1 || problem.runs % 2 == 0) throw std::invalid_argument("runs must be odd");
+  for (const auto& [resource, limit] : problem.budget) {
+    if (!(limit > 0 && std::isfinite(limit))) {
+      throw std::invalid_argument("the limit on " + resource + " must be above 0");
+    }
+  }
+}
+
+class Rules {
+ public:
+  Rules(const Problem& problem, const std::vector<Trial>& trials)
+      : problem_(problem), trials_(trials), evidence_(weigh(problem, trials)) {}
+
+  Decision decide() const {
+    Decision decision = evidence_.largest ? above_a_pass() : without_a_pass();
+    decision.largest = evidence_.largest;
+    decision.over = evidence_.over;
+    if (evidence_.over && decision.status != Status::failed) {
+      decision.limited_by = evidence_.at(*evidence_.over).overrun->limited_by;
+    }
+    decision.warnings = caveats(problem_, evidence_);
+    if (decision.next) decision.predicted = predict(*decision.next);
+    return decision;
+  }
+
+ private:
+  static Decision run(Size n, std::string reason) {
+    return {.next = n, .reason = std::move(reason)};
+  }
+
+  Decision broken() const {
+    return {.status = Status::failed, .failed_at = evidence_.failures.front()};
+  }
+
+  // The verdict, once each size that it rests on has its majority.
+  Decision conclude(Decision verdict) const {
+    for (const auto& n : {evidence_.largest, evidence_.over}) {
+      const bool needed = n && (n == evidence_.largest || verdict.status != Status::failed);
+      if (needed && !evidence_.at(*n).settled) return run(*n, "seeking a majority");
+    }
+    return verdict;
+  }
+
+  Decision without_a_pass() const {
+    const Sizes& sizes = problem_.sizes;
+    if (evidence_.by_size.empty() && problem_.start) return run(*problem_.start, "the guess");
+    // After a guess that did not fit, any size near it may cost another overrun. The smallest is
+    // cheap, and the climb from there soon shows how wrong the guess was.
+    if (!evidence_.tried(sizes.first())) return run(sizes.first(), "the smallest size");
+    if (evidence_.failures.empty()) return conclude({.status = Status::none});
+    if (evidence_.failures.size() > kMostDetours) return broken();
+
+    // The smallest sizes may be invalid: leave them by doubling, or by halves below an overrun.
+    Size failed = sizes.first();
+    for (const Size n : evidence_.failures) {
+      if (n > sizes.round_up(std::max(times(failed, 2), sizes.after(failed)))) break;
+      failed = n;
+    }
+    Size n = times(failed, 2);
+    if (evidence_.over) n = std::min(n, failed + (*evidence_.over - failed) / 2);
+    n = std::max(sizes.round_down(n), sizes.after(failed));
+    return evidence_.tried(n) ? broken() : run(n, "going round a failure");
+  }
+
+  Decision above_a_pass() const {
+    const Size low = *evidence_.largest;
+    if (low == problem_.sizes.last()) {
+      if (problem_.sizes.capped()) return conclude({.status = Status::max});
+      return {.status = Status::unfinished,
+              .reason = "every size fits, up to the largest there is: does the target use it?"};
+    }
+    if (evidence_.over && *evidence_.over <= reach(problem_, low)) {
+      if (may_have_stalled()) return run(*evidence_.over, "checking an implausible overrun");
+      return conclude({.status = Status::found});
+    }
+    if (!evidence_.failures.empty()) return below_a_failure();
+    return narrow_below(evidence_.over);
+  }
+
+  // One failure may be peculiar to its size, so the next size is tried. Two in a row are taken for
+  // an edge, which is then found like a bound; a third confirms it before the search ends.
+  Decision below_a_failure() const {
+    const std::vector<Size>& failures = evidence_.failures;
+    const bool at_edge = failures.front() <= reach(problem_, *evidence_.largest);
+    const bool may_detour =
+        static_cast<std::size_t>(evidence_.detours) + failures.size() <= kMostDetours;
+    if (may_detour && failures.size() < (at_edge ? 3U : 2U)) {
+      const Size beyond = problem_.sizes.after(failures.back());
+      if (!evidence_.tried(beyond)) return run(beyond, "going round a failure");
+    }
+    if (!at_edge) return narrow_below(failures.front());
+    if (may_have_stalled()) return run(*evidence_.over, "checking an implausible overrun");
+    return conclude(broken());
+  }
+
+  Decision narrow_below(std::optional<Size> ceiling) const {
+    Move move = narrow(problem_, trials_, evidence_, ceiling);
+    return run(move.n, std::move(move.reason));
+  }
+
+  // Checked only when the search would end on that overrun: at a real cliff every overrun is
+  // implausible, and repeating each would double the cost.
+  bool may_have_stalled() const {
+    if (!evidence_.over) return false;
+    const Standing& standing = evidence_.at(*evidence_.over);
+    if (standing.overruns + standing.failures > 1) return false;
+    const std::string& resource = standing.overrun->limited_by;
+    if (resource == "machine_memory") return true;  // Others on the machine have a say in that one.
+    const auto limit = amount(problem_.budget, resource);
+    if (!limit || !is_duration(resource)) return false;
+    const Trend trend(evidence_, resource);
+    return !trend.empty() && trend.predict(position(*evidence_.over)) < kImplausible * *limit;
+  }
+
+  Amounts predict(Size n) const {
+    Amounts resources = problem_.budget;
+    resources.emplace("time", 0);
+    Amounts predicted;
+    for (const auto& [resource, limit] : resources) {
+      const Trend trend(evidence_, resource);
+      if (trend.rising_count() > 0) predicted[resource] = trend.predict(position(n));
+    }
+    return predicted;
+  }
+
+  const Problem& problem_;
+  const std::vector<Trial>& trials_;
+  Evidence evidence_;
+};
+
+// Hints were measured against another budget, perhaps: judge them again by this one.
+std::vector<Trial> rejudged(const Problem& problem) {
+  std::vector<Trial> kept;
+  for (Trial hint : problem.hints) {
+    bool within_reach = hint.fit == Fit::fits || !problem.budget.contains(hint.limited_by);
+    for (const auto& [resource, limit] : problem.budget) {
+      const double used = amount(hint.used, resource).value_or(0);
+      if (hint.fit == Fit::over && resource == hint.limited_by && used >= 0.99 * limit) {
+        within_reach = true;
+      } else if (hint.fit == Fit::fits && used > limit) {
+        hint = {hint.n, Fit::over, hint.used, resource, true};
+      }
+    }
+    if (within_reach && hint.fit != Fit::failed) kept.push_back(std::move(hint));
+  }
+  return kept;
+}
+
+// A search that has hints starts where one that believed them would stand: at their bound, or at
+// its next size. If that bound runs as it did, the other end of their proof is run next.
+Decision follow_hints(Problem problem, const std::vector<Trial>& trials) {
+  constexpr double kAlike = 0.15;
+  const Problem plain{problem.budget, problem.sizes, problem.tolerance};
+  const std::vector<Trial> hints = rejudged(problem);
+  const Decision believed = Rules(plain, hints).decide();
+  if (believed.largest) {
+    problem.start =
+        believed.next && believed.next != believed.over ? believed.next : believed.largest;
+  }
+  Decision decision = Rules(problem, trials).decide();
+  if (!decision.next || trials.size() != 1 || decision.largest != believed.largest ||
+      !believed.largest || !believed.over || *believed.over > reach(problem, *believed.largest)) {
+    return decision;
+  }
+  const Amounts& then = weigh(plain, hints).at(*believed.largest).pass->used;
+  for (const auto& [resource, limit] : problem.budget) {
+    const double change =
+        amount(trials.front().used, resource).value_or(0) - amount(then, resource).value_or(0);
+    if (std::abs(change) > kAlike * limit) return decision;
+  }
+  decision.next = reach(problem, *believed.largest);
+  decision.reason = "the other end of the earlier proof";
+  return decision;
+}
+
+}  // namespace
+}  // namespace planner
+
+Decision decide(const Problem& problem, const std::vector<Trial>& trials) {
+  planner::validate(problem);
+  if (!problem.start && !problem.hints.empty()) return planner::follow_hints(problem, trials);
+  Problem guided = problem;
+  if (guided.start) guided.start = problem.sizes.round_down(*guided.start);
+  return planner::Rules(guided, trials).decide();
+}
+
+}  // namespace howbig

@@ -1,0 +1,44 @@
+// What the trials establish, before any curve is fitted. Every verdict rests on this alone.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "howbig/search.hpp"
+
+namespace howbig::planner {
+
+/// All the runs of one size.
+struct Standing {
+  Fit fit = Fit::failed;
+  bool settled = false;    ///< No further run can change the majority.
+  bool collapsed = false;  ///< It passed, but too cheaply to have done the work: counted as failed.
+  int passes = 0;
+  int overruns = 0;
+  int failures = 0;
+  const Trial* pass = nullptr;     ///< The fastest.
+  const Trial* overrun = nullptr;  ///< The latest.
+};
+
+struct Evidence {
+  std::map<Size, Standing> by_size;
+  std::optional<Size> largest;  ///< The largest size that fits.
+  std::optional<Size> over;     ///< The smallest size above it that is over budget.
+  std::vector<Size> failures;   ///< The sizes between those two that failed, ascending.
+  int detours = 0;              ///< Failed sizes below `largest`.
+
+  const Standing& at(Size n) const { return by_size.at(n); }
+  bool tried(Size n) const { return by_size.contains(n); }
+};
+
+/// The result points into `trials`. Trials at sizes that the problem does not allow are left out.
+Evidence weigh(const Problem& problem, const std::vector<Trial>& trials);
+
+/// What a reader of the answer should know: failures gone round, costs that fall.
+std::vector<std::string> caveats(const Problem& problem, const Evidence& evidence);
+
+std::optional<double> amount(const Amounts& amounts, std::string_view resource);
+
+}  // namespace howbig::planner
