@@ -1,0 +1,41 @@
+if(HOWBIG_STATIC)
+  set(CMAKE_FIND_LIBRARY_SUFFIXES .a)
+  set(Boost_USE_STATIC_LIBS ON)
+  set(OPENSSL_USE_STATIC_LIBS ON)
+endif()
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_file(DYGRAPHS_SCRIPT dygraph.min.js REQUIRED
+  PATHS /usr/share/javascript/dygraphs DOC "The dygraphs 2 library, which the HTML report embeds")
+
+set(assets report/page.css report/page.js ${DYGRAPHS_SCRIPT})
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${assets})
+file(READ report/page.css PAGE_STYLE)
+file(READ report/page.js PAGE_SCRIPT)
+file(READ ${DYGRAPHS_SCRIPT} CHART_LIBRARY)
+string(REGEX REPLACE "//# sourceMappingURL=[^\n]*" "" CHART_LIBRARY "${CHART_LIBRARY}")
+configure_file(report/page_assets.hpp.in generated/report/page_assets.hpp @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "cli/main.cpp$")
+add_library(howbig_core STATIC ${sources})
+target_include_directories(howbig_core PUBLIC .)
+target_include_directories(howbig_core SYSTEM PRIVATE
+  ${CMAKE_CURRENT_BINARY_DIR}/generated ${TOML_INCLUDE_DIR} ${CSV_INCLUDE_DIR})
+target_compile_definitions(howbig_core PUBLIC HOWBIG_VERSION="${PROJECT_VERSION}"
+  $<$<BOOL:${HOWBIG_STATIC}>:HOWBIG_STATIC>)
+target_link_libraries(howbig_core
+  PUBLIC howbig::search nlohmann_json::nlohmann_json $<IF:$<BOOL:${HOWBIG_STATIC}>,fmt::fmt-header-only,fmt::fmt>
+  PRIVATE Boost::program_options OpenSSL::Crypto PkgConfig::RE2 ${CSV_LIBRARY} ${CMAKE_DL_LIBS})
+compile_by_folder(howbig_core)
+
+add_executable(howbig cli/main.cpp)
+target_link_libraries(howbig PRIVATE howbig_core $<$<BOOL:${HOWBIG_STATIC}>:-static>)
+set_target_properties(howbig PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,64 @@
+// Descriptors and whole files.
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace howbig {
+
+namespace fs = std::filesystem;
+
+class Descriptor {
+ public:
+  Descriptor() = default;
+  explicit Descriptor(int fd) : fd_(fd) {}
+  Descriptor(Descriptor&& other) noexcept : fd_(std::exchange(other.fd_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(fd_, other.fd_);
+    return *this;
+  }
+  ~Descriptor() { close(); }
+
+  int get() const { return fd_; }
+  explicit operator bool() const { return fd_ >= 0; }
+  void close();
+
+ private:
+  int fd_ = -1;
+};
+
+struct Pipe {
+  Pipe();
+  Descriptor read;
+  Descriptor write;
+};
+
+/// Always close-on-exec. Empty on failure, with errno set.
+Descriptor open_file(const fs::path& path, int flags, mode_t mode = 0666);
+
+/// Up to `most` bytes, until the end of the file. Nothing on failure, with errno set.
+std::optional<std::string> read_all(int fd, std::size_t most = std::string::npos);
+std::optional<std::string> read_file(const fs::path& path, std::size_t most = std::string::npos);
+
+/// A file that a person wrote ("-" is standard input), as UTF-8 without a byte-order mark.
+std::string read_user_text(const fs::path& path, std::size_t most_mebibytes);
+
+/// False on failure, with errno set.
+bool write_all(int fd, std::string_view bytes);
+void write_file(const fs::path& path, std::string_view bytes, mode_t mode = 0666);
+void make_folder(const fs::path& path);
+
+/// Sorted; empty if the folder cannot be read.
+std::vector<fs::path> list_folder(const fs::path& folder);
+bool is_file(const fs::path& path);
+bool is_folder(const fs::path& path);
+/// Absolute, without "." or ".." or a final slash.
+fs::path full_path(const fs::path& path);
+
+}  // namespace howbig

@@ -1,0 +1,41 @@
+// How much memory and disk this process may really use.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "base/files.hpp"
+
+namespace howbig {
+
+/// A line of /proc/meminfo, in bytes.
+std::optional<double> meminfo(std::string_view key);
+
+/// This process's cgroup and those above it, innermost first: in the version 1 hierarchy of
+/// `controller` if there is one, otherwise in the unified hierarchy.
+std::vector<fs::path> cgroup_chain(std::string_view controller);
+
+class MemorySupply {
+ public:
+  MemorySupply();
+  /// The tightest limit of the cgroups around this process, if it is below the machine's RAM.
+  std::optional<double> cgroup_limit() const;
+  /// The machine's RAM, or that limit.
+  double total() const { return cgroup_limit().value_or(ram_); }
+  /// What could be taken now without swapping or meeting a limit, less a reserve for the system.
+  double available() const;
+
+ private:
+  struct LimitedGroup {
+    fs::path folder;
+    double limit;
+  };
+  double ram_;
+  std::vector<LimitedGroup> groups_;
+};
+
+/// Whether the file system of `folder` is down to the reserve that keeps a record writable.
+bool disk_nearly_full(const fs::path& folder);
+
+}  // namespace howbig

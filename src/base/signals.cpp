@@ -1,0 +1,84 @@
+#include "base/signals.hpp"
+
+#include <fcntl.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+#include <array>
+#include <map>
+
+#include "base/error.hpp"
+
+namespace howbig {
+namespace {
+
+constexpr std::array kStopSignals{SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+
+// Under nohup, a hang-up is meant to change nothing.
+bool heeded(int signal) {
+  struct sigaction action {};
+  ::sigaction(signal, nullptr, &action);
+  return signal != SIGHUP || action.sa_handler != SIG_IGN;
+}
+
+}  // namespace
+
+void prepare_process() {
+  for (int fd = 0; fd <= STDERR_FILENO; ++fd) {
+    if (::fcntl(fd, F_GETFD) < 0) ::open("/dev/null", O_RDWR);
+  }
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGCHLD, SIG_DFL);  // If ignored, children could not be waited for.
+  for (const int signal : kStopSignals) {
+    if (heeded(signal)) std::signal(signal, [](int received) { ::_exit(128 + received); });
+  }
+  sigset_t none;
+  ::sigemptyset(&none);
+  ::sigprocmask(SIG_SETMASK, &none, nullptr);
+}
+
+Signals::Signals() {
+  sigset_t held;
+  ::sigemptyset(&held);
+  ::sigaddset(&held, SIGCHLD);
+  ::sigaddset(&held, SIGCONT);
+  for (const int signal : kStopSignals) {
+    if (heeded(signal)) ::sigaddset(&held, signal);
+  }
+  ::sigprocmask(SIG_BLOCK, &held, &before_);
+  descriptor_ = Descriptor(::signalfd(-1, &held, SFD_CLOEXEC | SFD_NONBLOCK));
+  if (!descriptor_) refuse_errno("cannot watch for signals");
+}
+
+Signals::~Signals() { ::sigprocmask(SIG_SETMASK, &before_, nullptr); }
+
+void Signals::collect() {
+  signalfd_siginfo info{};
+  while (::read(descriptor_.get(), &info, sizeof info) > 0) {
+    const auto signal = static_cast<int>(info.ssi_signo);
+    paused_ = paused_ || signal == SIGCONT;
+    if (signal != SIGCONT && signal != SIGCHLD && !stop_) stop_ = signal;
+  }
+}
+
+std::optional<int> Signals::stop() {
+  collect();
+  return stop_;
+}
+
+bool Signals::was_paused() {
+  collect();
+  return std::exchange(paused_, false);
+}
+
+std::string signal_name(int signal) {
+  static const std::map<int, const char*> kNames{
+      {SIGHUP, "SIGHUP"},   {SIGINT, "SIGINT"},   {SIGQUIT, "SIGQUIT"}, {SIGILL, "SIGILL"},
+      {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},   {SIGKILL, "SIGKILL"},
+      {SIGSEGV, "SIGSEGV"}, {SIGPIPE, "SIGPIPE"}, {SIGTERM, "SIGTERM"}, {SIGXCPU, "SIGXCPU"}};
+  const auto found = kNames.find(signal);
+  return found != kNames.end() ? found->second : fmt::format("signal {}", signal);
+}
+
+}  // namespace howbig

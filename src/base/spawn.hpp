@@ -1,0 +1,52 @@
+// Starting programs. A child inherits no descriptor, signal mask or ignored signal of ours.
+#pragma once
+
+#include <csignal>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+
+namespace howbig {
+
+struct Launch {
+  Strings command{};
+  std::string executable{};  ///< If empty, the command's first word, looked up as a shell would.
+  std::string directory{};
+  StringMap environment{};  ///< On top of ours.
+  std::vector<int> cpus{};
+  std::string cgroup{};
+  /// The child's descriptors 0, 1, 2 and so on; -1 stands for /dev/null.
+  std::vector<int> descriptors{-1, -1, -1};
+  bool own_session = true;
+  int signal_when_orphaned = SIGKILL;
+};
+
+/// `name` itself (relative to `directory`) if it has a slash, or else the first on the PATH.
+std::optional<fs::path> find_program(const std::string& name, const fs::path& directory = {},
+                                     const StringMap& environment = {});
+
+/// The caller reaps the child. Throws UserError if the program could not be started.
+pid_t spawn(const Launch& launch);
+
+struct Captured {
+  bool succeeded = false;
+  std::string out;
+  std::string err;
+};
+
+/// Runs a helper to its end, or for `seconds` at most.
+Captured capture(Launch launch, double seconds, std::string_view input = {});
+
+/// A shell that runs `script`, and fails if any command of a pipeline does.
+Strings shell_command(const std::string& script);
+
+/// A Launch of this very executable, even if its file has been replaced since.
+Launch launch_self(Strings arguments);
+
+std::vector<int> allowed_cpus();
+bool pin_to(const std::vector<int>& cpus);
+
+}  // namespace howbig

@@ -1,0 +1,58 @@
+#include "base/toml.hpp"
+
+#include <toml++/toml.h>
+
+#include <map>
+#include <sstream>
+
+#include "base/error.hpp"
+
+namespace howbig {
+namespace {
+
+std::string place(const std::string& file_name, const toml::source_position& position) {
+  return fmt::format("{}:{}:{}", file_name, position.line, position.column);
+}
+
+std::string value_text(const toml::node& node, const std::string& where) {
+  if (node.is_table() || node.is_array())
+    refuse("{}: an array may hold only text and numbers", where);
+  if (const auto* text = node.as_string()) return text->get();
+  if (const auto* number = node.as_floating_point()) return fmt::to_string(number->get());
+  if (const auto* integer = node.as_integer()) return fmt::to_string(integer->get());
+  std::ostringstream printed;
+  node.visit([&](const auto& value) { printed << value; });
+  return printed.str();
+}
+
+void flatten(const toml::table& table, const Strings& path, const std::string& file_name,
+             std::multimap<toml::source_position, TomlEntry>& entries) {
+  for (const auto& [key, node] : table) {
+    TomlEntry entry{
+        path, {}, node.is_table(), node.is_array(), place(file_name, key.source().begin)};
+    entry.path.emplace_back(key.str());
+    if (const auto* array = node.as_array()) {
+      for (const toml::node& item : *array) entry.values.push_back(value_text(item, entry.where));
+    } else if (!entry.is_table) {
+      entry.values.push_back(value_text(node, entry.where));
+    }
+    entries.emplace(key.source().begin, entry);
+    if (entry.is_table) flatten(*node.as_table(), entry.path, file_name, entries);
+  }
+}
+
+}  // namespace
+
+std::vector<TomlEntry> parse_toml(std::string_view text, const std::string& file_name) {
+  std::multimap<toml::source_position, TomlEntry> by_position;
+  try {
+    flatten(toml::parse(text), {}, file_name, by_position);
+  } catch (const toml::parse_error& error) {
+    refuse("{}: {}", place(file_name, error.source().begin), error.description());
+  }
+  std::vector<TomlEntry> entries;
+  for (auto& [position, entry] : by_position) entries.push_back(std::move(entry));
+  return entries;
+}
+
+}  // namespace howbig

@@ -1,0 +1,92 @@
+#include "base/error.hpp"
+#include "cli/answer.hpp"
+#include "cli/study_view.hpp"
+#include "journal/codec.hpp"
+#include "journal/summary.hpp"
+#include "order/problem.hpp"
+#include "order/units.hpp"
+#include "probe/runner.hpp"
+
+namespace howbig {
+namespace {
+
+void show_probe(const Record& record, Size index, bool as_json) {
+  if (index < 1 || index > std::ssize(record.probes)) {
+    refuse("there is no probe {}; the record has {}, numbered from 1", index, record.probes.size());
+  }
+  const Probe& probe = record.probes[static_cast<std::size_t>(index - 1)];
+  Json json = encode(probe);
+  json.erase("type");
+  std::vector<Strings> rows;
+  for (const auto& [key, value] : json.items()) {
+    if (!value.empty())
+      rows.push_back({key, value.is_string() ? value.get<std::string>() : dump(value)});
+  }
+  std::string text = columns(rows, "");
+  for (const char* stream : {"stdout", "stderr"}) {
+    const auto kept = read_file(output_path(record.folder, probe.index, stream), 1 << 17);
+    if (!kept) continue;
+    json[stream] = *kept;
+    text += fmt::format("\n{}\n{}\n", paint(Tone::strong, stream, Stream::out),
+                        trim(printable(*kept, true)));
+  }
+  print(as_json ? dump(json) + "\n" : text);
+}
+
+Result current_result(const Record& record) {
+  Result result = standing(record);
+  if (record.result) return result;
+  const bool live = is_being_written(record.folder);
+  if (!live && result.status != "searching") return result;
+  result.status = live ? "running" : "unfinished";
+  result.next.reset();
+  result.reason = "it was stopped; to go on: howbig resume " + shell_quote(record.folder.native());
+  if (live) {
+    const auto& started = record.started;
+    result.reason = started ? fmt::format("size {} on {}, since {}", started->n, started->host,
+                                          started->started_at)
+                            : "starting";
+  }
+  return result;
+}
+
+int status(const Arguments& arguments) {
+  arguments.expect_operands({"the record's folder"});
+  const fs::path folder = arguments.operands.front();
+  const auto index = parse_option(arguments.settings, "probe", parse_size);
+  if (const auto plan = index ? std::nullopt : read_study(folder)) {
+    const Collection parts = read_cells(folder, *plan, Depth::ends);
+    print(arguments.json() ? study_json(parts, folder, {}) : study_text(parts, folder));
+    return 0;
+  }
+  const Record record = require_record(folder);
+  if (index) {
+    show_probe(record, *index, arguments.json());
+    return 0;
+  }
+  const Result result = current_result(record);
+  if (arguments.json()) {
+    Json json = result_object(result, folder);
+    if (result.status == "running" && record.started) json["n"] = record.started->n;
+    print(dump(json) + "\n");
+    return 0;
+  }
+  print(fmt::format("{} within {}\n{}", printable(format_command(record.header.request.command)),
+                    printable(format_budget(record.header.budget)),
+                    summary_text(record, result, Stream::out)));
+  warn(result.warnings);
+  return 0;
+}
+
+}  // namespace
+
+Command status_command() {
+  return {"status",
+          "show how a search or a study stands, live or finished",
+          {"DIR [OPTIONS]"},
+          {"howbig status night", "howbig status night --probe 7"},
+          options_for({}, {{"output", "probe", "K", "show one probe in full, with its output"}}),
+          status};
+}
+
+}  // namespace howbig

@@ -1,0 +1,74 @@
+#include "driver/session.hpp"
+
+#include <fmt/format.h>
+
+#include "base/clock.hpp"
+#include "environment/detect.hpp"
+
+namespace howbig {
+
+Session::Session(Parts parts, Observer& observer)
+    : parts_(std::move(parts)), observer_(observer), spent_(parts_.record.spent()) {
+  observer_.opened(record());
+}
+
+std::optional<double> Session::seconds_left() const {
+  return parts_.spend ? std::optional(*parts_.spend - spent_) : std::nullopt;
+}
+
+const Probe& Session::run_once(const Decision& decision) {
+  Record& record = parts_.record;
+  if (record.environment(parts_.snapshot.id) == nullptr) {
+    parts_.journal.append(record.environments.emplace_back(parts_.snapshot));
+  }
+  const Started started{static_cast<int>(record.probes.size()) + 1,
+                        *decision.next,
+                        decision.largest,
+                        decision.over,
+                        spent_,
+                        parts_.snapshot.text("host.name").value_or(""),
+                        timestamp()};
+  parts_.journal.append(record.started.emplace(started));
+  record.result.reset();
+  observer_.starting(record, decision);
+
+  Scalars conditions = current_conditions(parts_.cpu);
+  Probe probe =
+      parts_.runner->run({started.index, started.n, seconds_left()},
+                         [&](const Progress& progress) { observer_.progressed(progress); });
+  probe.reason = decision.reason;
+  probe.predicted = decision.predicted;
+  probe.started_at = started.started_at;
+  probe.environment = parts_.snapshot.id;
+  probe.conditions = std::move(conditions);
+  parts_.journal.append(probe);
+  spent_ += probe.spent();
+  record.probes.push_back(std::move(probe));
+  observer_.finished(record);
+  return record.probes.back();
+}
+
+std::optional<std::string> Session::measure(const Decision& decision) {
+  const auto heed_signal = [&] {
+    if (const auto signal = parts_.runner->stop_request()) throw Stopped{*signal};
+  };
+  for (int interruptions = 1;; ++interruptions) {
+    heed_signal();
+    if (seconds_left() && *seconds_left() <= 0) return "--spend ran out";
+    const Probe& probe = run_once(decision);
+    if (probe.outcome != Outcome::interrupted) return {};
+    heed_signal();
+    if (probe.rule == "spend") return probe.line;
+    if (probe.rule == "backstop") return fmt::format("at size {} {}", probe.n, probe.line);
+    if (interruptions == 2)
+      return fmt::format("size {} was interrupted twice: {}", probe.n, probe.line);
+  }
+}
+
+Result Session::conclude(Result result) {
+  parts_.journal.append(parts_.record.result.emplace(result));
+  parts_.record.started.reset();
+  return result;
+}
+
+}  // namespace howbig

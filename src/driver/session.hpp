@@ -1,0 +1,55 @@
+// An open record and the means to add probes to it.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "journal/journal.hpp"
+#include "probe/runner.hpp"
+
+namespace howbig {
+
+/// Is told what happens, to show it.
+class Observer {
+ public:
+  virtual ~Observer() = default;
+  virtual void opened(const Record& /*record*/) {}
+  virtual void starting(const Record& /*record*/, const Decision& /*decision*/) {}
+  virtual void progressed(const Progress& /*progress*/) {}
+  virtual void finished(const Record& /*record*/) {}
+};
+
+/// Thrown when a signal asks howbig to stop, once the record is complete.
+struct Stopped {
+  int signal;
+};
+
+class Session {
+ public:
+  struct Parts {
+    Journal journal;
+    Record record;
+    Snapshot snapshot;
+    std::unique_ptr<Runner> runner;
+    std::optional<double> spend{};
+    int cpu = 0;  ///< The one whose frequency is recorded.
+  };
+
+  Session(Parts parts, Observer& observer);
+
+  const Record& record() const { return parts_.record; }
+  std::optional<double> seconds_left() const;
+
+  /// Runs `decision.next` until a probe counts as evidence. If none can, returns why.
+  std::optional<std::string> measure(const Decision& decision);
+  Result conclude(Result result);
+
+ private:
+  const Probe& run_once(const Decision& decision);
+
+  Parts parts_;
+  Observer& observer_;
+  double spent_;
+};
+
+}  // namespace howbig

@@ -1,0 +1,49 @@
+#include "environment/declarations.hpp"
+
+#include "base/toml.hpp"
+#include "environment/detect.hpp"
+#include "order/secrets.hpp"
+
+namespace howbig {
+namespace {
+
+std::optional<fs::path> machine_file(const Policy& policy) {
+  if (policy.declaration_file) return *policy.declaration_file;
+  if (const char* named = std::getenv("HOWBIG_DECLARE_FILE"); named != nullptr && *named != 0)
+    return named;
+  const char* configuration = std::getenv("XDG_CONFIG_HOME");
+  const char* home = std::getenv("HOME");
+  if (configuration == nullptr && home == nullptr) return {};
+  const fs::path usual =
+      (configuration != nullptr ? fs::path(configuration) : fs::path(home) / ".config") / "howbig" /
+      "machine.toml";
+  return is_file(usual) ? std::optional(usual) : std::nullopt;
+}
+
+}  // namespace
+
+void add_declarations(Snapshot& snapshot, const Policy& policy) {
+  StringMap declared = policy.declared;
+  if (const auto path = machine_file(policy)) {
+    for (const TomlEntry& entry : parse_toml(read_user_text(*path, 1), *path)) {
+      const std::string name = join(entry.path, ".");
+      if (looks_secret(name))
+        refuse("{}: {} looks like a secret, and records get published", entry.where, name);
+      if (!entry.is_table) declared.emplace(name, join(entry.values, ", "));
+    }
+  }
+  for (const auto& [name, value] : declared) {
+    const auto known = snapshot.facts.find(name);
+    if (known == snapshot.facts.end()) {
+      note(snapshot.facts, name, value, "declared");
+    } else if (!value.empty() &&
+               !Condition("fact=" + value).holds_for(to_text(known->second.value))) {
+      known->second.declared = value;
+      snapshot.warnings.push_back(
+          fmt::format("{} is declared as {}, but is {} here; both are recorded", name, value,
+                      to_text(known->second.value)));
+    }
+  }
+}
+
+}  // namespace howbig

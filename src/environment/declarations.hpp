@@ -1,0 +1,13 @@
+// Facts that the user states. They are recorded, and never executed.
+#pragma once
+
+#include "environment/snapshot.hpp"
+#include "order/order.hpp"
+
+namespace howbig {
+
+/// Adds those of the machine's file and then the order's. Where one disagrees with a fact that is
+/// already known, both stay, with a warning.
+void add_declarations(Snapshot& snapshot, const Policy& policy);
+
+}  // namespace howbig

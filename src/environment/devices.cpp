@@ -1,0 +1,90 @@
+#include "environment/devices.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/machine.hpp"
+#include "base/spawn.hpp"
+#include "order/units.hpp"
+
+namespace howbig {
+namespace {
+
+constexpr const char* kVisible = "CUDA_VISIBLE_DEVICES";
+
+const Gpu* gpu_named(std::string_view name) {
+  const auto& gpus = installed_gpus();
+  const auto position = to_integer(name);
+  if (position >= 0 && position < std::ssize(gpus))
+    return &gpus[static_cast<std::size_t>(*position)];
+  const auto found = std::find_if(gpus.begin(), gpus.end(), [&](const Gpu& gpu) {
+    return name.starts_with("GPU-") && gpu.uuid.starts_with(name);
+  });
+  return found != gpus.end() ? &*found : nullptr;
+}
+
+// A scheduler hands out GPUs through the variable, and the user's numbers then count within those.
+std::optional<Strings> granted_gpus(const Policy& policy) {
+  const auto own = policy.environment.find(kVisible);
+  const char* list = own != policy.environment.end() ? own->second.c_str() : std::getenv(kVisible);
+  if (list == nullptr) return {};
+  const auto names = split(list, ", ");
+  return Strings(names.begin(), names.end());
+}
+
+void claim_gpus(const Policy& policy, Devices& devices) {
+  if (installed_gpus().empty()) {
+    refuse(
+        "no NVIDIA GPU is visible here (through libnvidia-ml.so.1); drop the GPU options, or "
+        "run where nvidia-smi works, with a howbig that is not statically linked");
+  }
+  const auto granted = granted_gpus(policy);
+  Strings names = policy.gpus.empty() ? granted.value_or(Strings()) : policy.gpus;
+  for (std::string& name : names) {
+    const std::string asked = name;
+    if (const auto position = to_integer(name); position && granted && !policy.gpus.empty()) {
+      name = *position >= 0 && *position < std::ssize(*granted)
+                 ? (*granted)[static_cast<std::size_t>(*position)]
+                 : "";
+    }
+    const Gpu* gpu = gpu_named(name);
+    if (gpu == nullptr) {
+      refuse("there is no GPU {} here; the {} available are numbered from 0", asked,
+             granted ? granted->size() : installed_gpus().size());
+    }
+    devices.gpus.push_back(*gpu);
+  }
+  if (names.empty()) {
+    devices.gpus = installed_gpus();
+    return;
+  }
+  // By default CUDA numbers the fastest device first, and would disagree with NVML.
+  devices.environment["CUDA_DEVICE_ORDER"] = "PCI_BUS_ID";
+  devices.environment[kVisible] = join(names, ",");
+}
+
+}  // namespace
+
+Devices claim_devices(const Policy& policy, bool needs_gpu) {
+  const std::vector<int> allowed = allowed_cpus();
+  if (!std::includes(allowed.begin(), allowed.end(), policy.cpus.begin(), policy.cpus.end())) {
+    refuse("--affinity {}: only CPUs {} are available here", format_cpu_list(policy.cpus),
+           format_cpu_list(allowed));
+  }
+  Devices devices{{}, policy.environment};
+  if (needs_gpu || !policy.gpus.empty()) claim_gpus(policy, devices);
+  return devices;
+}
+
+Order parse_order_here(const Request& request) {
+  return parse_order(request, [&](std::string_view resource) {
+    if (resource == "memory") return MemorySupply().total();
+    double least = HUGE_VAL;
+    for (const Gpu& gpu : claim_devices(parse_policy(request.settings), true).gpus) {
+      least = std::min(least, gpu.bytes);
+    }
+    return least;
+  });
+}
+
+}  // namespace howbig

@@ -1,0 +1,22 @@
+// Matches the CPUs, GPUs and memory that an order asks for with what this machine has.
+#pragma once
+
+#include <vector>
+
+#include "base/nvml.hpp"
+#include "order/order.hpp"
+
+namespace howbig {
+
+struct Devices {
+  std::vector<Gpu> gpus;  ///< Those that the target can use.
+  StringMap environment;  ///< The policy's variables, and those that select the GPUs.
+};
+
+/// Throws UserError if the order asks for something that the machine lacks.
+Devices claim_devices(const Policy& policy, bool needs_gpu);
+
+/// parse_order(), with a budget such as 90% taken of what this machine has.
+Order parse_order_here(const Request& request);
+
+}  // namespace howbig

@@ -1,0 +1,48 @@
+// The environment of a search, as the target sees it.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "base/text.hpp"
+
+namespace howbig {
+
+struct Fact {
+  Scalar value{};
+  std::string source{};  ///< "detected", "declared", "enforced", or a describer's name.
+  std::optional<std::string> declared{};  ///< What the user declared, where that disagrees.
+};
+
+using Facts = std::map<std::string, Fact, std::less<>>;
+
+struct Snapshot {
+  std::string id{};  ///< A hash of the facts.
+  Facts facts{};
+  Strings warnings{};
+
+  std::optional<std::string> text(std::string_view name) const {
+    const auto found = facts.find(name);
+    return found != facts.end() ? std::optional(to_text(found->second.value)) : std::nullopt;
+  }
+};
+
+struct FactChange {
+  std::string name;
+  std::optional<std::string> before;
+  std::optional<std::string> after;
+};
+
+std::vector<FactChange> fact_changes(const Snapshot& before, const Snapshot& after);
+/// "host.cores: 8 -> 16"
+std::string describe(const FactChange& change);
+
+/// The CPU model, cores, RAM, architecture and accelerators.
+bool is_hardware(std::string_view fact);
+/// The hash of the executable or of another named file.
+bool is_file_hash(std::string_view fact);
+/// "AMD EPYC 7B13, 16 cores, 62.8 GiB"; empty if nothing is known.
+std::string hardware_summary(const Snapshot& snapshot);
+
+}  // namespace howbig

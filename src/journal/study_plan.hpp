@@ -1,0 +1,40 @@
+// What a study's own journal holds: its file, and the records that the file asks for.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "journal/record.hpp"
+
+namespace howbig {
+
+/// One tool on one model: a search, or its fixed instances. Each has a record of its own.
+struct Cell {
+  std::string name{};  ///< Of its folder.
+  std::string job{};   ///< The cells of a job run together, on one machine.
+  std::string kind{};
+  std::string tool{};
+  std::string model{};
+  Request request{};
+  std::vector<Size> instances{};
+  int repeats = 1;
+  Strings agree{};
+  std::string hints_from{};  ///< An earlier record of the same cell.
+};
+
+struct StudyPlan {
+  std::string file{};
+  std::string text{};
+  std::string root{};
+  std::vector<Cell> cells{};
+  StringMap slurm{};
+};
+
+inline fs::path cell_folder(const fs::path& study, const Cell& cell) {
+  return study / "jobs" / cell.name;
+}
+
+/// Why a cell could not be started, for as long as that is so. It is no part of the record.
+inline fs::path error_path(const fs::path& cell_folder) { return cell_folder / "error.txt"; }
+
+}  // namespace howbig

@@ -1,0 +1,76 @@
+#include "order/named_files.hpp"
+
+#include <algorithm>
+
+#include "base/spawn.hpp"
+
+namespace howbig {
+namespace {
+
+// Each argument, what follows the = of --flag=file, and the words of anything like a script.
+Strings possible_names(const Order& order) {
+  Strings texts = order.request.command;
+  if (!texts.empty()) texts.erase(texts.begin());
+  if (order.prepare) texts.push_back(*order.prepare);
+  Strings names = texts;
+  for (const std::string& text : texts) {
+    for (const std::string_view word : split(text, " \t\n=;&|<>()'\"")) names.emplace_back(word);
+  }
+  std::sort(names.begin(), names.end());
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return names;
+}
+
+// Their files report the machine's state, and differ at every reading.
+bool is_virtual(const fs::path& path) {
+  const std::string& text = path.native();
+  return text.starts_with("/proc/") || text.starts_with("/sys/") ||
+         (text.starts_with("/dev/") && !text.starts_with("/dev/shm/"));
+}
+
+}  // namespace
+
+std::optional<fs::path> executable_path(const Order& order, const Bindings& bindings) {
+  if (order.request.command.empty()) return {};
+  return find_program(bindings.fill(order.request.command.front()),
+                      order.working_directory(bindings), order.policy.environment);
+}
+
+std::vector<NamedFile> named_files(const Order& order, const Bindings& bindings) {
+  const fs::path directory = order.working_directory(bindings);
+  std::vector<NamedFile> files;
+  const auto add = [&](NamedFile::Role role, const std::string& name, const fs::path& path) {
+    const bool in_varying_cwd = varies(order.cwd) && path.native().starts_with(directory.native());
+    if (!is_file(path) || is_virtual(path)) return;
+    const std::string key = role == NamedFile::Role::executable
+                                ? "target.executable"
+                                : "target.file." + file_label(order, name);
+    files.push_back({role, key, path, varies(name) || in_varying_cwd});
+  };
+  if (const auto executable = executable_path(order, bindings)) {
+    add(NamedFile::Role::executable, order.request.command.front(), *executable);
+  }
+  Strings inputs = order.inputs;
+  if (order.stdin_file) inputs.push_back(*order.stdin_file);
+  for (const std::string& name : inputs)
+    add(NamedFile::Role::input, name, order.locate(name, bindings));
+
+  Strings taken = order.output_files;
+  taken.insert(taken.end(), inputs.begin(), inputs.end());
+  for (const std::string& name : possible_names(order)) {
+    if (std::find(taken.begin(), taken.end(), name) != taken.end()) continue;
+    add(NamedFile::Role::argument, name, directory / bindings.fill(name));
+  }
+  return files;
+}
+
+std::string file_label(const Order& order, const std::string& name) {
+  const std::string home = order.request.directory + "/";
+  return name.substr(name.starts_with(home) ? home.size() : 0);
+}
+
+Bindings first_bindings(const Order& order) {
+  return {order.problem.sizes.first(), order.seed, "/nonexistent"};
+}
+
+}  // namespace howbig

@@ -1,0 +1,47 @@
+#include "order/secrets.hpp"
+
+#include <re2/re2.h>
+#include <unistd.h>
+
+#include "base/text.hpp"
+
+namespace howbig {
+namespace {
+
+StringMap inherited_secrets() {
+  // Shorter values ("1", "true") turn up everywhere, and hide nothing.
+  constexpr std::size_t kShortest = 6;
+  StringMap names_by_value;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    const std::size_t equals = text.find('=');
+    if (equals == text.npos || text.size() - equals <= kShortest) continue;
+    const std::string_view name = text.substr(0, equals);
+    if (looks_secret(name)) names_by_value.emplace(text.substr(equals + 1), name);
+  }
+  return names_by_value;
+}
+
+}  // namespace
+
+// Short words count only when whole: TOKENIZERS_PARALLELISM and MAX_TOKENS are no secrets.
+bool looks_secret(std::string_view variable_name) {
+  static const RE2 kSecret(
+      "(?i)secret|passw|passphrase|credential|(token|[_.-]key|(api|access|private)_?key|cookie)"
+      "([_.-]|$)|^key$|(^|[_.-])(pass|auth|pat|dsn)$|[_.-]pwd$|authorization");
+  return RE2::PartialMatch(std::string(variable_name), kSecret);
+}
+
+std::string redact(std::string text) {
+  if (text.empty()) return text;
+  static const StringMap kSecrets = inherited_secrets();
+  // In reverse order a secret comes before any other that it starts with.
+  for (auto secret = kSecrets.rbegin(); secret != kSecrets.rend(); ++secret) {
+    text = replace_all(std::move(text), secret->first, "[" + secret->second + "]");
+  }
+  static const RE2 kCredentials("://[^/\\s]*@", RE2::Latin1);
+  if (contains(text, "://")) RE2::GlobalReplace(&text, kCredentials, "://");
+  return text;
+}
+
+}  // namespace howbig

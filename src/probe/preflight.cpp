@@ -1,0 +1,62 @@
+#include "probe/preflight.hpp"
+
+#include <unistd.h>
+
+#include "order/named_files.hpp"
+
+namespace howbig {
+namespace {
+
+void check_executable(const Order& order, const Bindings& bindings) {
+  const std::string& name = order.request.command.front();
+  const bool is_path = contains(name, "/");
+  // It may be made for each size, or exist only for some.
+  if (varies(name) || (is_path && order.prepare)) return;
+  if (is_path && name.front() != '/' && mentions_size(order.cwd)) return;
+  const auto path = executable_path(order, bindings);
+  if (!path && is_file(order.working_directory(bindings) / name)) {
+    refuse("{0} is not on the PATH; write ./{0} for the file here", name);
+  }
+  if (!path || !fs::exists(*path)) {
+    if (contains(name, " ")) {
+      refuse("there is no program '{}'; give the command unquoted, or as: sh -c '...'", name);
+    }
+    if (!path) refuse("{} is not on the PATH; install it, or give its path", name);
+    refuse("{} does not exist{}; build it first, or give its full path", name,
+           order.cwd == "." ? "" : " in " + order.cwd);
+  }
+  if (!is_file(*path)) refuse("{} is not a program", name);
+  if (::access(path->c_str(), X_OK) != 0) refuse("{0} is not executable; try: chmod +x {0}", name);
+  const std::string start = read_file(*path, 256).value_or("\177ELF");
+  if (start.starts_with("#!")) {
+    const auto words = split(std::string_view(start).substr(2, start.find('\n') - 2), " \t");
+    if (words.empty() || is_file(words.front())) return;
+    refuse("{} asks for the interpreter '{}', which does not exist{}", name,
+           printable(words.front()),
+           words.front().ends_with('\r') ? "; save the script with Unix line endings" : "");
+  }
+  if (!contains(start, std::string_view("\0", 1)) && !start.starts_with("\177ELF")) {
+    refuse("{} has no #! line; add one, or name its interpreter first", name);
+  }
+}
+
+}  // namespace
+
+void check_launchable(const Order& order) {
+  const Bindings bindings = first_bindings(order);
+  if (!varies(order.cwd) && !is_folder(order.working_directory(bindings))) {
+    refuse("the working directory {} does not exist", order.working_directory(bindings).string());
+  }
+  check_executable(order, bindings);
+  if (order.prepare) return;
+  Strings inputs = order.inputs;
+  if (order.stdin_file) inputs.push_back(*order.stdin_file);
+  for (const std::string& name : inputs) {
+    const fs::path path = order.locate(name, bindings);
+    if (varies(name) || mentions_size(order.cwd)) continue;
+    if (::access(path.c_str(), R_OK) != 0) refuse_errno("cannot read {}", name);
+    if (is_folder(path)) refuse("{} is a folder; name the files in it", name);
+  }
+}
+
+}  // namespace howbig

@@ -1,0 +1,73 @@
+#include "probe/probe.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "base/signals.hpp"
+#include "order/units.hpp"
+
+namespace howbig {
+namespace {
+
+constexpr std::array<std::string_view, 7> kOutcomeNames{"ok",   "timeout", "cpuout",     "memout",
+                                                        "over", "failed",  "interrupted"};
+
+}  // namespace
+
+std::string outcome_name(Outcome outcome) {
+  return std::string(kOutcomeNames.at(static_cast<std::size_t>(outcome)));
+}
+
+std::optional<Outcome> outcome_named(std::string_view name) {
+  const auto* found = std::find(kOutcomeNames.begin(), kOutcomeNames.end(), name);
+  if (found == kOutcomeNames.end()) return {};
+  return static_cast<Outcome>(found - kOutcomeNames.begin());
+}
+
+bool is_overrun(Outcome outcome) {
+  return outcome != Outcome::ok && outcome != Outcome::failed && outcome != Outcome::interrupted;
+}
+
+Outcome overrun_of(std::string_view resource) {
+  if (resource == "time") return Outcome::timeout;
+  if (resource == "cpu") return Outcome::cpuout;
+  return is_bytes(resource) ? Outcome::memout : Outcome::over;
+}
+
+Amounts Probe::used() const {
+  Amounts amounts;
+  for (const auto& [name, value] : metrics) {
+    const bool measured_by_us = name == "time" || name == "cpu" || is_bytes(name);
+    const auto number = to_number(to_text(value));
+    if (number && !measured_by_us) amounts[name] = *number;
+  }
+  if (seconds) amounts["time"] = *seconds;
+  if (cpu_seconds) amounts["cpu"] = *cpu_seconds;
+  if (bytes) amounts["memory"] = static_cast<double>(*bytes);
+  if (gpu_bytes) amounts["gpu_memory"] = static_cast<double>(*gpu_bytes);
+  return amounts;
+}
+
+std::string Probe::exit_text() const {
+  if (signal) return signal_name(*signal);
+  return exit_code ? "exit " + std::to_string(*exit_code) : "";
+}
+
+std::optional<Trial> as_trial(const Probe& probe) {
+  if (probe.outcome == Outcome::interrupted) return {};
+  Fit fit = probe.outcome == Outcome::ok ? Fit::fits : Fit::failed;
+  if (is_overrun(probe.outcome)) fit = Fit::over;
+  return Trial{probe.n,         fit,
+               probe.used(),    probe.limited_by,
+               probe.completed, probe.prepare_seconds.value_or(0)};
+}
+
+std::vector<Trial> as_trials(const std::vector<Probe>& probes) {
+  std::vector<Trial> trials;
+  for (const Probe& probe : probes) {
+    if (auto trial = as_trial(probe)) trials.push_back(std::move(*trial));
+  }
+  return trials;
+}
+
+}  // namespace howbig

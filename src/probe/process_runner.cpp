@@ -1,0 +1,220 @@
+#include "probe/process_runner.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cmath>
+
+#include "base/clock.hpp"
+#include "base/machine.hpp"
+#include "order/secrets.hpp"
+#include "probe/classify.hpp"
+#include "probe/file_watch.hpp"
+#include "probe/output.hpp"
+
+namespace howbig {
+namespace {
+
+// Without --time, a run is given up (never counted as over budget) after a day, or a minute in
+// which it used no CPU. A CPU budget says how long a run should take, and shortens both.
+constexpr double kBackstop = 86400;
+constexpr double kIdleBackstop = 60;
+constexpr double kIdlePreparing = 600;
+constexpr double kLeastIdleBackstop = 5;
+
+// Slurm signals the target and howbig at nearly the same moment. A target that answers by exiting
+// cleanly must not be taken for a pass, so our own signal is given this long to arrive.
+constexpr double kSlurmGrace = 0.1;
+
+double in_microseconds(double seconds) { return std::round(seconds * 1e6) / 1e6; }
+
+// A probe's scratch folder.
+class Scratch {
+ public:
+  Scratch(fs::path path, bool keep) : path_(std::move(path)), keep_(keep) {
+    remove();  // A killed search may have left one.
+    make_folder(path_.parent_path());
+    if (::mkdir(path_.c_str(), 0700) != 0) refuse_errno("cannot create {}", path_.string());
+  }
+  ~Scratch() {
+    if (!keep_) remove();
+  }
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  const fs::path& path() const { return path_; }
+
+ private:
+  void remove() const {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+  fs::path path_;
+  bool keep_;
+};
+
+class ProcessRunner final : public Runner {
+ public:
+  ProcessRunner(Order order, Placement placement, fs::path folder,
+                std::shared_ptr<Launcher> launcher)
+      : order_(std::move(order)),
+        placement_(std::move(placement)),
+        folder_(std::move(folder)),
+        launcher_(std::move(launcher)) {}
+
+  ~ProcessRunner() override { ::rmdir((folder_ / "scratch").c_str()); }
+
+  std::optional<int> stop_request() override { return launcher_->signals.stop(); }
+
+  Probe run(const Assignment& assignment, const Listener& listener) override {
+    if (disk_nearly_full(folder_)) {
+      refuse("the disk that holds {} is nearly full; make room, then resume", folder_.string());
+    }
+    const Scratch scratch(folder_ / "scratch" / std::to_string(assignment.index), order_.keep);
+    const Bindings bindings{assignment.n, order_.seed, scratch.path()};
+    Probe probe{.index = assignment.index, .n = assignment.n};
+    Task task = common_task(bindings);
+    if (assignment.seconds_left) task.limits["spend"] = *assignment.seconds_left;
+
+    files_.before_probe(bindings);
+    const bool prepared = !order_.prepare || prepare(probe, task, bindings, listener);
+    files_.before_target(bindings, probe);
+    if (prepared) measure(probe, task, bindings, listener);
+    files_.after_target(bindings, probe);
+
+    if (std::getenv("SLURM_JOB_ID") != nullptr) wait_for({}, kSlurmGrace);
+    const bool paused = launcher_->signals.was_paused();
+    if (const auto signal = stop_request()) {
+      interrupt(probe, "cancelled", "howbig received " + signal_name(*signal));
+    } else if (paused && probe.outcome == Outcome::timeout) {
+      interrupt(probe, "paused", "howbig was paused, which may have held the target up");
+    }
+    probe.line = redact(probe.line);
+    return probe;
+  }
+
+ private:
+  static void interrupt(Probe& probe, std::string rule, std::string why) {
+    probe.outcome = Outcome::interrupted;
+    probe.limited_by.clear();
+    probe.rule = std::move(rule);
+    probe.line = std::move(why);
+  }
+
+  Task common_task(const Bindings& bindings) const {
+    Task task{.guarded_folder = folder_};
+    task.launch.directory = order_.working_directory(bindings);
+    task.launch.environment = {{"TMPDIR", bindings.dir}, {"PWD", task.launch.directory}};
+    for (const auto& [name, value] : placement_.environment) {
+      task.launch.environment[name] = bindings.fill(value);
+    }
+    task.launch.cpus = order_.policy.cpus;
+    if (launcher_->delegation) task.delegated_cgroup = launcher_->delegation->folder();
+    return task;
+  }
+
+  void add_backstops(Task& task, double idle) const {
+    task.limits["backstop"] = order_.backstop.value_or(kBackstop);
+    if (!order_.backstop) task.limits["idle"] = idle;
+  }
+
+  Measurement supervise(const Task& task, const Descriptor& input, Output& output, bool preparing,
+                        const Listener& listener) {
+    return launcher_->supervisor.run(task, input.get(),
+                                     {std::bind_front(&Output::add, &output, Output::kStdout),
+                                      std::bind_front(&Output::add, &output, Output::kStderr)},
+                                     launcher_->signals, [&](const Measurement& so_far) {
+                                       listener({preparing, so_far.seconds, so_far.bytes});
+                                     });
+  }
+
+  bool prepare(Probe& probe, Task& common, const Bindings& bindings, const Listener& listener) {
+    Task task = common;
+    task.launch.command = shell_command(bindings.fill(*order_.prepare, Syntax::shell));
+    add_backstops(task, kIdlePreparing);
+    const Criteria none;
+    Output output(none);
+    const Measurement measured =
+        supervise(task, open_file("/dev/null", O_RDONLY), output, true, listener);
+    probe.prepare_seconds = in_microseconds(measured.seconds);
+    if (common.limits.contains("spend")) common.limits["spend"] -= measured.seconds;
+    if (classify_preparation(probe, measured)) return true;
+    probe.exit_code = measured.exit_code;
+    probe.signal = measured.signal;
+    keep(output, probe.index);
+    return false;
+  }
+
+  void add_budget(Task& task) const {
+    for (const char* resource : {"time", "cpu", "memory", "gpu_memory"}) {
+      if (const auto limit = order_.limit(resource)) task.limits[resource] = *limit;
+    }
+    if (order_.limit("gpu_memory")) task.gpus = placement_.gpus;
+    if (order_.limit("time")) return;
+    const auto cpu = order_.limit("cpu");
+    add_backstops(task,
+                  cpu ? std::min(kLeastIdleBackstop + 10 * *cpu, kIdleBackstop) : kIdleBackstop);
+    if (cpu && !order_.backstop) task.limits["backstop"] = kIdleBackstop + 20 * *cpu;
+  }
+
+  void measure(Probe& probe, Task task, const Bindings& bindings, const Listener& listener) {
+    for (const std::string& word : order_.request.command) {
+      task.launch.command.push_back(bindings.fill(word));
+    }
+    add_budget(task);
+    const fs::path input_path =
+        order_.stdin_file ? order_.locate(*order_.stdin_file, bindings) : "/dev/null";
+    const Descriptor input = open_file(input_path, O_RDONLY);
+    Output output(order_.criteria);
+    Measurement measured{.stopped_by = "launch"};
+    if (input) {
+      measured = supervise(task, input, output, false, listener);
+    } else {
+      measured.error = fmt::format("cannot read {}: {}", input_path.string(), std::strerror(errno));
+    }
+
+    probe.seconds = in_microseconds(measured.seconds);
+    probe.cpu_seconds = in_microseconds(measured.cpu_seconds);
+    probe.bytes = std::llround(measured.bytes);
+    if (measured.gpu_bytes) probe.gpu_bytes = std::llround(*measured.gpu_bytes);
+    probe.gpu_accounting = measured.gpu_accounting;
+    probe.exit_code = measured.exit_code;
+    probe.signal = measured.signal;
+    if (measured.leftovers > 0) probe.leftovers = measured.leftovers;
+    probe.enforcement = launcher_->delegation ? "cgroup" : "polling";
+    classify(probe, order_, measured, output.finish(probe));
+    for (auto& [name, value] : probe.metrics) {
+      if (auto* text = std::get_if<std::string>(&value)) *text = redact(*text);
+    }
+    keep(output, probe.index);
+  }
+
+  void keep(const Output& output, int index) const {
+    for (const auto& [stream, name] :
+         {std::pair{Output::kStdout, "stdout"}, {Output::kStderr, "stderr"}}) {
+      const fs::path path = output_path(folder_, index, name);
+      const std::string text = redact(output.excerpt(stream));
+      ::unlink(path.c_str());
+      if (text.empty()) continue;
+      ::mkdir(path.parent_path().c_str(), 0700);
+      // Losing an excerpt is no reason to lose the probe; a full disk stops the next one.
+      write_all(open_file(path, O_WRONLY | O_CREAT | O_EXCL, 0600).get(), text);
+    }
+  }
+
+  Order order_;
+  Placement placement_;
+  fs::path folder_;
+  std::shared_ptr<Launcher> launcher_;
+  FileWatch files_{order_, placement_.file_hashes};
+};
+
+}  // namespace
+
+std::unique_ptr<Runner> make_process_runner(Order order, Placement placement, fs::path folder,
+                                            std::shared_ptr<Launcher> launcher) {
+  return std::make_unique<ProcessRunner>(std::move(order), std::move(placement), std::move(folder),
+                                         std::move(launcher));
+}
+
+}  // namespace howbig

@@ -1,0 +1,170 @@
+#include "probe/supervisor.hpp"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cmath>
+
+#include "base/clock.hpp"
+#include "base/error.hpp"
+#include "probe/channel.hpp"
+#include "probe/process_tree.hpp"
+
+namespace howbig {
+
+void fields(auto& each, Is<Launch> auto& launch) {
+  each("command", launch.command);
+  each("directory", launch.directory);
+  each("environment", launch.environment);
+  each("cpus", launch.cpus);
+}
+
+void fields(auto& each, Is<Task> auto& task) {
+  each("launch", task.launch);
+  each("limits", task.limits);
+  each("gpus", task.gpus);
+  each("guarded_folder", task.guarded_folder);
+  each("delegated_cgroup", task.delegated_cgroup);
+}
+
+void fields(auto& each, Is<Measurement> auto& measurement) {
+  each("seconds", measurement.seconds);
+  each("cpu_seconds", measurement.cpu_seconds);
+  each("bytes", measurement.bytes);
+  each("gpu_bytes", measurement.gpu_bytes);
+  each("gpu_accounting", measurement.gpu_accounting);
+  each("exit_code", measurement.exit_code);
+  each("signal", measurement.signal);
+  each("leftovers", measurement.leftovers);
+  each("stopped_by", measurement.stopped_by);
+  each("error", measurement.error);
+}
+
+namespace {
+
+constexpr int kPipeBytes = 1 << 20;
+
+// The target's two output pipes.
+class Outlets {
+ public:
+  explicit Outlets(const std::array<Supervisor::Sink, 2>& sinks) : sinks_(sinks) {
+    for (const Pipe& pipe : pipes_) ::fcntl(pipe.read.get(), F_SETFL, O_NONBLOCK);
+  }
+  int inlet(std::size_t stream) const { return pipes_.at(stream).write.get(); }
+  pollfd event(std::size_t stream) const { return {pipes_.at(stream).read.get(), POLLIN, 0}; }
+
+  /// Returns how many bytes there were.
+  std::size_t drain_once(std::size_t stream) {
+    static std::array<char, 1 << 17> buffer;
+    const int fd = pipes_.at(stream).read.get();
+    const ssize_t count = ::read(fd, buffer.data(), buffer.size());
+    if (count <= 0) return 0;
+    // A talkative target gets a larger pipe, so that it does not wait for us.
+    if (count >= 1 << 15 && !std::exchange(widened_.at(stream), true)) {
+      ::fcntl(fd, F_SETPIPE_SZ, kPipeBytes);
+    }
+    sinks_.at(stream)({buffer.data(), static_cast<std::size_t>(count)});
+    return static_cast<std::size_t>(count);
+  }
+
+  // Never waits for the end of file: a process outside the tree may have been handed the pipe.
+  void drain_rest() {
+    for (std::size_t stream = 0; stream < pipes_.size(); ++stream) {
+      auto left = static_cast<std::size_t>(::fcntl(pipes_.at(stream).read.get(), F_GETPIPE_SZ));
+      while (const std::size_t count = left > 0 ? drain_once(stream) : 0)
+        left -= std::min(left, count);
+    }
+  }
+
+ private:
+  const std::array<Supervisor::Sink, 2>& sinks_;
+  std::array<Pipe, 2> pipes_;
+  std::array<bool, 2> widened_{};
+};
+
+}  // namespace
+
+int serve() {
+  ::prctl(PR_SET_NAME, "hb-supervisor");  // So that `pkill howbig` leaves it to clean up.
+  ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+  Signals signals;
+  const Channel channel{Descriptor(STDIN_FILENO)};
+  while (const auto message = channel.receive()) {
+    if (!message->body.contains("task")) continue;  // A cancellation that came too late.
+    Task task = message->body.at("task");
+    for (std::size_t fd = 0; fd < message->descriptors.size(); ++fd) {
+      task.launch.descriptors.at(fd) = message->descriptors[fd].get();
+    }
+    const auto report = [&](const Measurement& so_far) {
+      channel.send({{"progress", so_far}}, {}, true);
+    };
+    const Measurement measurement = watch(task, channel.descriptor(), signals, report);
+    const bool leaving = signals.stop().has_value();
+    if (!channel.send({{"measurement", measurement}, {"leaving", leaving}}) || leaving) break;
+  }
+  return 0;
+}
+
+Supervisor::Supervisor() { start(); }
+
+Supervisor::~Supervisor() { finish(); }
+
+void Supervisor::start() {
+  // If the supervisor is killed, its orphans come to us.
+  ::prctl(PR_SET_CHILD_SUBREAPER, 1);
+  auto [ours, theirs] = Channel::connected();
+  Launch launch = launch_self({std::string(kSupervisorArgument)});
+  launch.descriptors = {theirs.descriptor(), -1, -1};
+  launch.signal_when_orphaned = 0;
+  pid_ = spawn(launch);
+  channel_ = std::make_unique<Channel>(std::move(ours));
+}
+
+void Supervisor::finish() {
+  if (!channel_) return;
+  channel_.reset();
+  ::waitpid(pid_, nullptr, 0);
+}
+
+Measurement Supervisor::run(const Task& task, int input, const std::array<Sink, 2>& sinks,
+                            Signals& signals, const OnProgress& on_progress) {
+  if (!channel_) start();
+  Outlets outlets(sinks);
+  if (!channel_->send({{"task", task}}, {input, outlets.inlet(0), outlets.inlet(1)}) &&
+      errno == EMSGSIZE) {
+    refuse("the command is too long; keep it under 100 KiB, and put long input in a file");
+  }
+  const double started = now();
+  std::array<pollfd, 4> events{{outlets.event(0),
+                                outlets.event(1),
+                                {channel_->descriptor(), POLLIN, 0},
+                                {signals.descriptor(), POLLIN, 0}}};
+  events[3].revents = POLLIN;  // A request to stop may already have been collected.
+  for (;;) {
+    if (events[3].revents != 0 && signals.stop()) {
+      events[3].fd = -1;
+      channel_->send({{"cancel", true}});
+    }
+    wait_for(events, HUGE_VAL);
+    for (const std::size_t stream : {0U, 1U}) {
+      if (events.at(stream).revents != 0) outlets.drain_once(stream);
+    }
+    if (events[2].revents == 0) continue;
+    const auto message = channel_->receive();
+    if (!message) break;
+    if (message->body.contains("progress")) {
+      on_progress(message->body.at("progress"));
+      continue;
+    }
+    outlets.drain_rest();
+    if (message->body.at("leaving").get<bool>()) finish();
+    return message->body.at("measurement");
+  }
+  finish();
+  kill_descendants([](pid_t, int, const rusage&) {});
+  return {.seconds = now() - started, .stopped_by = "cancelled"};
+}
+
+}  // namespace howbig

@@ -1,0 +1,44 @@
+// What a plot shows, apart from who draws it.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "report/figures.hpp"
+
+namespace howbig {
+
+using Points = std::vector<std::array<double, 2>>;
+
+struct Curve {
+  std::string name;
+  std::size_t style = 0;  ///< The tool's place in the report, so that it looks the same everywhere.
+  Points passes{};
+  Points overruns{};  ///< Drawn at the limit: the true cost is somewhere above.
+  Points fitted{};
+  std::string formula{};
+};
+
+/// The y axis is logarithmic.
+struct Chart {
+  std::string title;
+  std::string x_label;
+  std::string y_label;
+  bool log_x = false;
+  bool joined = false;
+  std::optional<double> budget{};
+  std::vector<Curve> curves{};
+};
+
+/// For each model, time and memory against size. Charts without a point are left out.
+std::vector<Chart> growth_charts(const Figures& figures);
+/// How many instances each tool solves within a given time.
+std::vector<Chart> cactus_charts(const Figures& figures);
+
+/// Colours that stay apart for colour-blind readers (Okabe and Ito's).
+inline constexpr std::array kColours{"#0072b2", "#d55e00", "#009e73", "#cc79a7",
+                                     "#e69f00", "#56b4e9", "#000000"};
+
+}  // namespace howbig

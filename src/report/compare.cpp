@@ -1,0 +1,180 @@
+#include "report/compare.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.hpp"
+#include "journal/checksums.hpp"
+#include "journal/summary.hpp"
+#include "order/units.hpp"
+#include "report/figures.hpp"
+
+namespace howbig {
+namespace {
+
+// The program is left out: that it differs is usually the point of comparing.
+bool counts(const std::string& fact, const CompareOptions& options) {
+  static const Strings kUsual{
+      "system.governor",       "system.turbo",           "system.smt",         "process.threads",
+      "process.env.*_THREADS", "process.env.GOMAXPROCS", "process.cgroup.cpus"};
+  if (matches_any(options.ignored, fact)) return false;
+  return options.facts.empty() ? is_hardware(fact) || matches_any(kUsual, fact)
+                               : matches_any(options.facts, fact);
+}
+
+using Passes = std::map<Size, std::vector<const Probe*>>;
+
+Passes passes_of(const Record& record) {
+  Passes passes;
+  for (const Probe& probe : record.probes) {
+    if (probe.outcome == Outcome::ok || probe.completed) passes[probe.n].push_back(&probe);
+  }
+  return passes;
+}
+
+Amounts median_durations(const std::vector<const Probe*>& probes) {
+  std::map<std::string, std::vector<double>> samples;
+  for (const Probe* probe : probes) {
+    for (const auto& [name, value] : probe->used()) {
+      if (is_duration(name) && name != "cpu" && value > 0) samples[name].push_back(value);
+    }
+  }
+  Amounts medians;
+  for (auto& [name, values] : samples) medians[name] = *median(values);
+  return medians;
+}
+
+class PairComparer {
+ public:
+  PairComparer(PairComparison& result, const CompareOptions& options, Strings agree)
+      : result_(result), options_(options), agree_(std::move(agree)) {
+    agree_.insert(agree_.end(), options.agree.begin(), options.agree.end());
+  }
+
+  void run(const Record& a, const Record& b) {
+    compare_orders(a.header, b.header);
+    compare_environments(a, b);
+    const Passes later = passes_of(b);
+    for (const auto& [n, before] : passes_of(a)) {
+      const auto after = later.find(n);
+      if (after == later.end()) continue;
+      ++result_.common_sizes;
+      // Every run of either side is looked at, each against the other side's first.
+      for (const Probe* probe : after->second) compare_results(*before.front(), *probe);
+      for (const Probe* probe : before) compare_results(*probe, *after->second.front());
+      const Amounts now = median_durations(after->second);
+      for (const auto& [name, was] : median_durations(before)) {
+        if (now.contains(name)) result_.timings.push_back({n, name, was, now.at(name)});
+      }
+    }
+    std::set_difference(equal_.begin(), equal_.end(), unequal_.begin(), unequal_.end(),
+                        std::back_inserter(result_.equal));
+  }
+
+ private:
+  void compare_orders(const Header& a, const Header& b) {
+    Request before =
+        relocated(relocated(a.request, a.root, b.root), a.request.directory, b.request.directory);
+    Request after = b.request;
+    for (Request* request : {&before, &after}) {
+      for (const char* name :
+           {"from", "start", "declare", "time", "cpu-time", "memory", "gpu-memory", "limit"}) {
+        request->settings.values.erase(name);
+      }
+    }
+    result_.order_changes = order_differences(before, after);
+    if (a.budget == b.budget) return;
+    result_.order_changes.push_back(
+        fmt::format("budget: {} -> {}", format_budget(a.budget), format_budget(b.budget)));
+    result_.incomparable.emplace_back("the budget");
+  }
+
+  void compare_environments(const Record& a, const Record& b) {
+    if (a.baseline() == nullptr || b.baseline() == nullptr) return;
+    for (FactChange& change : fact_changes(*a.baseline(), *b.baseline())) {
+      if (a.wrote_to(change.name) || b.wrote_to(change.name)) continue;
+      if (counts(change.name, options_)) result_.incomparable.push_back(change.name);
+      result_.fact_changes.push_back(std::move(change));
+    }
+  }
+
+  void differ(Size n, std::string text, bool against) {
+    if (reported_.emplace(n, text).second)
+      result_.differences.push_back({n, std::move(text), against});
+  }
+
+  void compare_results(const Probe& a, const Probe& b) {
+    const ChecksumComparison sums = compare_checksums(a, b);
+    equal_.insert(sums.equal.begin(), sums.equal.end());
+    unequal_.insert(sums.different.begin(), sums.different.end());
+    if (!sums.different.empty()) differ(a.n, sums.complaint(), true);
+    for (const auto& [key, hash] : a.files) {
+      if (b.files.contains(key) && b.files.at(key) != hash)
+        differ(a.n, key + " is another file", false);
+    }
+    Scalars names = a.metrics;
+    names.insert(b.metrics.begin(), b.metrics.end());
+    for (const auto& [name, any] : names) {
+      const bool agreed = std::count(agree_.begin(), agree_.end(), name) > 0;
+      if (name.starts_with("checksum") || (is_duration(name) && !agreed)) continue;
+      const auto text = [&name = name](const Probe& p) {
+        return p.metrics.contains(name) ? to_text(p.metrics.at(name)) : "(absent)";
+      };
+      (text(a) == text(b) ? equal_ : unequal_).insert(name);
+      if (text(a) != text(b))
+        differ(a.n, fmt::format("{} differs: {} -> {}", name, text(a), text(b)), agreed);
+    }
+  }
+
+  PairComparison& result_;
+  const CompareOptions& options_;
+  Strings agree_;
+  std::set<std::string> equal_;
+  std::set<std::string> unequal_;
+  std::set<std::pair<Size, std::string>> reported_;
+};
+
+// A bound that is no longer there has shrunk as far as it can.
+bool shrank(const PairComparison& pair, double allow) {
+  const auto bound = [](const std::optional<Result>& result) {
+    return !result ? std::nullopt : (result->estimate ? result->estimate : result->largest);
+  };
+  if (!bound(pair.before)) return false;
+  return !bound(pair.after) ||
+         static_cast<long double>(*bound(pair.before) - *bound(pair.after)) >
+             static_cast<long double>(*bound(pair.before)) * allow * (1 + 1e-12);
+}
+
+}  // namespace
+
+bool PairComparison::holds() const {
+  return !shrank &&
+         std::none_of(differences.begin(), differences.end(), std::mem_fn(&Difference::counts));
+}
+
+std::vector<PairComparison> compare(const Collection& before, const Collection& after,
+                                    const CompareOptions& options) {
+  if (before.front().cell.name.empty() != after.front().cell.name.empty()) {
+    refuse(
+        "one is a study and the other a single search; name one of the study's searches, under "
+        "jobs/");
+  }
+  std::map<std::string, std::pair<const Part*, const Part*>> pairs;
+  for (const Part& part : before) pairs[part.cell.name].first = part.record ? &part : nullptr;
+  for (const Part& part : after) pairs[part.cell.name].second = part.record ? &part : nullptr;
+
+  std::vector<PairComparison> results;
+  for (const auto& [name, sides] : pairs) {
+    const auto [a, b] = sides;
+    if (a == nullptr && b == nullptr) continue;
+    PairComparison& result = results.emplace_back(PairComparison{name});
+    if (a != nullptr) result.before = standing(*a->record);
+    if (b != nullptr) result.after = standing(*b->record);
+    result.shrank = options.allow && shrank(result, *options.allow);
+    if (a != nullptr && b != nullptr)
+      PairComparer(result, options, a->cell.agree).run(*a->record, *b->record);
+  }
+  return results;
+}
+
+}  // namespace howbig

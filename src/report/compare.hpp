@@ -1,0 +1,52 @@
+// Whether two records, or two studies, tell the same story.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "journal/collection.hpp"
+
+namespace howbig {
+
+struct CompareOptions {
+  std::optional<double> allow;  ///< The share by which a bound may shrink; any, if not given.
+  Strings facts;                ///< Patterns of the facts that count; if empty, the usual ones.
+  Strings ignored;
+  Strings agree;  ///< Metrics that must be equal, besides those that a study names.
+};
+
+struct Difference {
+  Size n;
+  std::string text;
+  bool counts;  ///< Against the results' holding.
+};
+
+struct TimingRatio {
+  Size n;
+  std::string measure;
+  double before;
+  double after;
+};
+
+struct PairComparison {
+  std::string name;
+  std::optional<Result> before{};  ///< Nothing if only the other side has this record.
+  std::optional<Result> after{};
+  bool shrank = false;  ///< By more than is allowed.
+  int common_sizes = 0;
+  Strings equal{};  ///< The checksums and metrics that are the same at every common size.
+  std::vector<Difference> differences{};
+  std::vector<TimingRatio> timings{};
+  Strings order_changes{};
+  std::vector<FactChange> fact_changes{};
+  Strings
+      incomparable{};  ///< The facts, or the budget, that keep bounds and timings from comparing.
+
+  bool holds() const;
+};
+
+std::vector<PairComparison> compare(const Collection& before, const Collection& after,
+                                    const CompareOptions& options);
+
+}  // namespace howbig

@@ -1,0 +1,79 @@
+#include "report/data.hpp"
+
+#include <fmt/format.h>
+
+#include "journal/codec.hpp"
+
+namespace howbig {
+
+void fields(auto& each, Is<Instance> auto& instance) {
+  each("status", instance.status);
+  each("limited_by", instance.limited_by);
+  each("runs", instance.runs);
+  each("passes", instance.passes);
+  each("median_seconds", instance.median_seconds);
+  each("min_seconds", instance.min_seconds);
+  each("max_seconds", instance.max_seconds);
+  each("median_bytes", instance.median_bytes);
+}
+
+namespace {
+
+template <class Visit>
+void for_each_entry(const Figures& figures, Visit visit) {
+  for (const Series& series : figures.series) {
+    const auto labelled = [&](const Json& entry) {
+      Json json{{"model", series.model}, {"tool", series.tool}};
+      json.update(entry);
+      if (!series.hardware.empty()) json["hardware"] = join(series.hardware, "; ");
+      return json;
+    };
+    if (series.limit) {
+      Json limit = labelled(result_object(*series.limit, {}));
+      limit["budget"] = series.budget;
+      visit("limit", limit);
+    }
+    for (const auto& [n, instance] : series.instances) {
+      Json entry{{"n", n}};
+      entry.update(Json(instance));
+      visit("instance", labelled(entry));
+    }
+  }
+}
+
+std::string csv_cell(const Json& value) {
+  if (!value.is_string()) return dump(value);
+  std::string text = printable(value.get_ref<const std::string&>());
+  if (trim(text).find_first_of("=+-@") == 0) text.insert(0, "'");
+  if (text.find_first_of(",;\"") == text.npos) return text;
+  return '"' + replace_all(text, "\"", "\"\"") + '"';
+}
+
+}  // namespace
+
+std::string to_csv(const Figures& figures) {
+  const Strings columns{"model",        "tool",           "n",           "status",
+                        "largest",      "over",           "limited_by",  "runs",
+                        "passes",       "median_seconds", "min_seconds", "max_seconds",
+                        "median_bytes", "hardware"};
+  std::string out = "kind," + join(columns, ",") + ",mixed_hardware\n";
+  for_each_entry(figures, [&](const char* kind, const Json& entry) {
+    out += kind;
+    for (const std::string& column : columns)
+      out += "," + (entry.contains(column) ? csv_cell(entry[column]) : "");
+    out += figures.mixed_hardware ? ",true\n" : ",false\n";
+  });
+  return out;
+}
+
+std::string to_json_report(const Figures& figures) {
+  std::map<std::string, Strings> entries;
+  for_each_entry(
+      figures, [&](const char* kind, const Json& entry) { entries[kind].push_back(dump(entry)); });
+  return fmt::format(
+      "{{\"limits\":[{}],\n\"instances\":[{}],\n\"mixed_hardware\":{},\"notes\":{}}}\n",
+      join(entries["limit"], ",\n"), join(entries["instance"], ",\n"), figures.mixed_hardware,
+      dump(figures.notes));
+}
+
+}  // namespace howbig

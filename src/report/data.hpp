@@ -1,0 +1,12 @@
+// A report's figures for other programs, at full precision.
+#pragma once
+
+#include "report/figures.hpp"
+
+namespace howbig {
+
+/// One row for each limit and each instance. No name becomes a formula in a spreadsheet.
+std::string to_csv(const Figures& figures);
+std::string to_json_report(const Figures& figures);
+
+}  // namespace howbig

@@ -1,0 +1,125 @@
+#include "study/jobs.hpp"
+
+#include <algorithm>
+
+#include "base/machine.hpp"
+#include "driver/opening.hpp"
+
+namespace howbig {
+namespace {
+
+// In the benchmarks no search costs more than six times the two runs of its proof.
+constexpr double kWorstRunsOfASearch = 12;
+
+struct Count {
+  int passes = 0;
+  int overruns = 0;
+  int failures = 0;
+};
+
+std::map<Size, Count> count_runs(const Record& record) {
+  std::map<Size, Count> counts;
+  for (const Probe& probe : record.probes) {
+    Count& count = counts[probe.n];
+    count.passes += probe.outcome == Outcome::ok ? 1 : 0;
+    count.overruns += is_overrun(probe.outcome) ? 1 : 0;
+    count.failures += probe.outcome == Outcome::failed ? 1 : 0;
+  }
+  return counts;
+}
+
+}  // namespace
+
+std::vector<Job> jobs_of(const StudyPlan& plan, const Strings& only) {
+  std::vector<Job> jobs;
+  std::map<std::string, std::size_t> positions;
+  for (const std::string_view kind : {kInstances, kSearch}) {
+    for (const Cell& cell : plan.cells) {
+      const bool chosen = only.empty() || matches_any(only, cell.job) ||
+                          matches_any(only, cell.name) || matches_any(only, cell.tool) ||
+                          matches_any(only, cell.model);
+      if (cell.kind != kind || !chosen) continue;
+      const auto [position, is_new] = positions.emplace(cell.job, jobs.size());
+      if (is_new) jobs.push_back({cell.job, {}});
+      jobs[position->second].cells.push_back(&cell);
+    }
+  }
+  return jobs;
+}
+
+int runs_at(const Record& record, Size n) {
+  return static_cast<int>(std::count_if(
+      record.probes.begin(), record.probes.end(),
+      [&](const Probe& probe) { return probe.n == n && probe.outcome != Outcome::interrupted; }));
+}
+
+std::vector<Size> inferred_instances(const Cell& cell, const Record& record) {
+  auto counts = count_runs(record);
+  std::vector<Size> inferred;
+  bool beyond = false;
+  for (const Size n : cell.instances) {
+    const Count& count = counts[n];
+    if (beyond && count.passes + count.overruns + count.failures == 0) inferred.push_back(n);
+    beyond = beyond || (count.overruns > 0 && count.passes == 0);
+  }
+  return inferred;
+}
+
+std::vector<Size> instances_left(const Cell& cell, const Record& record) {
+  auto counts = count_runs(record);
+  const std::vector<Size> inferred = inferred_instances(cell, record);
+  std::vector<Size> left;
+  for (const Size n : cell.instances) {
+    const Count& count = counts[n];
+    const int runs = count.passes + count.overruns + count.failures;
+    // Repeating a run that has never passed would cost the whole budget each time, for no timing.
+    const bool wanted = runs == 0 || (count.passes > 0 && runs < cell.repeats);
+    if (wanted && !std::binary_search(inferred.begin(), inferred.end(), n)) left.push_back(n);
+  }
+  return left;
+}
+
+bool is_complete(const Cell& cell, const Record& record) {
+  return record.result && record.result->is_final() && instances_left(cell, record).empty();
+}
+
+bool is_done(const fs::path& study, const Job& job) {
+  bool done = true;
+  for (const Cell* cell : job.cells) {
+    const auto record = read_record(cell_folder(study, *cell));
+    if (record) check_continues(*record, parse_setup(cell->request));
+    done = done && record && is_complete(*cell, *record);
+  }
+  return done;
+}
+
+Needs needs_of(const Job& job) {
+  Needs needs{0, 0};
+  for (const Cell* cell : job.cells) {
+    const Order order =
+        parse_order(cell->request, [](std::string_view) { return MemorySupply().total(); });
+    const double runs = cell->kind == kSearch
+                            ? kWorstRunsOfASearch + 2 * (order.problem.runs - 1)
+                            : static_cast<double>(cell->instances.size()) * cell->repeats;
+    std::optional<double> seconds = order.limit("time") ? order.limit("time") : order.limit("cpu");
+    if (seconds) *seconds *= runs;
+    if (order.spend) seconds = std::min(*order.spend, seconds.value_or(*order.spend));
+    needs.seconds =
+        seconds && needs.seconds ? std::optional(*needs.seconds + *seconds) : std::nullopt;
+    const auto bytes = order.limit("memory");
+    needs.bytes = bytes && needs.bytes ? std::max(needs.bytes, bytes) : std::nullopt;
+    needs.cpus =
+        std::max({needs.cpus, order.policy.threads.value_or(1), std::ssize(order.policy.cpus)});
+    needs.gpus =
+        std::max({needs.gpus, order.policy.gpus.size(), order.problem.budget.count("gpu_memory")});
+  }
+  return needs;
+}
+
+Strings job_command(const fs::path& study, const Job& job) {
+  Strings command{fs::read_symlink("/proc/self/exe"), "job", full_path(study)};
+  for (const Cell* cell : job.cells) command.push_back(cell->name);
+  return command;
+}
+
+}  // namespace howbig

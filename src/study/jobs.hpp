@@ -1,0 +1,43 @@
+// A study's cells, grouped into the jobs that a machine runs one at a time.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "journal/journal.hpp"
+
+namespace howbig {
+
+struct Job {
+  std::string name;
+  std::vector<const Cell*> cells;  ///< Into the plan.
+};
+
+/// For each model its instances come first, as they give its searches a start. With `only`, just
+/// the jobs whose name, tool or model matches one of those patterns.
+std::vector<Job> jobs_of(const StudyPlan& plan, const Strings& only = {});
+
+/// Whether a record holds all that a cell asks for.
+bool is_complete(const Cell& cell, const Record& record);
+/// The instances that still lack runs, ascending; none above one that only ever overran.
+std::vector<Size> instances_left(const Cell& cell, const Record& record);
+std::vector<Size> inferred_instances(const Cell& cell, const Record& record);
+int runs_at(const Record& record, Size n);
+
+/// Whether every cell is complete. Throws UserError if one was measured under another order.
+bool is_done(const fs::path& study, const Job& job);
+
+struct Needs {
+  std::optional<double> seconds;  ///< At worst. Unknown without a limit on time.
+  std::optional<double> bytes;    ///< Unknown without a limit on memory.
+  Size cpus = 1;
+  std::size_t gpus = 0;
+};
+
+Needs needs_of(const Job& job);
+
+/// The command that runs one job, on any machine that sees the same files.
+Strings job_command(const fs::path& study, const Job& job);
+
+}  // namespace howbig

@@ -1,0 +1,106 @@
+#include "study/local_queue.hpp"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "base/clock.hpp"
+#include "base/error.hpp"
+#include "base/machine.hpp"
+#include "base/signals.hpp"
+#include "base/spawn.hpp"
+#include "driver/session.hpp"
+#include "order/units.hpp"
+
+namespace howbig {
+namespace {
+
+// The allowed CPUs by physical core or, if those are too few, one by one.
+std::vector<std::vector<int>> cores(std::size_t wanted) {
+  std::map<std::string, std::vector<int>> by_core;
+  std::vector<std::vector<int>> singly;
+  for (const int cpu : allowed_cpus()) {
+    const auto siblings =
+        read_file(fmt::format("/sys/devices/system/cpu/cpu{}/topology/thread_siblings_list", cpu));
+    by_core[siblings.value_or(std::to_string(cpu))].push_back(cpu);
+    singly.push_back({cpu});
+  }
+  if (by_core.size() < wanted) return singly;
+  std::vector<std::vector<int>> grouped;
+  for (const auto& [siblings, cpus] : by_core) grouped.push_back(cpus);
+  std::sort(grouped.begin(), grouped.end());
+  return grouped;
+}
+
+}  // namespace
+
+std::vector<std::vector<int>> share_machine(const std::vector<Job>& jobs, std::size_t count) {
+  if (count == 1) return {{}};
+  std::vector<double> budgets;
+  std::size_t threads = 1;
+  for (const Job& job : jobs) {
+    const Needs needs = needs_of(job);
+    budgets.push_back(needs.bytes.value_or(0));
+    threads = std::max(threads, static_cast<std::size_t>(needs.cpus));
+    const auto pinned = [](const Cell* cell) { return cell->request.settings.has("affinity"); };
+    if (needs.gpus > 0 || std::any_of(job.cells.begin(), job.cells.end(), pinned)) {
+      refuse(
+          "--jobs: {} names its own CPUs or a GPU, which jobs would then share; run one at a time",
+          job.name);
+    }
+  }
+  std::sort(budgets.rbegin(), budgets.rend());
+  budgets.resize(std::min(count, budgets.size()));
+  const double together = std::accumulate(budgets.begin(), budgets.end(), 0.0);
+  if (const double available = MemorySupply().available(); together > available) {
+    refuse(
+        "--jobs {}: the memory budgets come to {} together, and {} is available; run fewer at once",
+        count, format_bytes(together), format_bytes(available));
+  }
+  const auto available = cores(count * threads);
+  if (available.size() / threads < count) {
+    refuse("--jobs {}: each job needs {} CPU(s) of its own, and there are {}; run fewer at once",
+           count, threads, available.size());
+  }
+  std::vector<std::vector<int>> slots(count);
+  const std::size_t each = available.size() / count;
+  for (std::size_t i = 0; i < each * count; ++i) {
+    slots[i / each].insert(slots[i / each].end(), available[i].begin(), available[i].end());
+  }
+  return slots;
+}
+
+void run_queue(const fs::path& study, const std::vector<Job>& jobs,
+               const std::vector<std::vector<int>>& slots, const Strings& options) {
+  Signals signals;
+  std::vector<pid_t> workers(slots.size(), 0);
+  auto next = jobs.begin();
+  for (;;) {
+    const auto stop = signals.stop();
+    for (std::size_t slot = 0; slot < slots.size(); ++slot) {
+      pid_t& worker = workers[slot];
+      if (worker != 0 && stop) ::kill(worker, *stop);
+      if (worker != 0 && ::waitpid(worker, nullptr, stop ? 0 : WNOHANG) != 0) worker = 0;
+      if (worker != 0 || stop || next == jobs.end()) continue;
+      Strings arguments = job_command(study, *next++);
+      arguments.erase(arguments.begin());
+      arguments.insert(arguments.end(), options.begin(), options.end());
+      Launch launch = launch_self(arguments);
+      launch.cpus = slots[slot];
+      launch.descriptors = {-1, -1, STDERR_FILENO};
+      launch.own_session = false;
+      launch.signal_when_orphaned = SIGTERM;
+      worker = spawn(launch);
+    }
+    if (stop) throw Stopped{*stop};
+    if (std::all_of(workers.begin(), workers.end(), [](pid_t worker) { return worker == 0; }))
+      return;
+    std::array<pollfd, 1> events{{{signals.descriptor(), POLLIN, 0}}};
+    wait_for(events, 60);
+  }
+}
+
+}  // namespace howbig

@@ -1,0 +1,96 @@
+#include "study/sections.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+
+namespace howbig {
+namespace {
+
+const Strings kOwnKeys{"command", "search", "instances", "only", "repeats", "agree"};
+
+Strings known_keys(bool at_top) {
+  Strings keys = kOwnKeys;
+  for (const Option& option : order_options()) keys.emplace_back(option.name);
+  if (at_top) keys.insert(keys.end(), {"tool", "model", "slurm"});
+  return keys;
+}
+
+const std::string& single(const TomlEntry& entry) {
+  if (entry.is_array)
+    refuse("{}: {} takes one value, not an array", entry.where, entry.path.back());
+  return entry.values.front();
+}
+
+void set_option(Section& section, const Option& option, const TomlEntry& entry,
+                const Strings& key) {
+  Strings& values = section.options.values[std::string(option.name)];
+  section.places.emplace(option.name, entry.where);
+  if (key.size() > 1) {
+    if (!option.takes_pairs())
+      refuse("{}: {} takes a value, not a table", entry.where, option.name);
+    values.push_back(join({key.begin() + 1, key.end()}, ".") + "=" + single(entry));
+  } else if (option.is_flag()) {
+    if (single(entry) != "true" && single(entry) != "false")
+      refuse("{}: {} is true or false", entry.where, option.name);
+    if (single(entry) == "true") values = {""};
+  } else if (option.repeats()) {
+    values = entry.values;
+  } else {
+    values = {option.value == "LIST" || option.value == "CPUS" ? join(entry.values, ",")
+                                                               : single(entry)};
+  }
+}
+
+// `scope` is "tool", "model", or empty at the top.
+void add(Section& section, const std::string& scope, const TomlEntry& entry,
+         const std::string& text) {
+  const Strings key(entry.path.begin() + (scope.empty() ? 0 : 2), entry.path.end());
+  const std::string name = join(key, ".");
+  const bool is_variable = !scope.empty() && contains(text, fmt::format("{{{}.{}", scope, name));
+  if (is_variable && !entry.is_table) section.variables[name] = join(entry.values, " ");
+  if (const Option* option = find_order_option(replace_all(key.front(), "_", "-"))) {
+    if (!entry.is_table) set_option(section, *option, entry, key);
+  } else if (std::count(kOwnKeys.begin(), kOwnKeys.end(), key.front()) > 0) {
+    if (entry.is_table) return;
+    if (key.size() != (key.front() == "only" ? 2 : 1)) {
+      refuse("{}: write {}", entry.where,
+             key.front() == "only" ? "only.TOOL = [sizes]" : key.front() + " = ...");
+    }
+    section.own[name] = entry;
+  } else if (!is_variable) {
+    std::string hint = suggestion(key.front(), known_keys(scope.empty()));
+    if (hint.empty() && !scope.empty())
+      hint = fmt::format("; a key of your own must be used as {{{}.{}}}", scope, name);
+    refuse("{}: unknown key '{}'{}", entry.where, key.front(), hint);
+  }
+}
+
+}  // namespace
+
+Sections read_sections(const std::string& text, const std::string& file_name) {
+  Sections sections;
+  sections.top.where = file_name;
+  std::map<Strings, std::size_t> positions;
+  for (const TomlEntry& entry : parse_toml(text, file_name)) {
+    const std::string& scope = entry.path.front();
+    if (scope == "slurm") {
+      if (entry.path.size() != (entry.is_table ? 1 : 2))
+        refuse("{}: [slurm] holds options of sbatch, such as partition = \"batch\"", entry.where);
+      if (!entry.is_table)
+        sections.slurm[replace_all(entry.path[1], "_", "-")] = join(entry.values, ",");
+    } else if (scope != "tool" && scope != "model") {
+      add(sections.top, "", entry, text);
+    } else if (entry.path.size() <= 2 && !entry.is_table) {
+      refuse("{0}: each {1} needs a table of its own, as in [{1}.NAME]", entry.where, scope);
+    } else if (entry.path.size() >= 2) {
+      std::vector<Section>& list = scope == "tool" ? sections.tools : sections.models;
+      const auto [position, is_new] = positions.emplace(Strings{scope, entry.path[1]}, list.size());
+      if (is_new) list.push_back({entry.path[1], entry.where});
+      if (entry.path.size() > 2) add(list[position->second], scope, entry, text);
+    }
+  }
+  return sections;
+}
+
+}  // namespace howbig

@@ -1,0 +1,33 @@
+// The tables of a study file, with each key checked but nothing inherited yet.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/toml.hpp"
+#include "order/options.hpp"
+
+namespace howbig {
+
+/// The top of the file, a [tool.NAME] or a [model.NAME].
+struct Section {
+  std::string name{};
+  std::string where{};
+  Settings options{};
+  StringMap places{};  ///< Where each option is given.
+  /// The keys that are no option of `run`: command, search, instances, only.TOOL, repeats, agree.
+  std::map<std::string, TomlEntry> own{};
+  StringMap variables{};  ///< For {tool.KEY} and {model.KEY}.
+};
+
+struct Sections {
+  Section top;
+  std::vector<Section> tools;
+  std::vector<Section> models;
+  StringMap slurm;
+};
+
+Sections read_sections(const std::string& text, const std::string& file_name);
+
+}  // namespace howbig

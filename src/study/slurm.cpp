@@ -1,0 +1,90 @@
+#include "study/slurm.hpp"
+
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/sha256.hpp"
+#include "base/spawn.hpp"
+
+namespace howbig {
+namespace {
+
+constexpr double kPatienceSeconds = 300;
+// Beyond the budget: time for --prepare and the cheap probes, and memory for howbig and its guard.
+constexpr double kSpareMinutes = 5;
+constexpr double kSpareMebibytes = 256;
+constexpr double kSpareShare = 1.1;
+
+std::string ask(const Launch& launch, std::string_view input = {}) {
+  const Captured captured = capture(launch, kPatienceSeconds, input);
+  if (!captured.succeeded) refuse("{} failed: {}", launch.command.front(), trim(captured.err));
+  return captured.out;
+}
+
+}  // namespace
+
+Strings sbatch_options(const Job& job, const StringMap& chosen) {
+  const Needs needs = needs_of(job);
+  StringMap options = chosen;
+  options.insert({{"nodes", "1"},
+                  {"ntasks", "1"},
+                  {"cpus-per-task", std::to_string(needs.cpus)},
+                  {"exclusive", "true"},
+                  {"open-mode", "append"}});
+  if (!chosen.contains("no-requeue")) options.emplace("requeue", "true");
+  if (needs.seconds) {
+    options.emplace("time", fmt::format("{:.0f}", std::ceil(kSpareShare * *needs.seconds / 60 +
+                                                            kSpareMinutes)));
+  }
+  if (needs.bytes && !chosen.contains("mem-per-cpu")) {
+    // A share of the memory is a share of the node's, all of which 0 asks for.
+    const bool share = job.cells.front()->request.settings.one("memory")->ends_with('%');
+    options.emplace(
+        "mem", share ? "0"
+                     : fmt::format("{:.0f}M", std::ceil(kSpareShare * *needs.bytes / (1 << 20) +
+                                                        kSpareMebibytes)));
+  }
+  if (needs.gpus > 0 && !chosen.contains("gpus"))
+    options.emplace("gres", fmt::format("gpu:{}", needs.gpus));
+  Strings arguments;
+  for (const auto& [name, value] : options) {
+    if (value != "false")
+      arguments.push_back(value == "true" ? "--" + name : fmt::format("--{}={}", name, value));
+  }
+  return arguments;
+}
+
+Slurm::Slurm(const fs::path& study, StringMap options)
+    : study_(full_path(study)),
+      options_(std::move(options)),
+      tag_("howbig-" + sha256(study_.native()).substr(0, 8) + ":") {
+  if (!find_program("sbatch") || !find_program("squeue")) {
+    refuse("--slurm needs sbatch and squeue on the PATH; for another scheduler, use --print-jobs");
+  }
+}
+
+std::set<std::string> Slurm::queued() const {
+  std::set<std::string> names;
+  const std::string listing = ask({{"squeue", "--noheader", "--all", "--format=%j"}});
+  for (const std::string_view name : split(listing, "\n")) {
+    if (name.starts_with(tag_)) names.emplace(trim(name.substr(tag_.size())));
+  }
+  return names;
+}
+
+std::string Slurm::submit(const Job& job) const {
+  const fs::path logs = study_ / "slurm";
+  make_folder(logs);
+  // The log's name is relative, since Slurm would expand any % in a path to it.
+  Launch launch{.command = {"sbatch", "--parsable", "--job-name=" + tag_ + job.name,
+                            "--output=" + job.name + ".log"},
+                .directory = logs};
+  for (std::string& option : sbatch_options(job, options_))
+    launch.command.push_back(std::move(option));
+  // With exec, Slurm's signals reach howbig rather than a shell.
+  const std::string id =
+      ask(launch, "#!/bin/sh\nexec " + shell_line(job_command(study_, job)) + "\n");
+  return std::string(trim(id.substr(0, id.find(';'))));
+}
+
+}  // namespace howbig

@@ -1,0 +1,200 @@
+#include "study/study_file.hpp"
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "base/sha256.hpp"
+#include "environment/describers.hpp"
+#include "order/order.hpp"
+#include "order/units.hpp"
+#include "study/sections.hpp"
+
+namespace howbig {
+namespace {
+
+// A name that is safe as a folder, in a shell and to a scheduler, and still tells names apart.
+std::string slug(const std::string& name) {
+  std::string plain = name.substr(0, 60);
+  std::replace_if(
+      plain.begin(), plain.end(),
+      [](char c) {
+        return std::isalnum(static_cast<unsigned char>(c)) == 0 && c != '-' && c != '_';
+      },
+      '_');
+  if (plain.starts_with('-')) plain.front() = '_';
+  return plain == name && !name.empty() ? plain : plain + "-" + sha256(name).substr(0, 6);
+}
+
+// One tool on one model, which inherits from the top, then the tool, then the model.
+class Pairing {
+ public:
+  Pairing(const Section& top, const Section& tool, const Section& model)
+      : layers_{&top, &tool, &model} {}
+
+  std::vector<Cell> cells(const fs::path& directory) const {
+    Cell cell{.tool = tool().name, .model = model().name, .request = request(directory)};
+    check(cell.request);
+    if (const TomlEntry* agree = find("agree")) cell.agree = agree->values;
+    std::vector<Cell> cells;
+    const std::string stem = slug(model().name) + "." + slug(tool().name);
+    const TomlEntry* only = find("only." + tool().name);
+    const TomlEntry* instances = only != nullptr ? only : find("instances");
+    if (instances != nullptr && !instances->values.empty()) {
+      Cell& fixed = cells.emplace_back(cell);
+      fixed.kind = kInstances;
+      fixed.name = stem + ".instances";
+      fixed.job = slug(model().name) + ".instances";
+      fixed.instances = sizes(*instances);
+      fixed.repeats = repeats();
+    }
+    const bool excluded = only != nullptr && only->values.empty();
+    if (searches(instances == nullptr) && !excluded) {
+      cell.kind = kSearch;
+      cell.name = cell.job = stem + ".search";
+      cells.push_back(cell);
+    }
+    return cells;
+  }
+
+ private:
+  const Section& tool() const { return *layers_[1]; }
+  const Section& model() const { return *layers_[2]; }
+
+  const TomlEntry* find(const std::string& key) const {
+    const TomlEntry* found = nullptr;
+    for (const Section* layer : layers_) {
+      if (layer->own.contains(key)) found = &layer->own.at(key);
+    }
+    return found;
+  }
+
+  bool searches(bool by_default) const {
+    const TomlEntry* entry = find("search");
+    if (entry == nullptr) return by_default;
+    if (entry->values != Strings{"true"} && entry->values != Strings{"false"})
+      refuse("{}: search is true or false", entry->where);
+    return entry->values.front() == "true";
+  }
+
+  static std::vector<Size> sizes(const TomlEntry& entry) {
+    std::set<Size> sorted;
+    for (const std::string& value : entry.values)
+      sorted.insert(within(entry.where, [&] { return parse_size(value); }));
+    return {sorted.begin(), sorted.end()};
+  }
+
+  int repeats() const {
+    const TomlEntry* entry = find("repeats");
+    if (entry == nullptr) return 1;
+    const Size count = to_integer(join(entry->values, " ")).value_or(0);
+    if (count < 1 || count > 100'000)
+      refuse("{}: repeats is a number from 1 to 100000", entry->where);
+    return static_cast<int>(count);
+  }
+
+  std::string fill(const std::string& text, const std::string& where, Syntax syntax) const {
+    const auto lookup = [&](std::string_view name) -> std::optional<std::string> {
+      const std::size_t dot = name.find('.');
+      const std::string_view scope = name.substr(0, dot);
+      if (dot == name.npos || (scope != "tool" && scope != "model")) return {};
+      const Section& section = scope == "tool" ? tool() : model();
+      const std::string_view key = name.substr(dot + 1);
+      if (const auto found = section.variables.find(key); found != section.variables.end())
+        return found->second;
+      if (key == "name") return section.name;
+      refuse("{}: {{{}}} has no value: [{}.{}] has no key '{}'", where, name, scope, section.name,
+             key);
+    };
+    return substitute(text, lookup, syntax);
+  }
+
+  Request request(const fs::path& directory) const {
+    const TomlEntry* command = find("command");
+    if (command == nullptr) refuse("{}: tool '{}' has no command", tool().where, tool().name);
+    if (!command->is_array)
+      refuse(R"({}: command is an array of arguments, such as ["./model", "{{n}}"])",
+             command->where);
+    Request request{.directory = directory};
+    for (const std::string& word : command->values)
+      request.command.push_back(fill(word, command->where, Syntax::plain));
+    for (const Section* layer : layers_) {
+      for (const auto& [name, values] : layer->options.values) {
+        // NAME=VALUE options gather, the later name winning; any other is replaced.
+        Strings& merged = request.settings.values[name];
+        if (!find_order_option(name)->takes_pairs()) merged.clear();
+        const Syntax syntax =
+            name == "prepare" || name == "describe" ? Syntax::shell : Syntax::plain;
+        for (const std::string& value : values)
+          merged.push_back(fill(value, layer->places.at(name), syntax));
+        if (merged.empty()) request.settings.values.erase(name);
+      }
+    }
+    return request;
+  }
+
+  // A complaint starts with the option that it is about, if any, which leads to its place.
+  void check(const Request& request) const {
+    try {
+      parse_order(request, [](std::string_view) { return 1e12; });
+    } catch (const UserError& error) {
+      const std::string_view message = error.what();
+      std::string where = find("command")->where;
+      for (const Section* layer : layers_) {
+        const auto place = layer->places.find(message.substr(2, message.find_first_of(": ") - 2));
+        if (message.starts_with("--") && place != layer->places.end()) where = place->second;
+      }
+      refuse("{}: {}", where, message.substr(message.starts_with("--") ? 2 : 0));
+    }
+  }
+
+  std::array<const Section*, 3> layers_;
+};
+
+void check_only_keys(const Section& section, const std::vector<Section>& tools) {
+  for (const auto& [key, entry] : section.own) {
+    if (!key.starts_with("only.")) continue;
+    Strings names;
+    for (const Section& tool : tools) names.push_back(tool.name);
+    if (std::count(names.begin(), names.end(), entry.path.back()) == 0) {
+      refuse("{}: there is no tool '{}'{}", entry.where, entry.path.back(),
+             suggestion(entry.path.back(), names));
+    }
+  }
+}
+
+}  // namespace
+
+StudyPlan parse_study(const std::string& text, const fs::path& file) {
+  Sections sections = read_sections(text, file);
+  if (sections.tools.empty())
+    refuse("{}: there is no tool; add a [tool.NAME] with a command", file.string());
+  if (sections.models.empty()) sections.models.push_back({"default", file});
+  if (sections.tools.size() * sections.models.size() > kMostCells) {
+    refuse("{}: more than the limit of {} pairs of a tool and a model; split the study",
+           file.string(), kMostCells);
+  }
+  const fs::path directory = full_path(file).parent_path();
+  StudyPlan plan{
+      full_path(file), text, checkout_root(directory).value_or(directory), {}, sections.slurm};
+  check_only_keys(sections.top, sections.tools);
+  for (const Section& model : sections.models) {
+    check_only_keys(model, sections.tools);
+    const std::size_t first = plan.cells.size();
+    for (const Section& tool : sections.tools) {
+      for (Cell& cell : Pairing(sections.top, tool, model).cells(directory))
+        plan.cells.push_back(std::move(cell));
+    }
+    if (plan.cells.size() == first) {
+      refuse("{}: model '{}' has nothing to run; give it instances, or search = true", model.where,
+             model.name);
+    }
+  }
+  return plan;
+}
+
+StudyPlan read_study_file(const fs::path& file) {
+  return parse_study(read_user_text(file, kMostStudyMebibytes), file);
+}
+
+}  // namespace howbig

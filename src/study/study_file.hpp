@@ -1,0 +1,15 @@
+// Reads a study file into the cells that it asks for.
+#pragma once
+
+#include "journal/study_plan.hpp"
+
+namespace howbig {
+
+inline constexpr std::size_t kMostStudyMebibytes = 1;
+inline constexpr std::size_t kMostCells = 10'000;
+
+/// These throw UserError, with the line and column of the mistake.
+StudyPlan parse_study(const std::string& text, const fs::path& file);
+StudyPlan read_study_file(const fs::path& file);
+
+}  // namespace howbig

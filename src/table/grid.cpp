@@ -1,0 +1,59 @@
+#include "table/grid.hpp"
+
+#include <csv.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "base/error.hpp"
+
+namespace howbig {
+namespace {
+
+struct Collector {
+  std::vector<Row> rows;
+  Row current{1};
+};
+
+void on_cell(void* bytes, std::size_t size, void* data) {
+  std::string cell = size > 0 ? std::string(static_cast<const char*>(bytes), size) : "";
+  for (const char* blank : {"\u00A0", "\u202F", "\u2009"})
+    cell = replace_all(std::move(cell), blank, " ");
+  static_cast<Collector*>(data)->current.cells.emplace_back(trim(cell));
+}
+
+void on_row(int /*ending*/, void* data) {
+  auto& [rows, current] = *static_cast<Collector*>(data);
+  if (!std::all_of(current.cells.begin(), current.cells.end(), std::mem_fn(&std::string::empty))) {
+    rows.push_back(current);
+  }
+  current.cells.clear();
+}
+
+}  // namespace
+
+std::vector<Row> read_grid(std::string_view text, char delimiter, std::size_t most_rows) {
+  csv_parser parser{};
+  csv_init(&parser, CSV_STRICT_FINI);
+  const std::unique_ptr<csv_parser, void (*)(csv_parser*)> cleanup(&parser, csv_free);
+  csv_set_delim(&parser, static_cast<unsigned char>(delimiter));
+  csv_set_space_func(&parser, [](unsigned char c) { return c == ' ' ? 1 : 0; });
+
+  // A line at a time, to know where each row is.
+  Collector collector;
+  while (!text.empty() && collector.rows.size() < most_rows) {
+    std::size_t length = std::min(text.find_first_of("\r\n"), text.size() - 1) + 1;
+    if (text.substr(length - 1).starts_with("\r\n")) ++length;
+    csv_parse(&parser, text.data(), length, on_cell, on_row, &collector);
+    text.remove_prefix(length);
+    ++collector.current.line;
+  }
+  --collector.current.line;
+  if (text.empty() && csv_fini(&parser, on_cell, on_row, &collector) != 0) {
+    refuse("a quotation mark after line {} is never closed",
+           collector.rows.empty() ? 0 : collector.rows.back().line);
+  }
+  return std::move(collector.rows);
+}
+
+}  // namespace howbig
