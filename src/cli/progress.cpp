@@ -83,9 +83,9 @@ void ProgressDisplay::finished(const Record& record) {
     remarks.push_back(failure_text(probe).substr(0, 100));
   } else if (!probe.line.empty()) {
     remarks.push_back(probe.line.substr(0, 100));
-  } else if (!matches_any(
-                 {"following*", "the smallest*", "bisecting", "doubling", "stepping", "scouting"},
-                 probe.reason)) {
+  } else if (!matches_any({"following*", "the smallest*", "bisecting", "doubling", "stepping",
+                           "scouting", "lengthening*"},
+                          probe.reason)) {
     remarks.push_back(probe.reason);
   }
   const Tone tone = probe.outcome == Outcome::ok

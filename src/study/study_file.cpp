@@ -29,11 +29,11 @@ std::string slug(const std::string& name) {
 // One tool on one model, which inherits from the top, then the tool, then the model.
 class Pairing {
  public:
-  Pairing(const Section& top, const Section& tool, const Section& model)
-      : layers_{&top, &tool, &model} {}
+  Pairing(const Section& top, const Section& tool, const Section& model, const fs::path& directory)
+      : layers_{&top, &tool, &model}, directory_(directory) {}
 
-  std::vector<Cell> cells(const fs::path& directory) const {
-    Cell cell{.tool = tool().name, .model = model().name, .request = request(directory)};
+  std::vector<Cell> cells() const {
+    Cell cell{.tool = tool().name, .model = model().name, .request = request()};
     check(cell.request);
     if (const TomlEntry* agree = find("agree")) cell.agree = agree->values;
     std::vector<Cell> cells;
@@ -95,6 +95,7 @@ class Pairing {
 
   std::string fill(const std::string& text, const std::string& where, Syntax syntax) const {
     const auto lookup = [&](std::string_view name) -> std::optional<std::string> {
+      if (name == "study") return directory_;
       const std::size_t dot = name.find('.');
       const std::string_view scope = name.substr(0, dot);
       if (dot == name.npos || (scope != "tool" && scope != "model")) return {};
@@ -109,13 +110,13 @@ class Pairing {
     return substitute(text, lookup, syntax);
   }
 
-  Request request(const fs::path& directory) const {
+  Request request() const {
     const TomlEntry* command = find("command");
     if (command == nullptr) refuse("{}: tool '{}' has no command", tool().where, tool().name);
     if (!command->is_array)
       refuse(R"({}: command is an array of arguments, such as ["./model", "{{n}}"])",
              command->where);
-    Request request{.directory = directory};
+    Request request{.directory = directory_};
     for (const std::string& word : command->values)
       request.command.push_back(fill(word, command->where, Syntax::plain));
     for (const Section* layer : layers_) {
@@ -149,6 +150,7 @@ class Pairing {
   }
 
   std::array<const Section*, 3> layers_;
+  std::string directory_;
 };
 
 void check_only_keys(const Section& section, const std::vector<Section>& tools) {
@@ -182,7 +184,7 @@ StudyPlan parse_study(const std::string& text, const fs::path& file) {
     check_only_keys(model, sections.tools);
     const std::size_t first = plan.cells.size();
     for (const Section& tool : sections.tools) {
-      for (Cell& cell : Pairing(sections.top, tool, model).cells(directory))
+      for (Cell& cell : Pairing(sections.top, tool, model, directory).cells())
         plan.cells.push_back(std::move(cell));
     }
     if (plan.cells.size() == first) {

@@ -34,7 +34,7 @@ void on_row(int /*ending*/, void* data) {
 
 std::vector<Row> read_grid(std::string_view text, char delimiter, std::size_t most_rows) {
   csv_parser parser{};
-  csv_init(&parser, CSV_STRICT_FINI);
+  csv_init(&parser, 0);
   const std::unique_ptr<csv_parser, void (*)(csv_parser*)> cleanup(&parser, csv_free);
   csv_set_delim(&parser, static_cast<unsigned char>(delimiter));
   csv_set_space_func(&parser, [](unsigned char c) { return c == ' ' ? 1 : 0; });
@@ -49,6 +49,8 @@ std::vector<Row> read_grid(std::string_view text, char delimiter, std::size_t mo
     ++collector.current.line;
   }
   --collector.current.line;
+  // Only now, since a stray quotation mark within a cell is harmless.
+  csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
   if (text.empty() && csv_fini(&parser, on_cell, on_row, &collector) != 0) {
     refuse("a quotation mark after line {} is never closed",
            collector.rows.empty() ? 0 : collector.rows.back().line);

@@ -1,0 +1,77 @@
+#include "support/sandbox.hpp"
+
+namespace howbig::test {
+
+constexpr std::int64_t kMiB = 1 << 20;
+
+TEST_CASE("a tiny target reads tiny, however large howbig or the last probe was", "[probe]") {
+  Sandbox box;
+  box.run(
+      "howbig run --memory 1GiB --sizes 1,2 --out r -- sh -c 'test {n} = 2 || misbehave touch "
+      "200'");
+  const Record record = box.record();
+  CHECK(record.probes.at(0).bytes > 200 * kMiB);
+  CHECK(record.probes.at(0).bytes < 210 * kMiB);
+#ifndef SANITIZED  // A sanitized supervisor is not small.
+  CHECK(record.probes.at(1).bytes < 5 * kMiB);
+#endif
+}
+
+TEST_CASE("memory that is over budget is caught", "[probe]") {
+  Sandbox box;
+  SECTION("in a spike") {
+    CHECK(box.probe("--memory 60MiB", "misbehave sleep 0.2 touch 61 free -").outcome ==
+          Outcome::memout);
+  }
+  SECTION("among workers") {
+    CHECK(box.probe("--memory 250MB", "misbehave workers 4 touch 100 sleep 30").outcome ==
+          Outcome::memout);
+  }
+  SECTION("when a child unshares pages") {
+    CHECK(box.probe("--memory 200MiB", "misbehave touch 120 workers 1 sleep 0.1 rewrite - sleep 30")
+              .outcome == Outcome::memout);
+  }
+}
+
+TEST_CASE("memory that only looks large fits", "[probe]") {
+  Sandbox box;
+  box.run("head -c 300M /dev/zero > big");
+  const std::string command =
+      GENERATE("misbehave touch 120 workers 3 sleep 0.3", "misbehave reserve 100000 touch 10",
+               "cksum big", "misbehave map big sleep 0.1");
+  CHECK(box.probe("--memory 200MiB", command).outcome == Outcome::ok);
+}
+
+TEST_CASE("a memory search ends where the memory does", "[probe]") {
+  Sandbox box;
+  const Json result = box.run("howbig run --memory 128MiB --json -- misbehave touch {n}").json();
+  CHECK(result["limited_by"] == "memory");
+  CHECK(result["largest"] >= 120);
+  CHECK(result["largest"] < 128);
+}
+
+TEST_CASE("GPU memory, through a stand-in for NVML", "[probe]") {
+  Sandbox box;
+  const std::string run =
+      "LD_LIBRARY_PATH=" + built("tests/nvml") + " howbig run --json --out r --sizes 100,400,600 ";
+  box.write("gpu1", "1 300\n");  // Someone else is there already.
+  const auto [pid, accounting] = GENERATE(
+      std::pair{"$$", "process"}, std::pair{"99999999", "device"}, std::pair{"0", "device"});
+  box.script("train", fmt::format("echo $CUDA_VISIBLE_DEVICES; printf '1 300\\n%s %s\\n' {} $1 > "
+                                  "new; mv new gpu1; sleep 0.4",
+                                  pid));
+  const Json result =
+      box.run(run + "--gpu 1 --gpu-memory 50% --prepare 'echo 1 300 > gpu1' -- ./train {n}").json();
+  CHECK(result["largest"] == 400);
+  CHECK(result["limited_by"] == "gpu_memory");
+  const Record record = box.record();
+  CHECK(record.probes.at(0).gpu_bytes == 100 * kMiB);
+  CHECK(record.probes.at(0).gpu_accounting == accounting);
+  CHECK(record.environments.at(0).text("host.gpu.1.name") == "Stand-in");
+  CHECK(box.read("r/output/1.stdout") == "1\n");
+  CHECK_THAT(box.run(run + "--gpu 2 --time 1s -- true {n}").err, Has("no GPU 2"));
+  CHECK_THAT(box.run("CUDA_VISIBLE_DEVICES=1 " + run + "--gpu 1 --time 1s -- true {n}").err,
+             Has("no GPU 1"));
+}
+
+}  // namespace howbig::test
