@@ -11,15 +11,15 @@ namespace {
 
 // The chance of a cliff that no trend foresees. When overruns contradict the trends, this part is
 // all that is left, and it is nearly flat across the bracket: the search turns into bisection.
-constexpr double kCliffChance = 0.028;
+constexpr double kCliffChance = 0.014;
 // At small sizes it is this many times greater: an exponential may still be hiding behind a
 // gentler term.
-constexpr double kHiddenExponential = 3;
+constexpr double kHiddenExponential = 2.4;
 constexpr double kSmallSize = 25;
 
-// How much more likely the bound is just below a guess that overran than the trends alone say.
-constexpr double kFaithInGuess = 20;
-constexpr double kWidthOfGuess = 0.015;
+// Only this share of the noise is planned with: runs near the bound are noisy readings too, and the
+// trend has already moved towards them.
+constexpr double kJitterShare = 0.5;
 
 constexpr std::size_t kPlaces = 80;
 
@@ -30,7 +30,6 @@ Belief::Belief(const Problem& problem, const Evidence& evidence, std::optional<S
     : low_(position(*evidence.largest)),
       cliff_chance_(kCliffChance * (1 + kHiddenExponential / (1 + std::exp(low_) / kSmallSize))) {
   if (ceiling && ceiling == evidence.over) limited_by_ = evidence.at(*ceiling).overrun->limited_by;
-  if (ceiling && ceiling == problem.start) guess_ = position(*ceiling);
 
   double earliest = HUGE_VAL;
   for (const auto& [resource, limit] : problem.budget) {
@@ -42,7 +41,7 @@ Belief::Belief(const Problem& problem, const Evidence& evidence, std::optional<S
     if (const double median = crossings_.back().quantile(0.5); median < earliest) {
       earliest = median;
       limited_by_ = resource;
-      jitter_ = crossings_.back().jitter();
+      jitter_ = kJitterShare * crossings_.back().jitter();
     }
   }
   const double high = position(ceiling.value_or(kLargestSize));
@@ -70,10 +69,6 @@ void Belief::divide(double from, double to, std::optional<double> ceiling) {
     // An overrun is a censored measurement: it says only that the bound is below it, up to noise.
     double mass = std::max(below_b - below_a, 1e-300);
     if (ceiling) mass *= std::max(1 - chance_to_fit(*ceiling, middle), 1e-9);
-    if (guess_) {
-      const auto share = [&](double x) { return std::atan((x - *guess_) / kWidthOfGuess); };
-      mass *= 1 + kFaithInGuess * kWidthOfGuess * (share(b) - share(a)) / std::max(b - a, 1e-300);
-    }
     stretches.push({a, b, below_a, below_b, mass});
   };
   add(from, to, prior_below(from), prior_below(to));

@@ -37,7 +37,6 @@ class Belief {
   std::vector<Crossing> crossings_;
   std::vector<Place> places_;
   std::string limited_by_;
-  std::optional<double> guess_;
   double low_;
   double cliff_chance_;
   double jitter_ = 0;

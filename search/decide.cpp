@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kMostDetours = 8;
 
 // An overrun where the trend expects less than this share of the limit may have been a stall.
-constexpr double kImplausible = 0.72;
+constexpr double kImplausible = 0.73;
 
 void validate(const Problem& problem) {
   if (!(problem.tolerance >= 0 && problem.tolerance <= 1)) {

@@ -103,6 +103,14 @@ std::optional<double> amount(const Amounts& amounts, std::string_view resource) 
   return found->second;
 }
 
+double share_of_budget(const Problem& problem, const Trial& trial) {
+  double most = 0;
+  for (const auto& [resource, limit] : problem.budget) {
+    most = std::max(most, amount(trial.used, resource).value_or(0) / limit);
+  }
+  return most;
+}
+
 Evidence weigh(const Problem& problem, const std::vector<Trial>& trials) {
   Evidence evidence;
   for (const Trial& trial : trials) {

@@ -39,6 +39,9 @@ Evidence weigh(const Problem& problem, const std::vector<Trial>& trials);
 /// What a reader of the answer should know: failures gone round, costs that fall.
 std::vector<std::string> caveats(const Problem& problem, const Evidence& evidence);
 
+/// Of the limit that the trial came nearest to.
+double share_of_budget(const Problem& problem, const Trial& trial);
+
 std::optional<double> amount(const Amounts& amounts, std::string_view resource);
 
 }  // namespace howbig::planner

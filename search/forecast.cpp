@@ -11,14 +11,16 @@ namespace {
 using namespace planner;
 
 // Real curves change their law out of sight more often than the readings in sight suggest, so the
-// 90% interval is taken further out in the belief's tails than 5% and 95%.
-constexpr double kLowTail = 0.03;
-constexpr double kHighTail = 0.96;
+// 90% interval is taken a little further out in the belief's tails than 5% and 95%.
+constexpr double kTail = 0.04;
+// Less growth than this above start-up may be noise.
+constexpr double kLeastRise = 1.6;
 
 // A scouting run must be this likely to end in the time left, since a run cut short teaches little.
 constexpr double kChanceToFinish = 0.85;
 // Each run may take this many times the last, until the next would be the final one.
 constexpr double kScoutingStep = 4;
+constexpr double kBlindStep = 1.5;
 
 }  // namespace
 
@@ -30,14 +32,14 @@ std::optional<Forecast> forecast(const Problem& problem, const std::vector<Trial
     return Forecast{largest, largest, largest};
   }
   const Belief belief(problem, evidence, evidence.over);
-  if (!evidence.over && Trend(evidence, belief.limited_by()).rising_count() < 2) return {};
+  if (!evidence.over && Trend(evidence, belief.limited_by()).rise() < kLeastRise) return {};
 
   const Size most = evidence.over ? *evidence.over - 1 : kLargestSize;
   const auto at = [&](double chance, double noises) {
     const Size n = size_at(belief.quantile(chance) + noises * belief.jitter());
     return problem.sizes.round_down(std::clamp(n, largest, most));
   };
-  return Forecast{at(0.5, 0), at(kLowTail, -1), at(kHighTail, 1), belief.limited_by()};
+  return Forecast{at(0.5, 0), at(kTail, -2), at(1 - kTail, 2), belief.limited_by()};
 }
 
 Decision scout(const Problem& problem, const std::vector<Trial>& trials, double seconds_left) {
@@ -58,7 +60,10 @@ Decision scout(const Problem& problem, const std::vector<Trial>& trials, double 
     n = std::max(size_at(x), problem.sizes.after(low));
     n = problem.sizes.round_down(std::min({n, size_at(furthest), *decision.next}));
     // While growth is hidden the trend is only a fear, and nothing is lost by going on.
-    if (time.rising_count() < 2) n = std::max(n, problem.sizes.after(low));
+    if (time.rise() < kLeastRise && !evidence.over) {
+      n = std::max(problem.sizes.round_down(std::max(n, times(low, kBlindStep))),
+                   problem.sizes.after(low));
+    }
   }
   if (n <= low) {
     decision.status = Status::unfinished;

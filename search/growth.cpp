@@ -25,6 +25,11 @@ constexpr double kMostErrorPerFold = 0.05;
 constexpr double kClearLead = 1.5;
 constexpr double kClearLeadOfThree = 4;
 
+// No program is searched whose cost is truly a polynomial of higher degree. Growth that steep is
+// exponential, and over a wide enough span two readings show it.
+constexpr double kHighestDegree = 8;
+constexpr double kLeastSpanOfTwo = 20;
+
 struct Fitted {
   Growth growth;
   double error = HUGE_VAL;
@@ -45,9 +50,10 @@ Fitted regress(const std::vector<Reading>& readings, double start_up, Growth::La
   }
   const Eigen::Matrix2d normal = design.transpose() * design;
   const Eigen::Vector2d line = normal.ldlt().solve(design.transpose() * observed);
-  if (!(line[1] > 0)) return {};
+  if (!(line[1] > 0) || (!exponential && line[1] > kHighestDegree)) return {};
   return {{law, start_up, std::exp(line[0]), exponential ? std::exp(line[1] / unit) : line[1]},
-          (design * line - observed).norm() / std::sqrt(static_cast<double>(count - 2))};
+          (design * line - observed).norm() /
+              std::sqrt(static_cast<double>(std::max<Eigen::Index>(count - 2, 1)))};
 }
 
 }  // namespace
@@ -78,7 +84,7 @@ std::string Growth::formula() const {
 std::optional<Growth> fit_growth(const std::vector<Trial>& trials, std::string_view resource) {
   const planner::Readings all =
       planner::read(planner::weigh({.sizes = Sizes::range(0)}, trials), resource);
-  if (all.rising.size() <= kLeastReadings) return {};
+  if (all.rising.size() < kLeastReadings) return {};
   std::vector<Reading> readings(all.rising.begin() + 1, all.rising.end());
   while (readings.size() > kLeastReadings + 2 &&
          readings.front().value * kWidestSpan < readings.back().value) {
@@ -96,6 +102,8 @@ std::optional<Growth> fit_growth(const std::vector<Trial>& trials, std::string_v
       ++i;
     }
   }
+  if (readings.size() < kLeastReadings && (best[0].error < HUGE_VAL || span < kLeastSpanOfTwo))
+    return {};
   if (best[1].error < best[0].error) std::swap(best[0], best[1]);
   const double lead = readings.size() == kLeastReadings ? kClearLeadOfThree : kClearLead;
   if (best[0].error > kMostErrorPerFold * std::log(span) || best[1].error < lead * best[0].error) {

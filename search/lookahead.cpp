@@ -12,35 +12,33 @@ namespace {
 
 // Doubt about the bound costs probes. With a spread of s proof widths, about
 // kWaste * log(1 + (kWasteOnset * s)^2) full-price runs land too far away to be part of the proof.
-constexpr double kWaste = 0.29;
-constexpr double kWasteOnset = 1.1;
-constexpr double kWastePower = 2;
-constexpr double kOverrunPenalty = 1.0;
-// Doubt left by an overrun costs more, since the overrun measured nothing.
-constexpr double kWasteAfterOverrun = 1.7;
+// Doubt left by an overrun costs more, since the overrun measured nothing; against that, an overrun
+// has a chance of being the proof's upper end after all, which the sums below miss.
+constexpr double kWaste = 0.68;
+constexpr double kWasteOnset = 1.7;
+constexpr double kWasteAfterOverrun = 1.6;
+constexpr double kOverrunRefund = 0.25;
+
+// A pass shrinks the doubt by this power of the share of the distance that it leaves, but never
+// below this many times the run-to-run noise.
+constexpr double kLearning = 0.9;
+constexpr double kNoiseFloor = 0.44;
 
 // Those estimates are rough, and a probe that risks nothing and gains nothing can look best by
-// them. So a probe covers at least this share of the way to the likely bound, and is no more
-// likely to overrun than this unless that would end the search.
-constexpr double kLeastProgress = 0.5;
-constexpr double kMostRisk = 0.85;
-
-// A pass shrinks the doubt by this power of the share of the distance that it leaves.
-constexpr double kLearning = 0.98;
-// But never below this many times the run-to-run noise.
-constexpr double kNoiseFloor = 0.6;
+// them. So a probe covers at least this share of the way to the likely bound.
+constexpr double kLeastProgress = 0.43;
 
 // Looking one probe ahead overlooks that many cheap probes beat one bold one. So a probe may be
 // expected to cost only so many times the last, or else a trifling share of a run at the bound.
-constexpr double kLadderStep = 5.8;
-constexpr double kTrifle = 0.0058;
+constexpr double kLadderStep = 6.4;
+constexpr double kTrifle = 0.005;
 // The ladder is skipped when the bold probe is expected to waste less than this share of a run.
-constexpr double kSureEnough = 0.12;
+constexpr double kSureEnough = 0.09;
 
 // The lookahead overrates what doubt costs, as it cannot see the probes after the next, so it plans
 // with the trends' errors scaled down. Each overrun that has not been explained scales them up.
-constexpr double kCaution = 0.33;
-constexpr double kCautionAfterOverrun = 1.6;
+constexpr double kCaution = 0.18;
+constexpr double kCautionAfterOverrun = 1.4;
 
 double caution(const Evidence& evidence) {
   const auto overruns =
@@ -159,7 +157,7 @@ double Lookahead::pass_price(double progress, const Scenario& scenario) const {
 }
 
 double Lookahead::waste(double spread) const {
-  return full_price_ * kWaste * std::log1p(std::pow(kWasteOnset * spread / width_, kWastePower));
+  return full_price_ * kWaste * std::log1p(std::pow(kWasteOnset * spread / width_, 2));
 }
 
 // The price of the ends of the proof that an open bracket lacks. Its lower end will not do if the
@@ -194,7 +192,7 @@ Lookahead::Price Lookahead::price(Size n) const {
     }
     if (overrun > 0) {
       price.now += overrun * overrun_price;
-      if (!overrun_ends) price.later += overrun * overrun_price * (kOverrunPenalty - 1);
+      if (!overrun_ends) price.later -= overrun * overrun_price * kOverrunRefund;
       if (!overrun_ends) price.later += overrun * ends_missing(scenario, above_low, below_n);
       overran.add(scenario.offset, overrun);
     }
@@ -216,13 +214,11 @@ std::set<Size> Lookahead::candidates() const {
   Size most = high_ ? reach_back(problem_, *high_) : sizes.last();
   most = std::max(least, std::min(most, sizes.round_down(times(low_, kLongestJump))));
 
-  most = std::clamp(sizes.round_up(size_at(belief_.quantile(kMostRisk))), least, most);
-
   std::set<Size> chosen{least, most};
   const auto consider = [&](double x) {
     chosen.insert(std::clamp(sizes.round_down(size_at(x)), least, most));
   };
-  for (const double chance : {0.03, 0.1, 0.2, 0.3, 0.4}) {
+  for (const double chance : {0.03, 0.1, 0.2, 0.3, 0.4, 0.65}) {
     consider(belief_.quantile(chance));
   }
   const double median = belief_.quantile(0.5);

@@ -8,8 +8,8 @@ namespace howbig::planner {
 namespace {
 
 // Growth counts as visible once it lifts a reading this far above the floor.
-constexpr double kVisibleInTime = 1.25;
-constexpr double kVisibleOtherwise = 1.1;
+constexpr double kVisibleInTime = 1.12;
+constexpr double kVisibleOtherwise = 1.05;
 
 // Keeps the top readings and ever fewer below them, so that a fit takes bounded time.
 std::vector<Reading> thinned(const std::vector<Reading>& readings) {

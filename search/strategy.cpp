@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "guess.hpp"
 #include "lookahead.hpp"
 #include "scale.hpp"
 
@@ -11,18 +12,10 @@ namespace {
 
 // How many probes in a row may land on one side of the bound, gaining little, before the trend is
 // overruled; and how many overruns in all, before every other probe is a bisection.
-constexpr double kPatience = 3;
-constexpr double kPatienceOver = 3;
-constexpr double kStride = 2;
-constexpr double kMostOverruns = 6;
-
-double share_of_budget(const Problem& problem, const Trial& trial) {
-  double most = 0;
-  for (const auto& [resource, limit] : problem.budget) {
-    most = std::max(most, amount(trial.used, resource).value_or(0) / limit);
-  }
-  return most;
-}
+constexpr int kPatience = 5;
+constexpr int kPatienceIfCheap = 30;
+constexpr double kCheapShare = 0.3;
+constexpr int kMostOverruns = 6;
 
 Size midpoint(Size low, Size high) { return low + (high - low) / 2; }
 
@@ -46,10 +39,11 @@ int streak(const Problem& problem, const std::vector<Trial>& trials) {
 // the one before, up to what bisection would take, which bounds the length of any search.
 Move overrule_creeping(const Problem& problem, const std::vector<Trial>& trials, Size low,
                        std::optional<Size> ceiling, Move planned) {
-  if (streak(problem, trials) <= (trials.back().fit == Fit::fits ? kPatience : kPatienceOver))
-    return planned;
+  const bool cheap =
+      trials.back().fit == Fit::fits && share_of_budget(problem, trials.back()) < kCheapShare;
+  if (streak(problem, trials) <= (cheap ? kPatienceIfCheap : kPatience)) return planned;
   const Size last = trials.back().n;
-  const Size stride = times(std::abs(last - trials[trials.size() - 2].n), kStride);
+  const Size stride = times(std::abs(last - trials[trials.size() - 2].n), 2);
   const Size fallback = bisect(low, ceiling).n;
   if (last == low) {
     const Size least = low + std::min(stride, fallback - low);
@@ -61,21 +55,6 @@ Move overrule_creeping(const Problem& problem, const std::vector<Trial>& trials,
   return planned;
 }
 
-// A guess that passed alone says nothing of the slope, which a far smaller size gives cheaply.
-std::optional<Move> slope_for_guess(const Problem& problem, const Evidence& evidence) {
-  constexpr Size kWorthIt = 64;
-  constexpr double kNearlyThere = 0.9;
-  const Size low = *evidence.largest;
-  if (low != problem.start || evidence.by_size.begin()->first != low || low < kWorthIt) return {};
-  if (evidence.by_size.size() == 1 &&
-      share_of_budget(problem, *evidence.at(low).pass) > kNearlyThere) {
-    return {};
-  }
-  const Size smaller = problem.sizes.round_down(low / 6);
-  if (smaller > low / 2) return {};
-  return Move{smaller, "measuring the slope"};
-}
-
 Move follow_trend(const Problem& problem, const std::vector<Trial>& trials,
                   const Evidence& evidence, std::optional<Size> ceiling) {
   const Size low = *evidence.largest;
@@ -83,12 +62,15 @@ Move follow_trend(const Problem& problem, const std::vector<Trial>& trials,
                                       [](const Trial& trial) { return trial.fit != Fit::fits; });
   // Positions are doubles, which cannot tell such close sizes apart.
   const bool too_fine = ceiling && *ceiling - low < low / 1'000'000'000;
-  if (too_fine || (ceiling && static_cast<double>(overruns) > kMostOverruns * problem.runs &&
-                   trials.size() % 2 == 0)) {
+  if (too_fine || (ceiling && overruns / problem.runs > kMostOverruns && trials.size() % 2 == 0)) {
     return bisect(low, ceiling);
   }
   const Move planned{cheapest_next(problem, evidence, ceiling), "following the trend"};
-  return overrule_creeping(problem, trials, low, ceiling, planned);
+  const Move move = overrule_creeping(problem, trials, low, ceiling, planned);
+  // A size that wraps round in 32 bits is 0 here, so its collapse cannot be mistaken for growth.
+  constexpr Size kWrap = Size{1} << 32;
+  const Size wrap = problem.sizes.round_up(kWrap);
+  return low < wrap && move.n > times(wrap, 1.05) ? Move{wrap, move.reason} : move;
 }
 
 }  // namespace
@@ -100,7 +82,7 @@ Move narrow(const Problem& problem, const std::vector<Trial>& trials, const Evid
   if (problem.strategy == Strategy::bisect) {
     move = bisect(low, ceiling);
   } else if (problem.strategy == Strategy::automatic) {
-    if (const auto smaller = slope_for_guess(problem, evidence)) return *smaller;
+    if (const auto near = follow_guess(problem, evidence, ceiling)) return *near;
     move = follow_trend(problem, trials, evidence, ceiling);
   }
   const Sizes& sizes = problem.sizes;

@@ -15,47 +15,40 @@ struct Choice {
   double prior;
 };
 
+// The priors and constants here and in lookahead.cpp were fitted together, by replaying searches
+// over measured and generated curves (docs/search.md). None of them can make an answer untrue.
+
 // Between the two pure laws lie curves that steepen slowly, as caches and tables fill; beyond the
 // exponential lies the factorial.
-constexpr double kSteepeningPrior = 0.5;
-constexpr double kExponentialPrior = 1.2;
-const std::array<Choice, 6> kBends{{{0, 1},
-                                    {0.12, kSteepeningPrior},
-                                    {0.3, kSteepeningPrior},
-                                    {0.6, kSteepeningPrior},
-                                    {1, kExponentialPrior},
-                                    {1.35, kExponentialPrior / 2}}};
+constexpr std::array<Choice, 6> kBends{
+    {{0, 1}, {0.12, 0.4}, {0.3, 0.4}, {0.6, 0.4}, {1, 1.4}, {1.35, 0.7}}};
 
-// Roughness is the relative drift of the degree while cost grows e-fold. The level drifts too,
-// which is what steps and jags look like.
-constexpr double kSmoothPrior = 0.69;
-constexpr double kRoughPrior = 0.64;
-const std::array<Choice, 4> kRoughnesses{
-    {{0.002, kSmoothPrior}, {0.03, 1}, {0.12, 1}, {0.35, kRoughPrior}}};
-constexpr double kLevelDrift = 0.33;
+// Roughness is the relative drift of the degree while cost grows e-fold. The level drifts too, by
+// this share of it, which is what steps and jags look like.
+constexpr std::array<Choice, 4> kRoughnesses{{{0.002, 0.8}, {0.026, 1}, {0.18, 1}, {0.4, 0.4}}};
+constexpr double kLevelDrift = 0.27;
 
-constexpr double kQuietPrior = 0.6;
-constexpr double kLoudPrior = 0.15;
-const std::array<Choice, 3> kTimingNoises{{{0.012, kQuietPrior}, {0.035, 1}, {0.12, kLoudPrior}}};
-const std::array<Choice, 3> kCountingNoises{{{0.0005, 1}, {0.005, 0.5}, {0.04, 0.2}}};
+constexpr std::array<Choice, 3> kTimingNoises{{{0.012, 0.9}, {0.035, 1}, {0.12, 0.15}}};
+constexpr std::array<Choice, 3> kCountingNoises{{{0.0005, 1}, {0.005, 0.5}, {0.04, 0.2}}};
 
 // What a reading says about the explanations fades as cost grows on: by this much for each e-fold.
 constexpr double kForgetting = 0.22;
 
-// Before growth shows, it is taken to be just about to: this share of the start-up cost.
-constexpr double kHiddenShare = 0.042;
-// An exponential that is still hidden at size n has a local degree of n times its rate, and few
-// programs hide more e-folds of growth than this in their start-up.
-constexpr double kMostHiddenDegree = 8.8;
-constexpr double kUsualRate = 0.73;
-constexpr double kUsualDegree = 3.1;
-// Exponential programs show themselves at small sizes; past this one they become ever less likely.
-constexpr double kExponentialSizes = 120;
-constexpr double kLeastDegree = 0.18;
+// Before growth shows, it is taken to be just about to, at this share of the start-up cost, and
+// to be steep, since a step too short is cheap and a step too long is not. An exponential's local
+// degree is n times its rate, but few programs hide many e-folds of growth in their start-up, and
+// past some size an exponential that has not shown itself is ever less likely.
+constexpr double kHiddenShare = 0.055;
+constexpr double kFearedDegree = 3.5;
+constexpr double kFearedRate = 0.5;
+constexpr double kMostHiddenFolds = 7.5;
+constexpr double kExponentialSizes = 130;
+
+// Cost is never expected to stop growing, even where it has.
+constexpr double kLeastDegree = 0.12;
 
 // Within this many e-folds of the limit errors add; further away they multiply the distance.
-constexpr double kNear = 0.36;
-constexpr double kJitter = 0.53;
+constexpr double kNear = 0.17;
 
 double square(double value) { return value * value; }
 
@@ -96,12 +89,13 @@ void advance(Explanation& fit, double x) {
 void begin(Explanation& fit, const Reading& reading) {
   const double excess = reading.value - fit.start_up;
   const double hidden = kHiddenShare * fit.start_up;
-  const double usual = kUsualDegree * std::max(0.0, 1 - fit.bend) +
-                       fit.bend * std::min(kUsualRate * std::exp(reading.x) + 1, kMostHiddenDegree);
+  const double feared =
+      kFearedDegree * std::max(0.0, 1 - fit.bend) +
+      fit.bend * std::min(kFearedRate * std::exp(reading.x) + 1, kMostHiddenFolds);
   const double variance = excess > hidden ? square(fit.noise * reading.value / excess) : 2;
   fit.x = reading.x;
-  fit.state = {std::log(std::max(excess, hidden)), usual};
-  fit.covariance = Eigen::Vector2d(variance, square(0.7 * usual)).asDiagonal();
+  fit.state = {std::log(std::max(excess, hidden)), feared};
+  fit.covariance = Eigen::Vector2d(variance, square(0.6 * feared)).asDiagonal();
 }
 
 // The filter's update step. Returns the log density with which the reading was predicted.
@@ -128,7 +122,7 @@ double log_evidence(Explanation& fit, const std::vector<Reading>& readings,
 
 // A long flat stretch is all start-up; a lone first reading may be mostly work.
 std::vector<Choice> start_ups(const Readings& readings) {
-  const double doubt = std::pow(0.2, readings.flat_count - 1);
+  const double doubt = std::pow(0.3, readings.flat_count - 1);
   return {{readings.floor, 1}, {0.75 * readings.floor, doubt}, {0, doubt}};
 }
 
@@ -158,6 +152,7 @@ Trend::Trend(const Evidence& evidence, std::string_view resource)
   // pass.
   if (all.beyond) readings.insert(readings.end() - (readings.size() > 1 ? 1 : 0), *all.beyond);
   rising_count_ = static_cast<int>(readings.size()) - 1;
+  rise_ = readings.back().value / all.floor;
 
   std::vector<double> relevance;
   relevance.reserve(readings.size());
@@ -207,7 +202,7 @@ Crossing Trend::crossing(double limit, double caution) const {
                                     std::asinh(folds / kNear), error / std::hypot(kNear, folds)});
     log_jitter += fit.weight * std::log(fit.noise / degree(there));
   }
-  if (varies_between_runs_) crossing.jitter_ = kJitter * std::exp(log_jitter);
+  if (varies_between_runs_) crossing.jitter_ = std::exp(log_jitter);
   return crossing;
 }
 

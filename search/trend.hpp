@@ -52,6 +52,8 @@ class Trend {
   bool empty() const { return explanations_.empty(); }
   /// How many readings stand clear of the start-up cost.
   int rising_count() const { return rising_count_; }
+  /// How many times the start-up cost the largest pass used.
+  double rise() const { return rise_; }
   double predict(double x) const;
   /// `caution` scales the error that each explanation allows itself.
   Crossing crossing(double limit, double caution) const;
@@ -59,6 +61,7 @@ class Trend {
  private:
   std::vector<Explanation> explanations_;
   int rising_count_ = 0;
+  double rise_ = 1;
   bool varies_between_runs_;
 };
 

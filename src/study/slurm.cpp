@@ -29,8 +29,7 @@ Strings sbatch_options(const Job& job, const StringMap& chosen) {
   options.insert({{"nodes", "1"},
                   {"ntasks", "1"},
                   {"cpus-per-task", std::to_string(needs.cpus)},
-                  {"exclusive", "true"},
-                  {"open-mode", "append"}});
+                  {"exclusive", "true"}});
   if (!chosen.contains("no-requeue")) options.emplace("requeue", "true");
   if (needs.seconds) {
     options.emplace("time", fmt::format("{:.0f}", std::ceil(kSpareShare * *needs.seconds / 60 +
@@ -75,15 +74,16 @@ std::set<std::string> Slurm::queued() const {
 std::string Slurm::submit(const Job& job) const {
   const fs::path logs = study_ / "slurm";
   make_folder(logs);
-  // The log's name is relative, since Slurm would expand any % in a path to it.
-  Launch launch{.command = {"sbatch", "--parsable", "--job-name=" + tag_ + job.name,
-                            "--output=" + job.name + ".log"},
-                .directory = logs};
+  Launch launch{
+      .command = {"sbatch", "--parsable", "--job-name=" + tag_ + job.name, "--output=/dev/null"},
+      .directory = logs};
   for (std::string& option : sbatch_options(job, options_))
     launch.command.push_back(std::move(option));
-  // With exec, Slurm's signals reach howbig rather than a shell.
-  const std::string id =
-      ask(launch, "#!/bin/sh\nexec " + shell_line(job_command(study_, job)) + "\n");
+  // With exec, Slurm's signals reach howbig rather than a shell. The script opens the log itself,
+  // since Slurm would expand any % in the path to it.
+  const std::string id = ask(
+      launch, fmt::format("#!/bin/sh\nexec {} >>{} 2>&1\n", shell_line(job_command(study_, job)),
+                          shell_quote((logs / (job.name + ".log")).native())));
   return std::string(trim(id.substr(0, id.find(';'))));
 }
 
