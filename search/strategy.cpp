@@ -5,6 +5,7 @@
 
 #include "guess.hpp"
 #include "lookahead.hpp"
+#include "readings.hpp"
 #include "scale.hpp"
 
 namespace howbig::planner {
@@ -55,6 +56,18 @@ Move overrule_creeping(const Problem& problem, const std::vector<Trial>& trials,
   return planned;
 }
 
+// Where nothing grows, the bound may be a cap that no cost announces, and only the number of probes
+// matters. Strides then lengthen with the size, to be half of the longest at this one.
+constexpr double kFlatSize = 42;
+constexpr double kFlatRise = 1.25;
+
+bool is_flat(const Problem& problem, const Evidence& evidence) {
+  return std::all_of(problem.budget.begin(), problem.budget.end(), [&](const auto& limit) {
+    const Readings readings = read(evidence, limit.first);
+    return readings.rising.empty() || readings.rising.back().value < kFlatRise * readings.floor;
+  });
+}
+
 Move follow_trend(const Problem& problem, const std::vector<Trial>& trials,
                   const Evidence& evidence, std::optional<Size> ceiling) {
   const Size low = *evidence.largest;
@@ -65,7 +78,16 @@ Move follow_trend(const Problem& problem, const std::vector<Trial>& trials,
   if (too_fine || (ceiling && overruns / problem.runs > kMostOverruns && trials.size() % 2 == 0)) {
     return bisect(low, ceiling);
   }
-  const Move planned{cheapest_next(problem, evidence, ceiling), "following the trend"};
+  const bool flat = is_flat(problem, evidence);
+  if (flat && ceiling && low > 0 && ceiling == evidence.over &&
+      !problem.budget.contains(evidence.at(*ceiling).overrun->limited_by)) {
+    return {size_at((position(low) + position(*ceiling)) / 2), "bisecting"};
+  }
+  Move planned{cheapest_next(problem, evidence, ceiling), "following the trend"};
+  if (flat && !ceiling) {
+    const auto n = static_cast<double>(low);
+    planned.n = std::max(planned.n, times(low, 1 + (kLongestJump - 1) * n / (n + kFlatSize)));
+  }
   const Move move = overrule_creeping(problem, trials, low, ceiling, planned);
   // A size that wraps round in 32 bits is 0 here, so its collapse cannot be mistaken for growth.
   constexpr Size kWrap = Size{1} << 32;

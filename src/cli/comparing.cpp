@@ -49,12 +49,12 @@ std::string pair_text(const PairComparison& pair) {
     }
   }
   Strings timings;
-  for (auto timing = pair.timings.rbegin(); timing != pair.timings.rend(); ++timing) {
-    timings.push_back(fmt::format("n={}: {} {} -> {} (x{:.2f})", timing->n, timing->measure,
-                                  format_amount(timing->measure, timing->before),
-                                  format_amount(timing->measure, timing->after),
-                                  timing->after / timing->before));
+  for (const auto& [n, measure, before, after] : pair.timings) {
+    timings.push_back(fmt::format("n={}: {} {} -> {} (x{:.2f})", n, measure,
+                                  format_amount(measure, before), format_amount(measure, after),
+                                  after / before));
   }
+  std::reverse(timings.begin(), timings.end());  // The largest sizes say most.
   Strings facts;
   for (const FactChange& change : pair.fact_changes) facts.push_back(describe(change));
   add_section(rows, "different", differences, 8);

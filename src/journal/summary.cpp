@@ -120,7 +120,8 @@ Result summarise(const Record& record, const Decision& decision) {
   const Probe* failure = record.probe_at(decision.failed_at, false);
   if (failure == nullptr) failure = record.probe_at(decision.failed_at, true);
   result.reason = failure_text(*failure);
-  if (failure->rule == "exit" && (failure->exit_code == 10 || failure->exit_code == 20)) {
+  const int status = failure->exit_code.value_or(0);
+  if (failure->rule == "exit" && (status == 10 || status == 20)) {
     result.warnings.emplace_back("SAT solvers exit with 10 or 20 on success: try --ok-exit 10,20");
   }
   return result;

@@ -8,10 +8,13 @@
 namespace howbig {
 namespace {
 
-StringMap inherited_secrets() {
+// In descending order, a secret comes before any other that it starts with.
+using Secrets = std::map<std::string, std::string, std::greater<>>;
+
+Secrets inherited_secrets() {
   // Shorter values ("1", "true") turn up everywhere, and hide nothing.
   constexpr std::size_t kShortest = 6;
-  StringMap names_by_value;
+  Secrets names_by_value;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     const std::size_t equals = text.find('=');
@@ -34,10 +37,9 @@ bool looks_secret(std::string_view variable_name) {
 
 std::string redact(std::string text) {
   if (text.empty()) return text;
-  static const StringMap kSecrets = inherited_secrets();
-  // In reverse order a secret comes before any other that it starts with.
-  for (auto secret = kSecrets.rbegin(); secret != kSecrets.rend(); ++secret) {
-    text = replace_all(std::move(text), secret->first, "[" + secret->second + "]");
+  static const Secrets kSecrets = inherited_secrets();
+  for (const auto& [value, name] : kSecrets) {
+    text = replace_all(std::move(text), value, "[" + name + "]");
   }
   static const RE2 kCredentials("://[^/\\s]*@", RE2::Latin1);
   if (contains(text, "://")) RE2::GlobalReplace(&text, kCredentials, "://");

@@ -30,6 +30,7 @@ std::vector<std::vector<int>> cores(std::size_t wanted) {
   }
   if (by_core.size() < wanted) return singly;
   std::vector<std::vector<int>> grouped;
+  grouped.reserve(by_core.size());
   for (const auto& [siblings, cpus] : by_core) grouped.push_back(cpus);
   std::sort(grouped.begin(), grouped.end());
   return grouped;

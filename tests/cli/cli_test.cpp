@@ -100,7 +100,7 @@ TEST_CASE("a forecast gives an interval, or says that it cannot tell", "[cli]") 
   CHECK(result["low"] <= result["estimate"]);
   CHECK(result["estimate"] <= result["high"]);
   CHECK(result["estimate"] > 2000);
-  const Reply flat = box.run("printf 'n,time\\n1,1\\n9,1\\n' | howbig forecast --time 1h -");
+  const Reply flat = box.run(R"(printf 'n,time\n1,1\n9,1\n' | howbig forecast --time 1h -)");
   CHECK(flat.status == 4);
   CHECK_THAT(flat.err, Has("cannot tell"));
 }

@@ -1,6 +1,6 @@
 // Stands in for libnvidia-ml.so.1: two GPUs of 1000 MiB. The file "gpuK" in the current folder
 // lists what runs on device K, a "PID MIB" a line. A PID of 0 is memory that no process owns up to.
-#include <cstdint>
+#include <array>
 #include <cstdio>
 #include <fstream>
 #include <string>
@@ -20,7 +20,8 @@ struct Memory {
 
 struct Device {
   unsigned index;
-} devices[] = {{0}, {1}};  // NOLINT(modernize-avoid-c-arrays)
+};
+std::array<Device, 2> devices{{{0}, {1}}};
 
 std::vector<Process> running(const Device* device) {
   std::vector<Process> processes;

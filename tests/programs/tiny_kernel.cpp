@@ -5,7 +5,7 @@
 
 #include <howbig/kernel.hpp>
 
-int main(int /*argc*/, char** argv) {
+int main(int /*argc*/, char** argv) {  // NOLINT(bugprone-exception-escape)
   using namespace howbig::kernel;
   const std::size_t n = std::stoul(argv[1]);
   const std::string fault = std::getenv("FAULT") != nullptr ? std::getenv("FAULT") : "";

@@ -18,6 +18,19 @@ const Target kLinear =
 const Target kDoubling =
     timed(60, [](double n) { return 0.01 + std::pow(2, n - 20) * 50; });  // And 20.
 
+Problem random_problem(std::mt19937_64& random) {
+  const auto chance = [&](double p) { return std::bernoulli_distribution(p)(random); };
+  Problem problem{.budget = {{"time", 10}, {"memory", 1e9}},
+                  .tolerance = chance(0.3) ? 0 : 0.01,
+                  .runs = chance(0.2) ? 3 : 1};
+  const auto first = static_cast<Size>(random() >> (1 + random() % 63));
+  problem.sizes = chance(0.2) ? Sizes::powers(2)
+                              : Sizes::range(chance(0.5) ? 0 : first / 2, {}, chance(0.7) ? 1 : 7);
+  if (chance(0.3)) problem.start = first;
+  if (chance(0.2)) problem.strategy = Strategy::bisect;
+  return problem;
+}
+
 }  // namespace
 
 TEST_CASE("every search ends on a true verdict, whatever the outcomes", "[search]") {
@@ -25,15 +38,7 @@ TEST_CASE("every search ends on a true verdict, whatever the outcomes", "[search
   const auto chance = [&](double p) { return std::uniform_real_distribution<>()(random) < p; };
   for (int round = 0; round < 150; ++round) {
     CAPTURE(round);
-    Problem problem{.budget = {{"time", 10}, {"memory", 1e9}},
-                    .tolerance = chance(0.3) ? 0 : 0.01,
-                    .runs = chance(0.2) ? 3 : 1};
-    const auto first = static_cast<Size>(random() >> (1 + random() % 63));
-    problem.sizes = chance(0.2)
-                        ? Sizes::powers(2)
-                        : Sizes::range(chance(0.5) ? 0 : first / 2, {}, chance(0.7) ? 1 : 7);
-    if (chance(0.3)) problem.start = first;
-    if (chance(0.2)) problem.strategy = Strategy::bisect;
+    const Problem problem = random_problem(random);
     const double passing = std::uniform_real_distribution<>(0.2, 1)(random);
     const double steady = chance(0.5) ? 9.99 : 0;
     const Simulation run = simulate(
@@ -212,9 +217,9 @@ TEST_CASE("a stall is run again before it is believed", "[search]") {
   for (const Target& target : {kLinear, kDoubling}) {
     bool stalled = false;
     const Simulation run = simulate(kMinute, [&](Size n) {
-      const Trial trial = target(n);
+      Trial trial = target(n);
       const double seconds = trial.used.at("time");
-      if (seconds < 0.2 || seconds > 36 || std::exchange(stalled, true)) return trial;
+      if (seconds < 0.02 || seconds > 36 || std::exchange(stalled, true)) return trial;
       return Trial{n, Fit::over, {{"time", 60}}, "time"};
     });
     CHECK(stalled);

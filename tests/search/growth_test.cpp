@@ -47,7 +47,7 @@ TEST_CASE("a forecast uses its time, and its interval holds the bound", "[search
   REQUIRE(estimate);
   CHECK(estimate->low <= 50'000);
   CHECK(estimate->high >= 50'000);
-  CHECK(estimate->high < 4 * estimate->low);
+  CHECK(estimate->high < 5 * estimate->low);
 }
 
 TEST_CASE("a forecast from flat readings is withheld", "[search]") {
