@@ -31,8 +31,12 @@ void validate(const Problem& problem) {
 
 class Rules {
  public:
-  Rules(const Problem& problem, const std::vector<Trial>& trials)
-      : problem_(problem), trials_(trials), evidence_(weigh(problem, trials)) {}
+  /// An overrun at `expected` is no surprise, and is not run again.
+  Rules(const Problem& problem, const std::vector<Trial>& trials, std::optional<Size> expected = {})
+      : problem_(problem),
+        trials_(trials),
+        evidence_(weigh(problem, trials)),
+        expected_(expected) {}
 
   Decision decide() const {
     Decision decision = evidence_.largest ? above_a_pass() : without_a_pass();
@@ -124,7 +128,7 @@ class Rules {
   // Checked only when the search would end on that overrun: at a real cliff every overrun is
   // implausible, and repeating each would double the cost.
   bool may_have_stalled() const {
-    if (!evidence_.over) return false;
+    if (!evidence_.over || evidence_.over == expected_) return false;
     const Standing& standing = evidence_.at(*evidence_.over);
     if (standing.overruns + standing.failures > 1) return false;
     const std::string& resource = standing.overrun->limited_by;
@@ -149,6 +153,7 @@ class Rules {
   const Problem& problem_;
   const std::vector<Trial>& trials_;
   Evidence evidence_;
+  std::optional<Size> expected_;
 };
 
 // Hints were measured against another budget, perhaps: judge them again by this one.
@@ -169,30 +174,32 @@ std::vector<Trial> rejudged(const Problem& problem) {
   return kept;
 }
 
+bool ran_alike(const Problem& problem, const Trial& now, const Trial& then) {
+  constexpr double kAlike = 0.15;
+  return now.n == then.n && now.fit == then.fit &&
+         std::abs(share_of_budget(problem, now) - share_of_budget(problem, then)) <= kAlike;
+}
+
 // A search that has hints starts where one that believed them would stand: at their bound, or at
 // its next size. If that bound runs as it did, the other end of their proof is run next.
 Decision follow_hints(Problem problem, const std::vector<Trial>& trials) {
-  constexpr double kAlike = 0.15;
   const Problem plain{problem.budget, problem.sizes, problem.tolerance};
   const std::vector<Trial> hints = rejudged(problem);
   const Decision believed = Rules(plain, hints).decide();
-  if (believed.largest) {
-    problem.start =
-        believed.next && believed.next != believed.over ? believed.next : believed.largest;
+  if (!believed.largest) return Rules(problem, trials).decide();
+
+  const Size above = reach(problem, *believed.largest);
+  const bool proven = believed.over && *believed.over <= above;
+  problem.start = proven ? believed.largest : believed.next.value_or(*believed.largest);
+  if (!proven || trials.empty() ||
+      !ran_alike(problem, trials.front(), *weigh(plain, hints).at(*believed.largest).pass)) {
+    return Rules(problem, trials).decide();
   }
-  Decision decision = Rules(problem, trials).decide();
-  if (!decision.next || trials.size() != 1 || decision.largest != believed.largest ||
-      !believed.largest || !believed.over || *believed.over > reach(problem, *believed.largest)) {
-    return decision;
+  Decision decision = Rules(problem, trials, above).decide();
+  if (trials.size() == 1 && decision.next) {
+    decision.next = above;
+    decision.reason = "the other end of the earlier proof";
   }
-  const Amounts& then = weigh(plain, hints).at(*believed.largest).pass->used;
-  for (const auto& [resource, limit] : problem.budget) {
-    const double change =
-        amount(trials.front().used, resource).value_or(0) - amount(then, resource).value_or(0);
-    if (std::abs(change) > kAlike * limit) return decision;
-  }
-  decision.next = reach(problem, *believed.largest);
-  decision.reason = "the other end of the earlier proof";
   return decision;
 }
 

@@ -68,7 +68,6 @@ std::string summary_text(const Record& record, const Result& result, Stream stre
                         join(usage, ", ")});
   };
   add_probe("fits", result.largest, true);
-  add_probe("fails", result.failed_at, false);
   add_probe("over", result.over, false);
   if (!result.limited_by.empty()) rows.push_back({"limited by", cause(record, result)});
   Strings laws;

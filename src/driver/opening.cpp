@@ -5,10 +5,12 @@
 #include <algorithm>
 
 #include "base/clock.hpp"
+#include "base/machine.hpp"
 #include "base/sha256.hpp"
 #include "environment/describers.hpp"
 #include "environment/survey.hpp"
 #include "order/named_files.hpp"
+#include "order/units.hpp"
 #include "probe/preflight.hpp"
 #include "probe/process_runner.hpp"
 
@@ -70,6 +72,10 @@ Inspection inspect(const Order& order, bool run_describers) {
   check_launchable(order);
   Inspection inspection{claim_devices(order.policy, order.limit("gpu_memory").has_value()), {}};
   inspection.snapshot = survey(order, inspection.devices, run_describers);
+  if (const double total = MemorySupply().total(); order.limit("memory") > total) {
+    inspection.snapshot.warnings.push_back(
+        fmt::format("--memory is more than the {} that there is here", format_bytes(total)));
+  }
   // A requirement may be on what a describer would have said.
   if (run_describers || order.policy.describers.empty()) verify(inspection.snapshot, order.policy);
   return inspection;

@@ -13,7 +13,8 @@ Session::Session(Parts parts, Observer& observer)
 }
 
 std::optional<double> Session::seconds_left() const {
-  return parts_.spend ? std::optional(*parts_.spend - spent_) : std::nullopt;
+  constexpr double kTimeToStop = 0.005;  // So that stopping a probe does not overspend.
+  return parts_.spend ? std::optional(*parts_.spend - kTimeToStop - spent_) : std::nullopt;
 }
 
 const Probe& Session::run_once(const Decision& decision) {

@@ -71,7 +71,7 @@ Journal::Journal(const fs::path& folder) : path_(journal_path(folder)) {
   }
 }
 
-void Journal::write(std::string line, bool flush) {
+void Journal::write(std::string line) {
   const bool first = !length_;
   if (first) {
     const auto text = read_all(file_.get());
@@ -80,8 +80,7 @@ void Journal::write(std::string line, bool flush) {
   }
   const auto cut_back = [&] { return ::ftruncate(file_.get(), static_cast<off_t>(*length_)) == 0; };
   line += '\n';
-  if ((first && !cut_back()) || !write_all(file_.get(), line) ||
-      (flush && ::fdatasync(file_.get()) != 0)) {
+  if ((first && !cut_back()) || !write_all(file_.get(), line) || ::fdatasync(file_.get()) != 0) {
     const std::string cause = std::strerror(errno);
     cut_back();
     refuse("cannot write {}: {}; what it holds is intact, and can be resumed", path_.string(),
@@ -96,7 +95,7 @@ void Journal::write(std::string line, bool flush) {
 
 void Journal::append(const Header& header) { write(dump(encode(header))); }
 void Journal::append(const Snapshot& snapshot) { write(dump(encode(snapshot))); }
-void Journal::append(const Started& started) { write(dump(encode(started)), false); }
+void Journal::append(const Started& started) { write(dump(encode(started))); }
 void Journal::append(const Probe& probe) { write(dump(encode(probe))); }
 void Journal::append(const Result& result) { write(dump(encode(result))); }
 void Journal::append(const StudyPlan& plan) { write(dump(encode(plan))); }

@@ -19,8 +19,7 @@ class Journal {
   /// lock.
   explicit Journal(const fs::path& folder);
 
-  /// Each returns once the line is on disk. A `started` line only says what is going on, and
-  /// reaches the disk with the next.
+  /// Each returns once the line is on disk.
   void append(const Header& header);
   void append(const Snapshot& snapshot);
   void append(const Started& started);
@@ -29,7 +28,7 @@ class Journal {
   void append(const StudyPlan& plan);
 
  private:
-  void write(std::string line, bool flush = true);
+  void write(std::string line);
 
   fs::path path_;
   Descriptor file_;

@@ -60,7 +60,14 @@ std::optional<Claim> claim(const Meaning& meaning, const std::string& title) {
   // "time_min" is as likely a minimum, unlike "time (min)".
   const bool unclear = words.back() == "min" && !contains(lowered, "(") &&
                        !contains(lowered, "[") && !contains(lowered, " in ");
-  const auto unit = has_units && !unclear ? unit_of(words.back()) : std::nullopt;
+  auto unit = has_units && !unclear ? unit_of(words.back()) : std::nullopt;
+  // A tool that splits titles into words makes "Mi B" of MiB.
+  if (const auto joined = unit && words.size() > 2
+                              ? unit_of(squeezed({words.end() - 2, words.end()}))
+                              : std::nullopt) {
+    unit = joined;
+    words.pop_back();
+  }
   if (unit || (meaning.name == "n" && words.back() == "n")) words.pop_back();
   if (unit && !words.empty() && words.back() == "in") words.pop_back();
   for (std::size_t rank = 0; rank < meaning.titles.size(); ++rank) {

@@ -52,7 +52,7 @@ std::string NumberStyle::plain(std::string_view cell, bool whole) const {
     const char seen = digits[digits.find_last_of(".,")];
     const bool usual = (seen == ',') == (delimiter_ == ';');
     bool decimal = (seen == '.') == decimal_point_;
-    if (decimal_point_ == decimal_comma_) {
+    if (!is_settled()) {
       decimal = usual && !whole;
       if (decimal_point_ ||
           (whole ? usual && digits.ends_with("000") && delimiter_ != ';' : !usual)) {

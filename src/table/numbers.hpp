@@ -13,6 +13,8 @@ class NumberStyle {
   /// Learns the file's decimal mark from a cell that can be read in only one way.
   void observe(std::string_view cell);
 
+  bool is_settled() const { return decimal_point_ != decimal_comma_; }
+
   /// The cell with a decimal point and no grouping, and with any unit kept. Throws UserError if
   /// neither the cell nor the rest of the file says which it is. A `whole` number is taken for
   /// grouped unless its mark is the file's decimal one.

@@ -21,9 +21,14 @@ class Reader {
     if (layout_.rows.empty()) return {};
     header_ = std::move(layout_.rows.front());
     layout_.rows.erase(layout_.rows.begin());
+    take_units_row();
     std::erase_if(layout_.rows, [&](const Row& row) { return is_decoration(row); });
     for (const Row& row : layout_.rows) {
-      for (const auto& [meaning, column] : layout_.columns) style_.observe(cell(row, meaning));
+      for (const auto& [meaning, column] : layout_.columns) {
+        style_.observe(cell(row, meaning));
+        column_styles_.try_emplace(meaning, layout_.delimiter)
+            .first->second.observe(cell(row, meaning));
+      }
     }
     check_columns();
     check_one_series();
@@ -40,6 +45,30 @@ class Reader {
     return row.cells[column->second.index];
   }
 
+  // Columns may be formatted differently, so a column's own cells are asked first.
+  const NumberStyle& style_of(const std::string& meaning) const {
+    const NumberStyle& own = column_styles_.at(meaning);
+    return own.is_settled() ? own : style_;
+  }
+
+  // A row below the header that has no digits, and a unit under a measured column.
+  void take_units_row() {
+    if (layout_.rows.empty() ||
+        join(layout_.rows.front().cells, "").find_first_of("0123456789") != std::string::npos)
+      return;
+    bool any = false;
+    for (auto& [meaning, column] : layout_.columns) {
+      const auto words = split(cell(layout_.rows.front(), meaning), "()[] ");
+      if (words.size() != 1 || meaning == "n") continue;
+      if (const auto unit =
+              is_bytes(meaning) ? bytes_in_unit(words[0]) : seconds_in_unit(words[0])) {
+        column.unit = unit;
+        any = true;
+      }
+    }
+    if (any) layout_.rows.erase(layout_.rows.begin());
+  }
+
   // A comment, a repeated header, the rule of a Markdown table, a total, or a note below the table.
   bool is_decoration(const Row& row) const {
     const std::string size = lower(cell(row, "n"));
@@ -48,8 +77,9 @@ class Reader {
     const bool wordy = size.find_first_of("0123456789") != 0;
     return row.cells.front().starts_with("# ") || size.starts_with('#') ||
            row.cells == header_.cells ||
-           (wordy && (filled == 1 || contains(size, "---") ||
-                      matches_any({"total*", "sum"}, lower(row.cells.front()))));
+           (wordy &&
+            (filled == 1 || std::all_of(row.cells.begin(), row.cells.end(), is_blank) ||
+             contains(size, "---") || matches_any({"total*", "sum"}, lower(row.cells.front()))));
   }
 
   void check_columns() {
@@ -106,8 +136,8 @@ class Reader {
 
   std::optional<double> quantity(const std::string& meaning, const Column& column,
                                  std::string_view written) const {
-    const std::string text =
-        style_.plain(written, is_bytes(meaning) && column.unit == 1 && written.back() <= '9');
+    const std::string text = style_of(meaning).plain(
+        written, is_bytes(meaning) && column.unit == 1 && written.back() <= '9');
     const bool is_time = meaning == "time" || meaning == "cpu" || meaning.ends_with("seconds");
     if (const auto number = to_number(text)) {
       if (*number < 0) refuse("'{}' is negative", written);
@@ -141,7 +171,7 @@ class Reader {
           "the row has more cells than the header; put quotes round a number with a comma in it");
     }
     Probe probe{.index = static_cast<int>(table_.probes.size()) + 1};
-    probe.n = parse_size(style_.plain(cell(row, "n"), true));
+    probe.n = parse_size(style_of("n").plain(cell(row, "n"), true));
     std::optional<Outcome> stated;
     for (const auto& [meaning, column] : layout_.columns) {
       std::string_view text = cell(row, meaning);
@@ -199,6 +229,7 @@ class Reader {
   Layout layout_;
   const Amounts& budget_;
   NumberStyle style_;
+  std::map<std::string, NumberStyle> column_styles_;
   Row header_;
   RunTable table_;
 };

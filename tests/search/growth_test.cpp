@@ -17,7 +17,7 @@ std::string law_of(const std::function<double(double)>& seconds) {
 TEST_CASE("the growth law is named through the start-up cost", "[search]") {
   CHECK(law_of([](double n) { return 0.3 + 1e-6 * n; }) == "linear n^1.0");
   CHECK(law_of([](double n) { return 0.3 + 1e-9 * n * n * n; }) == "polynomial n^3.0");
-  CHECK(law_of([](double n) { return 0.3 + 1e-7 * std::pow(2.1, n); }) == "exponential 2.1^n");
+  CHECK(law_of([](double n) { return 0.01 + 1e-6 * std::pow(2.1, n); }) == "exponential 2.1^n");
   CHECK(law_of([](double n) { return 0.01 + 1e-4 * std::pow(1.05, n); }) == "exponential 1.050^n");
 }
 

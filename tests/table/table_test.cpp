@@ -28,6 +28,7 @@ TEST_CASE("a table means the same however it was saved", "[table]") {
       "GiB\r\n2.000;TO;\r\n3.000;;OOM\r\n;;\r\n",
       "My runs\n\nN\tnote\tWall time (ms)\tmem_MiB\n10\t\"a\tb\"\t1500\t1\n\n1 "
       "000\t\t1234500\t2048\n2e3\t\tt/o\n3000\t\t-\toom\n4000\n",
+      "n;time;memory\n-;ms;KiB\n10;1500.0;1024,0\n1000;1234500;2097152\n2000;TO\n3000;OOM\n",
       "sep=,\r\"size\",\"time\",\"memory\"\r\"10\",\"1500ms\",\"1,048,576\"\r\"1,000\",\"0:20:34."
       "5\",\"2,147,483,648\"\r2000,>2000,\r3000,5,9GiB\rTotal,1,\r",
       "| n | time [s] | max RSS (KiB) | Status |\n|---|---|---|---|\n| 10 | 1.5 | 1024 | OK |\n| "

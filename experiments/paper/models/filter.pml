@@ -12,10 +12,10 @@ active [N] proctype process() {
         :: d_step { other < N && (other == _pid || level[other] < mine) -> other++ }
         :: other == N || victim[mine] != _pid -> break
         od;
-        d_step { mine++; other = 0 }
+        atomic { mine++; other = 0 }
      :: else -> break
      od;
-     d_step { inside++; assert(inside == 1) }
+     atomic { inside++; assert(inside == 1) }
      d_step { inside--; level[_pid] = 0 }
   od
 }
