@@ -135,6 +135,11 @@ class Rules {
     if (resource == "machine_memory") return true;  // Others on the machine have a say in that one.
     const auto limit = amount(problem_.budget, resource);
     if (!limit || !is_duration(resource)) return false;
+    const auto passed_before = [&](const Trial& hint) {
+      return hint.fit == Fit::fits && hint.n >= evidence_.over &&
+             share_of_budget(problem_, hint) <= 1;
+    };
+    if (std::any_of(problem_.hints.begin(), problem_.hints.end(), passed_before)) return true;
     const Trend trend(evidence_, resource);
     return !trend.empty() && trend.predict(position(*evidence_.over)) < kImplausible * *limit;
   }

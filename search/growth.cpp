@@ -96,8 +96,11 @@ std::optional<Growth> fit_growth(const std::vector<Trial>& trials, std::string_v
   std::array<Fitted, 2> best;
   for (const double share : {1.0, 0.9, 0.75, 0.5, 0.0}) {
     if (share < 0.9 && all.flat_count > 2) break;
+    // If much of the smallest reading is work, the law must explain that one too.
+    std::vector<Reading> explained = readings;
+    if (share < 0.9 && readings.size() + 1 == all.rising.size()) explained = all.rising;
     for (std::size_t i = 0; const auto law : {Growth::Law::polynomial, Growth::Law::exponential}) {
-      const Fitted fitted = regress(readings, share * all.floor, law);
+      const Fitted fitted = regress(explained, share * all.floor, law);
       if (fitted.error < best[i].error) best[i] = fitted;
       ++i;
     }

@@ -106,9 +106,11 @@ std::vector<Chart> cactus_charts(const Figures& figures) {
       std::any_of(figures.series.begin(), figures.series.end(),
                   [](const Series& series) { return !series.instances.empty(); });
   std::map<std::string, std::vector<double>> times;
+  std::map<std::string, std::size_t> attempted;
   std::vector<const Series*> all;
   for (const Series& series : figures.series) {
     all.push_back(&series);
+    attempted[series.tool] += series.instances.size();
     for (const auto& [n, instance] : any_fixed ? series.instances : series.measured) {
       if (instance.median_seconds > 0) times[series.tool].push_back(*instance.median_seconds);
     }
@@ -118,7 +120,12 @@ std::vector<Chart> cactus_charts(const Figures& figures) {
   for (const std::string& tool : figures.tools) {
     if (!times.contains(tool)) continue;
     std::sort(times[tool].begin(), times[tool].end());
-    Curve& curve = chart.curves.emplace_back(Curve{tool, style_of(figures, tool)});
+    // A tool that was given fewer instances must not look as if it failed the rest.
+    const bool alike = std::all_of(attempted.begin(), attempted.end(), [&](const auto& other) {
+      return other.second == attempted[tool];
+    });
+    const std::string name = alike ? tool : tool + " (of " + std::to_string(attempted[tool]) + ")";
+    Curve& curve = chart.curves.emplace_back(Curve{name, style_of(figures, tool)});
     for (const double seconds : times[tool])
       curve.passes.push_back({static_cast<double>(curve.passes.size() + 1), seconds});
   }

@@ -119,6 +119,19 @@ void add_notes(Figures& figures, const Collection& parts) {
   } else if (!machines.empty()) {
     figures.notes.push_back("Machine: " + machines.front() + ".");
   }
+  for (const Series& series : figures.series) {
+    const auto contradicts = [&](const auto& instance) {
+      return series.limit && series.limit->over && instance.first >= series.limit->over &&
+             instance.second.status == "ok";
+    };
+    if (const auto found =
+            std::find_if(series.instances.rbegin(), series.instances.rend(), contradicts);
+        found != series.instances.rend()) {
+      figures.notes.push_back(fmt::format(
+          "{} on {}: size {} fitted as an instance, though size {} did not in the search.",
+          series.tool, series.model, found->first, *series.limit->over));
+    }
+  }
   for (const std::string& message : disagreements(parts)) figures.notes.push_back(message + ".");
 }
 

@@ -47,7 +47,7 @@ class Panel {
       const int mark = kSolidMarks.at(curve.style % kSolidMarks.size());
       add(curve.fitted, fmt::format("with lines lw 1.3 {} notitle", colour), false);
       add(curve.passes,
-          fmt::format("with {} pt {} ps 0.5 {} title {}", chart.joined ? "linespoints" : "points",
+          fmt::format("with {} pt {} ps 0.65 {} title {}", chart.joined ? "linespoints" : "points",
                       mark, colour, key_title(curve)));
       add(curve.overruns, fmt::format("with points pt 2 ps 0.8 lw 1.8 {} notitle", colour));
     }
@@ -59,40 +59,59 @@ class Panel {
   }
 
   std::string script() const {
-    const double top = std::max(y_[1], chart_.budget.value_or(0));
-    const double margin = chart_.log_x ? std::pow(std::max(x_[1] / x_[0], 2.0), 0.04)
-                                       : std::max(0.04 * (x_[1] - x_[0]), 0.3);
-    std::string out = fmt::format(
-        "set title {} noenhanced offset 0,-0.6\nset xlabel {} offset 0,0.5\nset ylabel {} offset "
-        "1,0\n",
-        literal(chart_.title), literal(chart_.x_label), literal(chart_.y_label));
-    out += chart_.log_x ? fmt::format(
-                              "set logscale x\nset xtics autofreq\nset format x '10^{{%T}}'\nset "
-                              "xrange [{:e}:{:e}]\n",
-                              x_[0] / margin, x_[1] * margin)
-                        : fmt::format(
-                              "unset logscale x\nset xtics {:e}\nset format x '%.10g'\nset xrange "
-                              "[{:e}:{:e}]\n",
-                              tick(), x_[0] - margin, x_[1] + margin);
-    // The key sits above the flat start of the curves, below the budget's line.
-    const double ceiling = std::max(top * 2, y_[0] * 12);
-    out += fmt::format("set yrange [{:e}:{:e}]\nunset arrow\nunset label\nset key at graph 0.02, ",
-                       y_[0] / 1.6, ceiling);
-    out += chart_.budget && *chart_.budget > ceiling / 4
-               ? fmt::format("first {:e}\n", *chart_.budget / std::pow(ceiling / y_[0], 0.03))
-               : "graph 0.97\n";
-    if (chart_.budget) {
-      out += fmt::format(
-          "set arrow from graph 0, first {0:e} to graph 1, first {0:e} nohead dt 2 lc rgb "
-          "'#555555' back\n"
-          "set label 'budget' at graph 0.03, first {0:e} offset 0,0.45 tc rgb '#555555' font "
-          "',8'\n",
-          *chart_.budget);
-    }
-    return out + "plot " + join(layers_, ", ") + "\n" + data_;
+    const std::string labels =
+        fmt::format(R"(
+set title {} noenhanced offset 0,-0.6
+set xlabel {} offset 0,0.5
+set ylabel {} offset 1,0
+)",
+                    literal(chart_.title), literal(chart_.x_label), literal(chart_.y_label));
+    return labels + x_axis() + y_axis() + "plot " + join(layers_, ", ") + "\n" + data_;
   }
 
  private:
+  std::string x_axis() const {
+    if (chart_.log_x) {
+      const double margin = std::pow(std::max(x_[1] / x_[0], 2.0), 0.04);
+      return fmt::format(R"(
+set logscale x
+set xtics autofreq
+set format x '{}'
+set xrange [{:e}:{:e}]
+)",
+                         x_[1] < 1e5 ? "%g" : "10^{%T}", x_[0] / margin, x_[1] * margin);
+    }
+    const double margin = std::max(0.04 * (x_[1] - x_[0]), 0.3);
+    return fmt::format(R"(
+unset logscale x
+set xtics {:e}
+set format x '%.10g'
+set xrange [{:e}:{:e}]
+)",
+                       tick(), x_[0] - margin, x_[1] + margin);
+  }
+
+  std::string y_axis() const {
+    const double top = std::max({2 * y_[1], 2 * chart_.budget.value_or(0), 12 * y_[0]});
+    std::string out = fmt::format(R"(
+set yrange [{:e}:{:e}]
+unset arrow
+unset label
+set key at graph 0.02, graph 0.97
+)",
+                                  y_[0] / 1.6, top);
+    if (!chart_.budget) return out;
+    out += fmt::format(R"(
+set arrow from graph 0, first {0:e} to graph 1, first {0:e} nohead dt 2 lc rgb '#555555' back
+set label 'budget' at graph 0.03, first {0:e} offset 0,0.45 tc rgb '#555555' font ',8'
+)",
+                       *chart_.budget);
+    if (*chart_.budget < top / 4) return out;
+    // The key sits above the flat start of the curves, and below the budget's line.
+    return out + fmt::format("set key at graph 0.02, first {:e}\n",
+                             *chart_.budget / std::pow(top / y_[0], 0.03));
+  }
+
   // Sizes are whole, so their ticks are too.
   double tick() const {
     const double rough = std::max((x_[1] - x_[0]) / (x_[1] < 1e4 ? 7 : 4), 1.0);
@@ -149,12 +168,17 @@ void plot(const std::vector<Chart>& charts, const fs::path& file) {
                         3.5 * static_cast<double>(columns), 2.6 * static_cast<double>(rows))
           : fmt::format("set terminal svg size {},{} font 'sans-serif,12' background rgb 'white'\n",
                         440 * columns, 320 * rows);
-  script += fmt::format(
-      "set encoding utf8\nset multiplot layout {},{}\nset logscale y\nset format y '%g'\n"
-      "set border 3 lc rgb '#333333'\nset tics nomirror out scale 0.6,0.3\nset grid lt 1 lc rgb "
-      "'#e6e6e6'\n"
-      "set key left top Left reverse samplen 1 spacing 1.2\n",
-      rows, columns);
+  script += fmt::format(R"(
+set encoding utf8
+set multiplot layout {},{}
+set logscale y
+set format y '%g'
+set border 3 lc rgb '#333333'
+set tics nomirror out scale 0.6,0.3
+set grid lt 1 lc rgb '#e6e6e6'
+set key left top Left reverse samplen 1 spacing 1.2
+)",
+                        rows, columns);
   for (const Chart& chart : charts) script += Panel(chart).script();
   script += "unset multiplot\n";
 

@@ -90,7 +90,7 @@ function drawChart(figure) {
     gridLineColor: "#d5d9dd",
     valueRange: [values.reduce((a, b) => Math.min(a, b)) / 1.6, values.reduce((a, b) => Math.max(a, b), chart.budget ?? 0) * 2],
     axes: {
-      x: { logscale: chart.log_x, axisLabelFormatter: brief, ...(chart.log_x && { ticker: decades }) },
+      x: { logscale: chart.log_x, pixelsPerLabel: 40, axisLabelFormatter: (n) => (Number.isInteger(n) ? brief(n) : ""), ...(chart.log_x && { ticker: decades }) },
       y: { logscale: true, ticker: decades },
     },
     underlayCallback(context, area, graph) {

@@ -258,6 +258,16 @@ TEST_CASE("hints choose sizes and prove nothing", "[search]") {
   CHECK(decide(problem, {}).next < 16);
 }
 
+TEST_CASE("an overrun at a size that passed in the hints is run again", "[search]") {
+  Problem problem = kMinute;
+  const std::vector<Trial> trials{{10, Fit::fits, {{"time", 20}}},
+                                  {11, Fit::fits, {{"time", 40}}},
+                                  {12, Fit::over, {{"time", 60}}, "time"}};
+  CHECK(decide(problem, trials).status == Status::found);
+  problem.hints = {{12, Fit::fits, {{"time", 58}}}};
+  CHECK(decide(problem, trials).next == 12);
+}
+
 TEST_CASE("problems that make no sense are refused", "[search]") {
   CHECK_THROWS_AS(decide({.budget = {{"time", 0}}}, {}), std::invalid_argument);
   CHECK_THROWS_AS(decide({.runs = 2}, {}), std::invalid_argument);
