@@ -105,7 +105,8 @@ std::optional<Growth> fit_growth(const std::vector<Trial>& trials, std::string_v
       ++i;
     }
   }
-  if (readings.size() < kLeastReadings && (best[0].error < HUGE_VAL || span < kLeastSpanOfTwo))
+  if (readings.size() < kLeastReadings && (best[0].error < HUGE_VAL || span < kLeastSpanOfTwo ||
+                                           readings.front().value < 2 * all.floor))
     return {};
   if (best[1].error < best[0].error) std::swap(best[0], best[1]);
   const double lead = readings.size() == kLeastReadings ? kClearLeadOfThree : kClearLead;
