@@ -78,13 +78,13 @@ Move follow_trend(const Problem& problem, const std::vector<Trial>& trials,
   if (too_fine || (ceiling && overruns / problem.runs > kMostOverruns && trials.size() % 2 == 0)) {
     return bisect(low, ceiling);
   }
-  const bool flat = is_flat(problem, evidence);
-  if (flat && ceiling && low > 0 && ceiling == evidence.over &&
-      !problem.budget.contains(evidence.at(*ceiling).overrun->limited_by)) {
+  // A crash or a program's own cap has no trend that leads up to it.
+  if (ceiling && (ceiling != evidence.over ||
+                  !problem.budget.contains(evidence.at(*ceiling).overrun->limited_by))) {
     return {size_at((position(low) + position(*ceiling)) / 2), "bisecting"};
   }
   Move planned{cheapest_next(problem, evidence, ceiling), "following the trend"};
-  if (flat && !ceiling) {
+  if (!ceiling && is_flat(problem, evidence)) {
     const auto n = static_cast<double>(low);
     planned.n = std::max(planned.n, times(low, 1 + (kLongestJump - 1) * n / (n + kFlatSize)));
   }

@@ -88,13 +88,16 @@ void ProgressDisplay::finished(const Record& record) {
                           probe.reason)) {
     remarks.push_back(probe.reason);
   }
+  constexpr std::size_t kWidthOfFigures = 50;
+  std::string remark = join(remarks, "  ");
+  if (mode_ == Mode::live)
+    remark.resize(std::min(remark.size(), std::max(terminal_width(), 70UL) - kWidthOfFigures));
   const Tone tone = probe.outcome == Outcome::ok
                         ? Tone::good
                         : (is_overrun(probe.outcome) ? Tone::notice : Tone::bad);
-  say(fmt::format(
-      "{}{:>3}  n={:<11} {} {:>9} {:>9}{}\n", label_of(record), probe.index, probe.n,
-      paint(tone, fmt::format("{:7}", outcome_name(probe.outcome))), usage[0], usage[1],
-      remarks.empty() ? "" : "  " + paint(Tone::faint, printable(join(remarks, "  ")))));
+  say(fmt::format("{}{:>3}  n={:<11} {} {:>9} {:>9}{}\n", label_of(record), probe.index, probe.n,
+                  paint(tone, fmt::format("{:7}", outcome_name(probe.outcome))), usage[0], usage[1],
+                  remarks.empty() ? "" : "  " + paint(Tone::faint, printable(remark))));
 }
 
 }  // namespace howbig

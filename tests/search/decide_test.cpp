@@ -141,6 +141,15 @@ TEST_CASE("with only pass or fail to go on, it takes as many probes as bisection
   CHECK(probes[Strategy::automatic] <= 1.1 * probes[Strategy::bisect]);
 }
 
+TEST_CASE("a program's own cap is bisected, though cost grows", "[search]") {
+  const Simulation run = simulate(kMinute, [](Size n) {
+    return n > 125'000 ? Trial{n, Fit::over, {{"time", 8}}, "program_limit"} : kLinear(n);
+  });
+  const auto first_overrun = std::find_if(run.trials.begin(), run.trials.end(),
+                                          [](const Trial& t) { return t.fit == Fit::over; });
+  CHECK(run.trials.end() - first_overrun <= 9);
+}
+
 TEST_CASE("smooth laws cost little more than their proof", "[search]") {
   CHECK(simulate(kMinute, kLinear).seconds < 1.4 * 120);
   CHECK(simulate(kMinute, kDoubling).seconds < 1.4 * 110);
