@@ -18,7 +18,7 @@ constexpr std::size_t kLeastReadings = 3;
 constexpr double kLeastSpan = 5;
 // It describes the approach to the bound, so readings this many times cheaper than the top are left
 // out while enough others remain: small sizes live in caches and follow laws of their own.
-constexpr double kWidestSpan = 300;
+constexpr double kWidestSpan = 60;
 // The typical error in log cost that a law may have, for each e-fold that the readings span.
 constexpr double kMostErrorPerFold = 0.05;
 // How many times worse the other law must do. With three readings, one may be right by luck.
@@ -87,7 +87,8 @@ std::optional<Growth> fit_growth(const std::vector<Trial>& trials, std::string_v
   if (all.rising.size() < kLeastReadings) return {};
   std::vector<Reading> readings(all.rising.begin() + 1, all.rising.end());
   while (readings.size() > kLeastReadings + 2 &&
-         readings.front().value * kWidestSpan < readings.back().value) {
+         readings.front().value * kWidestSpan < readings.back().value &&
+         readings[1].value * 2 * kLeastSpan < readings.back().value) {
     readings.erase(readings.begin());
   }
   const double span = (readings.back().value - all.floor) / (readings.front().value - all.floor);

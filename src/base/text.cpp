@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numeric>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <boost/locale/encoding_utf.hpp>
 
 namespace howbig {
