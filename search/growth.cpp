@@ -107,8 +107,9 @@ std::optional<Growth> fit_growth(const std::vector<Trial>& trials, std::string_v
     }
   }
   if (readings.size() < kLeastReadings && (best[0].error < HUGE_VAL || span < kLeastSpanOfTwo ||
-                                           readings.front().value < 2 * all.floor))
+                                           readings.front().value < 2 * all.floor)) {
     return {};
+  }
   if (best[1].error < best[0].error) std::swap(best[0], best[1]);
   const double lead = readings.size() == kLeastReadings ? kClearLeadOfThree : kClearLead;
   if (best[0].error > kMostErrorPerFold * std::log(span) || best[1].error < lead * best[0].error) {

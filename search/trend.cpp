@@ -115,8 +115,9 @@ double log_evidence(Explanation& fit, const std::vector<Reading>& readings,
                     const std::vector<double>& relevance) {
   begin(fit, readings.front());
   double total = 0;
-  for (std::size_t i = 1; i < readings.size(); ++i)
+  for (std::size_t i = 1; i < readings.size(); ++i) {
     total += relevance[i] * observe(fit, readings[i]);
+  }
   return total;
 }
 

@@ -59,7 +59,8 @@ int main(int argc, char** argv) {
     touch(kMebibyte);
     value = value + 1;
   }
-  while (words[0] == "tick" && value < 10)
+  while (words[0] == "tick" && value < 10) {
     value = Seconds(std::chrono::steady_clock::now() - start).count();
+  }
   return 0;
 }

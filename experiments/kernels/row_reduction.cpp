@@ -12,8 +12,9 @@ void reduce(Matrix& a) {
   const std::size_t n = a.rows();
   for (std::size_t k = 0; k < n; ++k) {
     std::size_t pivot = k;
-    for (std::size_t i = k; i < n; ++i)
+    for (std::size_t i = k; i < n; ++i) {
       pivot = std::abs(a(i, k)) > std::abs(a(pivot, k)) ? i : pivot;
+    }
     if (pivot != k) std::swap_ranges(&a(k, 0), &a(k, 0) + n, &a(pivot, 0));
     for (std::size_t i = k + 1; i < n && a(k, k) != 0; ++i) {
       const double factor = a(i, k) / a(k, k);

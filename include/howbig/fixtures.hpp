@@ -60,8 +60,9 @@ inline Matrix read_fixture(const std::filesystem::path& file, const Case& wanted
   const nlohmann::json expected = metadata(wanted, version);
   for (const auto& [key, value] : expected.items()) {
     const nlohmann::json found = json.value(key, nlohmann::json());
-    if (found != value)
+    if (found != value) {
       throw reject(key + " is " + found.dump() + ", but the registry says " + value.dump());
+    }
   }
   Matrix matrix(wanted.rows, wanted.cols);
   const auto values = json.find("values");

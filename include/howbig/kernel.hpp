@@ -99,8 +99,9 @@ void pin(const T& value) {
 
 inline std::string hex(std::uint64_t word) {
   std::string digits(16, '0');
-  for (auto digit = digits.rbegin(); word != 0; ++digit, word >>= 4)
+  for (auto digit = digits.rbegin(); word != 0; ++digit, word >>= 4) {
     *digit = "0123456789abcdef"[word & 15];
+  }
   return digits;
 }
 
@@ -208,8 +209,9 @@ Timing take_samples(int samples, Sample sample) {
       pin(result);
       times.push_back(std::chrono::duration<double>(Clock::now() - start).count());
       const Checksum sum = checksum(result);
-      if (i > 0 && sum != timing.checksum)
+      if (i > 0 && sum != timing.checksum) {
         throw std::runtime_error("two samples of one input gave different results");
+      }
       timing.checksum = sum;
     };
     sample(begin, end);

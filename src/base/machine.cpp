@@ -48,8 +48,9 @@ std::vector<fs::path> cgroup_chain(std::string_view controller) {
   }
   if (root.empty()) return {};
   std::vector<fs::path> chain{root};
-  for (const fs::path& part : own.relative_path())
+  for (const fs::path& part : own.relative_path()) {
     chain.insert(chain.begin(), chain.front() / part);
+  }
   return chain;
 }
 
@@ -70,8 +71,9 @@ std::optional<double> MemorySupply::cgroup_limit() const {
 
 double MemorySupply::available() const {
   double free = meminfo("MemAvailable").value_or(ram_);
-  for (const LimitedGroup& group : groups_)
+  for (const LimitedGroup& group : groups_) {
     free = std::min(free, group.limit - held_by(group.folder));
+  }
   // Enough to notice a fast allocation and end it before the kernel has to choose a victim.
   return free - std::clamp(0.02 * total(), 32 * kMebibyte, 1024 * kMebibyte);
 }

@@ -70,8 +70,9 @@ std::vector<Process> processes_on(Device device) {
 std::vector<Gpu> discover() {
   std::vector<Gpu> gpus;
   unsigned count = 0;
-  if (call("nvmlInit_v2") != kSuccess || call("nvmlDeviceGetCount_v2", &count) != kSuccess)
+  if (call("nvmlInit_v2") != kSuccess || call("nvmlDeviceGetCount_v2", &count) != kSuccess) {
     return {};
+  }
   for (unsigned index = 0; index < count; ++index) {
     Device device = nullptr;
     const auto memory = memory_of(index, device);

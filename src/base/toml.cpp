@@ -15,8 +15,9 @@ std::string place(const std::string& file_name, const toml::source_position& pos
 }
 
 std::string value_text(const toml::node& node, const std::string& where) {
-  if (node.is_table() || node.is_array())
+  if (node.is_table() || node.is_array()) {
     refuse("{}: an array may hold only text and numbers", where);
+  }
   if (const auto* text = node.as_string()) return text->get();
   if (const auto* number = node.as_floating_point()) return fmt::to_string(number->get());
   if (const auto* integer = node.as_integer()) return fmt::to_string(integer->get());

@@ -15,9 +15,10 @@ std::string headline(const Result& result) {
   if (status == "found") return fmt::format("The largest size that fits is {}", *result.largest);
   if (status == "max") return fmt::format("The largest allowed size, {}, fits", *result.largest);
   if (status == "none") return "No size fits: the smallest is over budget";
-  if (status == "failed")
+  if (status == "failed") {
     return fmt::format("The target breaks at size {}, before the budget: {}", *result.failed_at,
                        result.reason);
+  }
   if (status == "estimated") {
     return fmt::format("The bound is about {} (90% interval: {} to {}), without proof",
                        *result.estimate, *result.low, *result.high);
@@ -76,9 +77,10 @@ std::string summary_text(const Record& record, const Result& result, Stream stre
                 fmt::format("{} {}", resource, growth.formula()));
   }
   if (!laws.empty()) rows.push_back({"growth", join(laws, ", ")});
-  if (result.probes > 0)
+  if (result.probes > 0) {
     rows.push_back({"spent", format_duration(result.spent_seconds) + " in " +
                                  counted(record.probes.size(), "probe")});
+  }
   if (!record.folder.empty()) rows.push_back({"record", record.folder.string()});
 
   std::string text =

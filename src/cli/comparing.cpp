@@ -20,10 +20,12 @@ std::string bound_text(const std::optional<Result>& result) {
 
 void add_section(std::vector<Strings>& rows, std::string label, const Strings& lines,
                  std::size_t most) {
-  for (std::size_t i = 0; i < std::min(lines.size(), most); ++i)
+  for (std::size_t i = 0; i < std::min(lines.size(), most); ++i) {
     rows.push_back({std::exchange(label, ""), lines[i]});
-  if (lines.size() > most)
+  }
+  if (lines.size() > most) {
     rows.push_back({"", fmt::format("and {} more (see --json)", lines.size() - most)});
+  }
 }
 
 std::string pair_text(const PairComparison& pair) {
@@ -40,8 +42,9 @@ std::string pair_text(const PairComparison& pair) {
                                          counted(static_cast<std::size_t>(pair.common_sizes),
                                                  "common size"))});
   }
-  if (pair.common_sizes == 0)
+  if (pair.common_sizes == 0) {
     rows.push_back({"results", "no size passed in both, so no checksum could be compared"});
+  }
   Strings differences;
   for (const bool counting : {true, false}) {
     for (const auto& [n, text, counts] : pair.differences) {
@@ -77,8 +80,9 @@ Json pair_json(const PairComparison& pair) {
   if (pair.before) json["before"] = result_object(*pair.before, {});
   if (pair.after) json["after"] = result_object(*pair.after, {});
   json["differences"] = json["timings"] = json["environment"] = Json::array();
-  for (const auto& [n, text, counts] : pair.differences)
+  for (const auto& [n, text, counts] : pair.differences) {
     json["differences"].push_back({{"n", n}, {"what", text}, {"counts", counts}});
+  }
   for (const auto& [n, measure, before, after] : pair.timings) {
     json["timings"].push_back({{"n", n},
                                {"measure", measure},
@@ -122,8 +126,9 @@ int show_comparison(const fs::path& before, const fs::path& after, const Argumen
     const bool single = pairs.size() == 1 && pairs.front().name.empty();
     Json json = single ? result_object(*pairs.front().after, after)
                        : Json{{"holds", holds}, {"jobs", Json::array()}};
-    for (const PairComparison& pair : pairs)
+    for (const PairComparison& pair : pairs) {
       single ? json.update(pair_json(pair)) : json["jobs"].push_back(pair_json(pair));
+    }
     print(dump(json) + "\n");
     return holds ? 0 : 1;
   }

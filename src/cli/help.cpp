@@ -28,8 +28,9 @@ const std::vector<Strings>& exit_statuses() {
 
 std::string overview_help() {
   std::vector<Strings> rows;
-  for (const Command& command : commands())
+  for (const Command& command : commands()) {
     rows.push_back({std::string(command.name), std::string(command.summary)});
+  }
   return fmt::format(
       "howbig: {}\n{}  {}\n{}{}{}{}\nEach command explains itself: howbig run --help\n", kPitch,
       heading("Example"), commands().front().examples.front(), heading("Commands"), columns(rows),
@@ -39,8 +40,9 @@ std::string overview_help() {
 std::string command_help(const Command& command) {
   std::string text =
       fmt::format("howbig {}: {}\n{}", command.name, command.summary, heading("Usage"));
-  for (const std::string_view usage : command.usages)
+  for (const std::string_view usage : command.usages) {
     text += fmt::format("  howbig {} {}\n", command.name, usage);
+  }
   if (command.takes_command()) {
     text +=
         "\n  In COMMAND, {n} is the size ({n:03} pads it), {dir} a scratch folder and {seed} the\n"

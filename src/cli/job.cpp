@@ -8,12 +8,14 @@ namespace howbig {
 namespace {
 
 int job(const Arguments& arguments) {
-  if (arguments.operands.size() < 2)
+  if (arguments.operands.size() < 2) {
     refuse("give a study's folder and a job's name, as --print-jobs prints them");
+  }
   const fs::path folder = arguments.operands.front();
   const auto plan = read_study(folder);
-  if (!plan)
+  if (!plan) {
     refuse("there is no study in {}; is the folder shared with this machine?", folder.string());
+  }
   const std::vector<Job> jobs =
       jobs_of(*plan, {arguments.operands.begin() + 1, arguments.operands.end()});
   if (jobs.empty()) refuse("the study has no job {}", arguments.operands[1]);
@@ -31,9 +33,9 @@ int job(const Arguments& arguments) {
     for (const Cell* cell : each.cells) ran.cells.push_back(*cell);
   }
   const Collection parts = read_cells(folder, ran);
-  const Strings conflicts = disagreements(parts);
-  if (arguments.json()) print(study_json(parts, folder, conflicts));
-  const int status = study_exit_status(parts, conflicts);
+  const Agreement agreement = check_agreement(parts);
+  if (arguments.json()) print(study_json(parts, folder, agreement.warnings));
+  const int status = study_exit_status(parts, agreement);
   return status == 0 && troubled ? 3 : status;
 }
 

@@ -16,8 +16,9 @@ std::string manual_page() {
       fmt::format(".TH HOWBIG 1 \"\" \"howbig {}\"\n.SH NAME\nhowbig \\- {}\n.SH SYNOPSIS\n.nf\n",
                   HOWBIG_VERSION, kPitch);
   for (const Command& command : commands()) {
-    for (const auto usage : command.usages)
+    for (const auto usage : command.usages) {
       page += fmt::format("\\fBhowbig {}\\fR {}\n", command.name, roff(usage));
+    }
   }
   page +=
       ".fi\n.SH DESCRIPTION\nhowbig runs COMMAND at growing sizes, predicts where it meets the "
@@ -38,8 +39,9 @@ std::string manual_page() {
     }
   }
   page += ".SH \"EXIT STATUS\"\n";
-  for (const Strings& status : exit_statuses())
+  for (const Strings& status : exit_statuses()) {
     page += fmt::format(".TP\n{}\n{}\n", status[0], roff(status[1]));
+  }
   return page;
 }
 
@@ -55,9 +57,10 @@ std::string bash_completion() {
     Strings flags;
     for (const Option& option : command.options) {
       flags.push_back(fmt::format("--{}", option.name));
-      if (!choices(option).empty())
+      if (!choices(option).empty()) {
         cases += fmt::format("    {}:{}:*) words='{}' ;;\n", command.name, flags.back(),
                              choices(option));
+      }
     }
     cases += fmt::format("    {}:*:-*) words='{}' ;;\n", command.name, join(flags, " "));
   }
@@ -100,8 +103,9 @@ std::string zsh_completion() {
 int manual(const Arguments& arguments) {
   arguments.expect_operands({"man, bash or zsh"});
   const std::string& kind = arguments.operands.front();
-  if (kind != "man" && kind != "bash" && kind != "zsh")
+  if (kind != "man" && kind != "bash" && kind != "zsh") {
     refuse("'{}' is not one of man, bash and zsh", kind);
+  }
   print(kind == "man" ? manual_page() : (kind == "bash" ? bash_completion() : zsh_completion()));
   return 0;
 }

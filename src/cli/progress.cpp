@@ -42,8 +42,9 @@ void ProgressDisplay::clear() {
 
 void ProgressDisplay::opened(const Record& record) {
   if (mode_ == Mode::silent || !record.header.tool.empty() ||
-      (record.result && record.result->is_final()))
+      (record.result && record.result->is_final())) {
     return;
+  }
   say(fmt::format("{} {} within {}\n", record.probes.empty() ? "Sizing" : "Resuming",
                   paint(Tone::strong, printable(format_command(record.header.request.command))),
                   format_budget(record.header.budget)));
@@ -62,13 +63,16 @@ void ProgressDisplay::progressed(const Progress& progress) {
   std::string line = fmt::format("{}  {}{}", label_, progress.preparing ? "preparing " : "",
                                  format_duration(progress.seconds));
   const auto predicted = decision_.predicted.find("time");
-  if (!progress.preparing && predicted != decision_.predicted.end())
+  if (!progress.preparing && predicted != decision_.predicted.end()) {
     line += " of ~" + format_duration(predicted->second);
+  }
   if (progress.bytes > 0) line += "  " + format_bytes(progress.bytes);
-  if (decision_.largest || decision_.over)
+  if (decision_.largest || decision_.over) {
     line += "  bound in " + format_bracket(decision_.largest, decision_.over);
-  if (!progress.preparing && time_limit_)
+  }
+  if (!progress.preparing && time_limit_) {
     line += "  " + format_duration(std::max(0.0, *time_limit_ - progress.seconds)) + " left";
+  }
   say("\r" + paint(Tone::faint, printable(line.substr(0, terminal_width() - 1))) + "\033[K");
   line_shown_ = true;
 }
@@ -90,8 +94,9 @@ void ProgressDisplay::finished(const Record& record) {
   }
   constexpr std::size_t kWidthOfFigures = 50;
   std::string remark = join(remarks, "  ");
-  if (mode_ == Mode::live)
+  if (mode_ == Mode::live) {
     remark.resize(std::min(remark.size(), std::max(terminal_width(), 70UL) - kWidthOfFigures));
+  }
   const Tone tone = probe.outcome == Outcome::ok
                         ? Tone::good
                         : (is_overrun(probe.outcome) ? Tone::notice : Tone::bad);

@@ -38,11 +38,13 @@ Collection read_sources(const Arguments& arguments) {
     for (Part& part : more) {
       const Strings only = arguments.settings.list("only");
       if (!only.empty() && !matches_any(only, part.cell.model) &&
-          !matches_any(only, part.cell.tool))
+          !matches_any(only, part.cell.tool)) {
         continue;
+      }
       // Two records of one tool stay apart, named by where they are.
-      if (!taken.insert({part.cell.model, part.cell.tool, part.cell.kind}).second)
+      if (!taken.insert({part.cell.model, part.cell.tool, part.cell.kind}).second) {
         part.cell.tool += " (" + source.string() + ")";
+      }
       parts.push_back(std::move(part));
     }
   }
@@ -70,8 +72,9 @@ int report(const Arguments& arguments) {
   if (!matches_any({"latex", "markdown", "csv", "json", "html"}, format)) {
     refuse("--format: '{}' is not one of latex, markdown, csv, json and html", format);
   }
-  if (!matches_any({"limits", "instances"}, settings.one("table").value_or("limits")))
+  if (!matches_any({"limits", "instances"}, settings.one("table").value_or("limits"))) {
     refuse("--table is limits or instances");
+  }
   const Collection parts = read_sources(arguments);
   const Figures figures = gather(parts);
   for (const std::string& file : settings.all("plot")) plot(growth_charts(figures), file);

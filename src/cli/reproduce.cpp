@@ -12,9 +12,10 @@ Request moved(const Request& request, const std::string& old_root, const Argumen
   if (root && !is_folder(*root)) refuse("--root: {} is not a folder", *root);
   Request result = root ? relocated(request, old_root, full_path(*root)) : request;
   if (is_folder(result.directory)) return result;
-  if (!root)
+  if (!root) {
     refuse("the order was given in {}, which is not there; say where it is now with --root",
            request.directory);
+  }
   return relocated(request, request.directory, full_path(*root));
 }
 
@@ -68,8 +69,9 @@ int reproduce(const Arguments& arguments) {
                            arguments);
   }
   const Record old = require_record(original);
-  if (old.header.kind == kInstances)
+  if (old.header.kind == kInstances) {
     refuse("{} is part of a study; reproduce the study, with --only", original.string());
+  }
   Request request = old.header.request;
   if (old.header.kind != kForecast) request.settings.values.erase("spend");
   Opening opening{parse_order_here(renewed(request, old.header.budget, old.header.root, arguments)),
@@ -90,8 +92,9 @@ Command reproduce_command() {
   std::vector<Option> own{{"record", "out", "DIR", "the new record's folder"},
                           {"record", "resume", "", "go on with an earlier reproduction in --out"},
                           {"record", "root", "DIR", "where the checkout is now, if it has moved"}};
-  for (const auto& more : {comparison_options(), queue_options()})
+  for (const auto& more : {comparison_options(), queue_options()}) {
     own.insert(own.end(), more.begin(), more.end());
+  }
   return {"reproduce",
           "run a record's order again, then compare",
           {"DIR [OPTIONS]"},

@@ -12,12 +12,14 @@ int resume(const Arguments& arguments) {
 
   Record record = require_record(folder);
   if (record.result && record.result->is_final()) return answer(arguments, record, *record.result);
-  if (!record.header.tool.empty())
+  if (!record.header.tool.empty()) {
     refuse("{} is part of a study; resume the study's folder", folder.string());
+  }
   Request request = record.header.request;
   if (record.header.kind != kForecast) request.settings.values.erase("spend");
-  for (const auto& [name, values] : arguments.request().settings.values)
+  for (const auto& [name, values] : arguments.request().settings.values) {
     request.settings.values[name] = values;
+  }
   record =
       carry_out({parse_order_here(request), {.kind = record.header.kind}, folder, true}, arguments);
   return answer(arguments, record, *record.result);

@@ -82,11 +82,13 @@ int start_search(const Arguments& arguments, std::string_view kind) {
                   {.kind = std::string(kind)},
                   settings.one("out").value_or(""),
                   settings.has("resume")};
-  if (opening.resume && opening.folder.empty())
+  if (opening.resume && opening.folder.empty()) {
     refuse("--resume needs --out, to know which record to go on with");
+  }
   // A record keeps its hints, so their source need not outlive its start.
-  if (!opening.resume || !read_record(opening.folder, Depth::ends))
+  if (!opening.resume || !read_record(opening.folder, Depth::ends)) {
     opening.order.problem.hints = hints_from(settings);
+  }
   if (settings.has("dry-run")) return dry_run(arguments, opening);
   const Record record = carry_out(std::move(opening), arguments);
   return answer(arguments, record, *record.result);
@@ -97,8 +99,9 @@ Record table_record(const fs::path& path, const Amounts& budget, Strings& warnin
     refuse("{0} is a folder, not a table; to use a record's probes, give --from {0}",
            path.string());
   }
-  if (path == "-" && ::isatty(STDIN_FILENO) == 1)
+  if (path == "-" && ::isatty(STDIN_FILENO) == 1) {
     say("Reading the table from the terminal; end it with Ctrl-D.\n");
+  }
   RunTable table = read_table(path, budget);
   warnings = std::move(table.warnings);
   return {.header = {.budget = budget}, .probes = std::move(table.probes)};

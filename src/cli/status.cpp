@@ -19,8 +19,9 @@ void show_probe(const Record& record, Size index, bool as_json) {
   json.erase("type");
   std::vector<Strings> rows;
   for (const auto& [key, value] : json.items()) {
-    if (!value.empty())
+    if (!value.empty()) {
       rows.push_back({key, value.is_string() ? value.get<std::string>() : dump(value)});
+    }
   }
   std::string text = columns(rows, "");
   for (const char* stream : {"stdout", "stderr"}) {

@@ -48,8 +48,9 @@ int study(const Arguments& arguments) {
   const StudyPlan plan = read_study_file(file);
   const fs::path folder = arguments.settings.one("out").value_or("");
   if (arguments.settings.has("dry-run")) return list_jobs(plan, folder, arguments);
-  if (arguments.settings.has("resume") && folder.empty())
+  if (arguments.settings.has("resume") && folder.empty()) {
     refuse("--resume needs --out, to know which record to go on with");
+  }
   return conduct_study(plan, folder.empty() ? fresh_folder(file.stem()) : folder, arguments);
 }
 

@@ -21,10 +21,12 @@ std::string detail_of(const Part& part, const std::string& state) {
   if (state == "error") return part.error;
   if (state == "queued") return {};
   if (const auto& result = part.record->result) {
-    if (result->status == "found")
+    if (result->status == "found") {
       return fmt::format("largest {}, limited by {}", *result->largest, result->limited_by);
-    if (result->status == "max")
+    }
+    if (result->status == "max") {
       return fmt::format("largest {}, the most allowed", *result->largest);
+    }
     if (result->status == "none") return "no size fits";
     if (result->status == "done") return counted(static_cast<std::size_t>(result->probes), "run");
     return fmt::format("{}{}: {}", result->status,
@@ -72,8 +74,9 @@ std::string study_json(const Collection& parts, const fs::path& folder, const St
                                        {"kind", part.cell.kind},
                                        {"state", state_of(part)}});
     if (!part.error.empty()) job["error"] = part.error;
-    if (part.record && part.record->result)
+    if (part.record && part.record->result) {
       job.update(result_object(*part.record->result, part.record->folder));
+    }
     if (part.record && part.record->started) job.update(encode(*part.record->started));
     job.erase("type");
   }

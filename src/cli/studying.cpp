@@ -33,13 +33,15 @@ void submit(const StudyPlan& plan, const fs::path& folder, const std::vector<Job
     if (!arguments.quiet()) say(fmt::format("{}: {}\n", job.name, state));
   }
   if (!arguments.settings.has("wait")) {
-    if (!arguments.quiet())
+    if (!arguments.quiet()) {
       say(fmt::format("To follow it: howbig status {}\n", shell_quote(folder.native())));
+    }
     return;
   }
   // The controller is asked ever more rarely, as it serves everyone.
-  for (const double start = now(); !slurm.queued().empty();)
+  for (const double start = now(); !slurm.queued().empty();) {
     wait_for({}, std::clamp((now() - start) / 20, 0.5, 60.0));
+  }
 }
 
 }  // namespace
@@ -70,8 +72,9 @@ bool advance_study(const StudyPlan& plan, const fs::path& folder, const Argument
 
   Journal journal(folder);
   const auto recorded = read_study(folder);
-  if (!recorded && read_record(folder, Depth::ends))
+  if (!recorded && read_record(folder, Depth::ends)) {
     refuse("{} holds a single search; choose another --out", folder.string());
+  }
   if (!recorded || encode(*recorded) != encode(plan)) journal.append(plan);
 
   if (settings.has("print-jobs")) {
@@ -94,15 +97,16 @@ bool advance_study(const StudyPlan& plan, const fs::path& folder, const Argument
   return true;
 }
 
-int study_exit_status(const Collection& parts, const Strings& disagreements) {
+int study_exit_status(const Collection& parts, const Agreement& agreement) {
   bool unfinished = false;
   for (const auto& [cell, record, error] : parts) {
-    if (!error.empty() || (record && record->result && record->result->status == "failed"))
+    if (!error.empty() || (record && record->result && record->result->status == "failed")) {
       return 3;
+    }
     unfinished = unfinished || !record || !record->result || !record->result->is_final();
   }
   if (unfinished) return 4;
-  return disagreements.empty() ? 0 : 1;
+  return agreement.holds ? 0 : 1;
 }
 
 int conduct_study(const StudyPlan& plan, const fs::path& folder, const Arguments& arguments) {
@@ -113,11 +117,11 @@ int conduct_study(const StudyPlan& plan, const fs::path& folder, const Arguments
     for (const Cell* cell : job.cells) chosen.cells.push_back(*cell);
   }
   const Collection parts = read_cells(folder, chosen);
-  const Strings conflicts = disagreements(parts);
+  const Agreement agreement = check_agreement(parts);
   if (!arguments.quiet() && ran) say("\n" + study_text(parts, folder));
-  warn(conflicts);
-  if (arguments.json()) print(study_json(parts, folder, conflicts));
-  return ran ? study_exit_status(parts, conflicts) : 0;
+  warn(agreement.warnings);
+  if (arguments.json()) print(study_json(parts, folder, agreement.warnings));
+  return ran ? study_exit_status(parts, agreement) : 0;
 }
 
 }  // namespace howbig

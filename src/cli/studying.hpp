@@ -16,6 +16,6 @@ int conduct_study(const StudyPlan& plan, const fs::path& folder, const Arguments
 bool advance_study(const StudyPlan& plan, const fs::path& folder, const Arguments& arguments);
 
 /// 3 if any part failed or could not start, 4 if any is unfinished, 1 if tools disagree, else 0.
-int study_exit_status(const Collection& parts, const Strings& disagreements);
+int study_exit_status(const Collection& parts, const Agreement& agreement);
 
 }  // namespace howbig

@@ -48,14 +48,16 @@ std::string columns(const std::vector<Strings>& rows, std::string_view indent) {
   for (const Strings& row : rows) {
     widths.resize(std::max(widths.size(), row.size()));
     // A row's last cell may run on, without pushing other rows' columns apart.
-    for (std::size_t i = 0; i + 1 < row.size(); ++i)
+    for (std::size_t i = 0; i + 1 < row.size(); ++i) {
       widths[i] = std::max(widths[i], code_points(row[i]).size());
+    }
   }
   std::string text;
   for (const Strings& row : rows) {
     std::string line(indent);
-    for (std::size_t i = 0; i < row.size(); ++i)
+    for (std::size_t i = 0; i < row.size(); ++i) {
       line += fmt::format("{:{}}  ", printable(row[i]), std::max<std::size_t>(widths[i], 1));
+    }
     text += line.substr(0, line.find_last_not_of(' ') + 1) + "\n";
   }
   return text;

@@ -29,8 +29,9 @@ bool has_evidence(const Record& record) { return !as_trials(record.probes).empty
 void check_hardware(const Record& record, const Snapshot& now) {
   if (!has_evidence(record) || record.baseline() == nullptr) return;
   for (const FactChange& change : fact_changes(*record.baseline(), now)) {
-    if (is_hardware(change.name))
+    if (is_hardware(change.name)) {
       refuse_to_resume(record, "the hardware changed (" + describe(change) + ")");
+    }
   }
 }
 

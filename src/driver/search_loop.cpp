@@ -29,8 +29,9 @@ Result forecast(Session& session, const Problem& problem) {
   for (;;) {
     const Decision decision = scout(problem, as_trials(session.record().probes),
                                     session.seconds_left().value_or(HUGE_VAL));
-    if (!decision.next || session.measure(decision))
+    if (!decision.next || session.measure(decision)) {
       return summarise_forecast(session.record(), problem);
+    }
   }
 }
 

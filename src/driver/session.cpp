@@ -61,8 +61,9 @@ std::optional<std::string> Session::measure(const Decision& decision) {
     heed_signal();
     if (probe.rule == "spend") return probe.line;
     if (probe.rule == "backstop") return fmt::format("at size {} {}", probe.n, probe.line);
-    if (interruptions == 2)
+    if (interruptions == 2) {
       return fmt::format("size {} was interrupted twice: {}", probe.n, probe.line);
+    }
   }
 }
 

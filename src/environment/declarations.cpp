@@ -9,8 +9,9 @@ namespace {
 
 std::optional<fs::path> machine_file(const Policy& policy) {
   if (policy.declaration_file) return *policy.declaration_file;
-  if (const char* named = std::getenv("HOWBIG_DECLARE_FILE"); named != nullptr && *named != 0)
+  if (const char* named = std::getenv("HOWBIG_DECLARE_FILE"); named != nullptr && *named != 0) {
     return named;
+  }
   const char* configuration = std::getenv("XDG_CONFIG_HOME");
   const char* home = std::getenv("HOME");
   if (configuration == nullptr && home == nullptr) return {};
@@ -27,8 +28,9 @@ void add_declarations(Snapshot& snapshot, const Policy& policy) {
   if (const auto path = machine_file(policy)) {
     for (const TomlEntry& entry : parse_toml(read_user_text(*path, 1), *path)) {
       const std::string name = join(entry.path, ".");
-      if (looks_secret(name))
+      if (looks_secret(name)) {
         refuse("{}: {} looks like a secret, and records get published", entry.where, name);
+      }
       if (!entry.is_table) declared.emplace(name, join(entry.values, ", "));
     }
   }

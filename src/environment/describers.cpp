@@ -27,8 +27,9 @@ std::optional<std::string> git(const fs::path& folder, const Strings& arguments)
 std::string without_credentials(std::string url) {
   const std::size_t scheme = url.find("://");
   const std::size_t host = scheme == url.npos ? 0 : scheme + 3;
-  if (const std::size_t at = url.rfind('@'); at != url.npos && at >= host)
+  if (const std::size_t at = url.rfind('@'); at != url.npos && at >= host) {
     url.erase(host, at + 1 - host);
+  }
   return redact(url.substr(0, url.find_first_of("?#")));
 }
 
@@ -59,8 +60,9 @@ void describe_git(Facts& facts, const fs::path& folder) {
 
 void describe_cmake(Facts& facts, const fs::path& executable) {
   fs::path folder = executable.parent_path();
-  for (int up = 0; up < 2 && !is_file(folder / "CMakeCache.txt"); ++up)
+  for (int up = 0; up < 2 && !is_file(folder / "CMakeCache.txt"); ++up) {
     folder = folder.parent_path();
+  }
   const std::string cache = read_file(folder / "CMakeCache.txt").value_or("");
   const auto entry = [&](const std::string& key) {
     const std::string_view typed = field(cache, "CMAKE_" + key).value_or("=");

@@ -15,8 +15,9 @@ constexpr const char* kVisible = "CUDA_VISIBLE_DEVICES";
 const Gpu* gpu_named(std::string_view name) {
   const auto& gpus = installed_gpus();
   const auto position = to_integer(name);
-  if (position >= 0 && position < std::ssize(gpus))
+  if (position >= 0 && position < std::ssize(gpus)) {
     return &gpus[static_cast<std::size_t>(*position)];
+  }
   const auto found = std::find_if(gpus.begin(), gpus.end(), [&](const Gpu& gpu) {
     return name.starts_with("GPU-") && gpu.uuid.starts_with(name);
   });

@@ -35,8 +35,9 @@ void note_variables(Facts& facts, const Policy& policy, const Devices& devices) 
     note(facts, "process.env." + name, join(flags, " "));
   }
   for (const std::string& name : names) {
-    if (const char* value = std::getenv(name.c_str()))
+    if (const char* value = std::getenv(name.c_str())) {
       note(facts, "process.env." + name, redact(value));
+    }
   }
   for (const auto& [name, value] : devices.environment) {
     facts.erase("process.env." + name);

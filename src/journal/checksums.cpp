@@ -23,8 +23,9 @@ ChecksumComparison compare_checksums(const Probe& a, const Probe& b) {
                       a.checksums.at(name) == b.checksums.at(name);
     (same ? result.equal : result.different).push_back(name);
   }
-  if (names.contains("lines") || names.contains("stderr_lines") || a.stdout_sha256.empty())
+  if (names.contains("lines") || names.contains("stderr_lines") || a.stdout_sha256.empty()) {
     return result;
+  }
 
   const bool timings =
       !a.stdout_untimed_sha256.empty() && a.stdout_untimed_sha256 == b.stdout_untimed_sha256;

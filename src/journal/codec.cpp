@@ -194,8 +194,9 @@ void decode_into(Record& record, const Json& line) {
     line.get_to(record.started.emplace());
     record.result.reset();
   } else if (type == "probe") {
-    if (!line.contains("outcome") || !(line.at("n").get<Size>() >= 0))
+    if (!line.contains("outcome") || !(line.at("n").get<Size>() >= 0)) {
       refuse("a probe lacks its size or outcome");
+    }
     line.get_to(record.probes.emplace_back());
   } else if (type == "result") {
     line.get_to(record.result.emplace());

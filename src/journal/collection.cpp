@@ -27,33 +27,38 @@ Collection read_collection(const fs::path& folder, Depth depth) {
   return {{std::move(cell), std::move(record)}};
 }
 
-Strings disagreements(const Collection& parts) {
+Agreement check_agreement(const Collection& parts) {
   using Instance = std::tuple<std::string, Size, std::string>;
   std::map<Instance, std::set<std::pair<std::string, std::string>>> reports;
+  std::set<std::string> unreported;
   for (const auto& [cell, record, error] : parts) {
     if (!record || cell.agree.empty()) continue;
     for (const Probe& probe : record->probes) {
       if (probe.outcome != Outcome::ok) continue;
       for (const std::string& name : cell.agree) {
-        const auto found = probe.metrics.find(name);
-        // As text, in which 1e3 and 1000 are the same.
-        reports[{cell.model, probe.n, name}].emplace(
-            found != probe.metrics.end() ? to_text(found->second) : "nothing", cell.tool);
+        if (const auto found = probe.metrics.find(name); found != probe.metrics.end()) {
+          // As text, in which 1e3 and 1000 are the same.
+          reports[{cell.model, probe.n, name}].emplace(to_text(found->second), cell.tool);
+        } else {
+          unreported.insert(fmt::format("{} does not report {}, so its agreement is not checked",
+                                        cell.tool, name));
+        }
       }
     }
   }
-  Strings messages;
+  Agreement agreement{true, {unreported.begin(), unreported.end()}};
   for (const auto& [instance, values] : reports) {
-    const auto& [model, n, name] = instance;
-    const std::string& first = values.begin()->first;
-    if (first == values.rbegin()->first && (first != "nothing" || values.size() == 1)) continue;
+    if (values.begin()->first == values.rbegin()->first) continue;
     Strings claims;
-    for (const auto& [value, tool] : values)
+    for (const auto& [value, tool] : values) {
       claims.push_back(fmt::format("{} reports {}", tool, value));
-    messages.push_back(fmt::format("{} at size {}: the tools disagree on {}: {}", model, n, name,
-                                   join(claims, ", ")));
+    }
+    const auto& [model, n, name] = instance;
+    agreement.holds = false;
+    agreement.warnings.push_back(fmt::format("{} at size {}: the tools disagree on {}: {}", model,
+                                             n, name, join(claims, ", ")));
   }
-  return messages;
+  return agreement;
 }
 
 }  // namespace howbig

@@ -20,7 +20,12 @@ using Collection = std::vector<Part>;
 Collection read_collection(const fs::path& folder, Depth depth = Depth::whole);
 Collection read_cells(const fs::path& folder, const StudyPlan& plan, Depth depth = Depth::whole);
 
-/// Where tools report different values of a metric that a study wants them to agree on.
-Strings disagreements(const Collection& parts);
+struct Agreement {
+  bool holds = true;
+  Strings warnings{};  ///< Where tools differ, and where one gave nothing to check.
+};
+
+/// On the metrics that a study wants its tools to agree on.
+Agreement check_agreement(const Collection& parts);
 
 }  // namespace howbig

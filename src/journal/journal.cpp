@@ -45,8 +45,9 @@ std::string first_type(std::string_view text) {
 
 std::optional<std::string> journal_text(const fs::path& folder) {
   auto text = read_file(journal_path(folder));
-  if (!text && errno != ENOENT && errno != ENOTDIR)
+  if (!text && errno != ENOENT && errno != ENOTDIR) {
     refuse_errno("cannot read {}", journal_path(folder).string());
+  }
   return text;
 }
 
@@ -87,8 +88,9 @@ void Journal::write(std::string line) {
            cause);
   }
   if (*length_ == 0) {  // The names must last as well as the bytes.
-    for (const char* up : {"..", "../.."})
+    for (const char* up : {"..", "../.."}) {
       ::fsync(open_file(full_path(path_ / up), O_RDONLY).get());
+    }
   }
   *length_ += line.size();
 }
@@ -109,8 +111,9 @@ bool is_being_written(const fs::path& folder) {
 std::optional<Record> parse_record(std::string_view text, Depth depth) {
   text = intact(text);
   if (text.empty()) return {};
-  if (first_type(text) != "order")
+  if (first_type(text) != "order") {
     refuse("this is a study, not one search; its searches are under jobs/");
+  }
   Record record;
   const auto take = [&](std::string_view line) {
     use_line(text, line, [&](const Json& json) { decode_into(record, json); });
@@ -139,8 +142,9 @@ std::optional<Record> read_record(const fs::path& folder, Depth depth) {
 
 Record require_record(const fs::path& folder) {
   auto record = read_record(folder);
-  if (!record)
+  if (!record) {
     refuse("there is no record in {}; name a folder that --out was given", folder.string());
+  }
   return std::move(*record);
 }
 

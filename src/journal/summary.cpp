@@ -50,8 +50,9 @@ void warn_of_probes(const Record& record, Strings& warnings) {
     for (const std::string& key : probe.changed_files) {
       const Strings& from_start = record.probes.front().changed_files;
       if (baseline == nullptr || !baseline->text(key) ||
-          std::count(from_start.begin(), from_start.end(), key) > 0)
+          std::count(from_start.begin(), from_start.end(), key) > 0) {
         continue;
+      }
       warnings.push_back(
           fmt::format("{} changed during probe {}; unless the target wrote it, earlier "
                       "probes measured something else",
@@ -75,8 +76,9 @@ void warn_of_environment(const Record& record, Strings& warnings) {
       changed.push_back(describe(change));
     }
   }
-  if (!changed.empty())
+  if (!changed.empty()) {
     warnings.push_back("the environment changed on resuming: " + join(changed, "; "));
+  }
 }
 
 }  // namespace

@@ -52,8 +52,9 @@ std::vector<NamedFile> named_files(const Order& order, const Bindings& bindings)
   }
   Strings inputs = order.inputs;
   if (order.stdin_file) inputs.push_back(*order.stdin_file);
-  for (const std::string& name : inputs)
+  for (const std::string& name : inputs) {
     add(NamedFile::Role::input, name, order.locate(name, bindings));
+  }
 
   Strings taken = order.output_files;
   taken.insert(taken.end(), inputs.begin(), inputs.end());

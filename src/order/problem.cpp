@@ -35,8 +35,9 @@ Amounts parse_budget(const Settings& settings, const Capacity& capacity) {
       if (!capacity) refuse("a percentage has no meaning for a table; give an amount such as 4GiB");
       return above_zero(std::floor(parse_share(text) * capacity(names.second)));
     };
-    if (const auto limit = parse_option(settings, names.first, parse))
+    if (const auto limit = parse_option(settings, names.first, parse)) {
       budget[names.second] = *limit;
+    }
   }
   for (const auto& limit : settings.pairs("limit")) {
     budget[limit.first] = within(

@@ -15,8 +15,9 @@ Strings canonical(const Option& option, Strings values) {
     if (option.value == "DURATION") value = fmt::to_string(parse_duration(value));
     if (option.value == "SHARE") value = fmt::to_string(parse_share(value));
     if (option.value == "N") value = fmt::to_string(parse_size(value));
-    if (option.value == "BYTES" && !value.ends_with('%'))
+    if (option.value == "BYTES" && !value.ends_with('%')) {
       value = fmt::to_string(parse_bytes(value));
+    }
   }
   std::sort(values.begin(), values.end());
   return values;
@@ -34,8 +35,9 @@ void move_paths(std::string& text, const std::string& from, const std::string& t
   };
   for (std::size_t at = text.find(from); at != text.npos; at = text.find(from, at + 1)) {
     const bool after_flag = at == 2 && text[0] == '-';
-    if ((at > 0 && in_name(text[at - 1]) && !after_flag) || in_name(text[at + from.size()]))
+    if ((at > 0 && in_name(text[at - 1]) && !after_flag) || in_name(text[at + from.size()])) {
       continue;
+    }
     text.replace(at, from.size(), to);
     at += to.size() - 1;
   }
@@ -52,8 +54,9 @@ Strings order_differences(const Request& before, const Request& after) {
   for (const Option& option : order_options()) {
     const Strings was = before.settings.all(option.name);
     const Strings is = after.settings.all(option.name);
-    if (option.incidental() || was == is || canonical(option, was) == canonical(option, is))
+    if (option.incidental() || was == is || canonical(option, was) == canonical(option, is)) {
       continue;
+    }
     differences.push_back(
         fmt::format("--{}: {} -> {}", option.name, shown(option, was), shown(option, is)));
   }

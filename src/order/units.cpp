@@ -111,8 +111,9 @@ Size parse_size(std::string_view text) {
       digits.erase(point, 1);
       *exponent -= static_cast<std::int64_t>(digits.size() - point);
     }
-    for (; *exponent < 0 && digits.size() > 1 && digits.ends_with('0'); ++*exponent)
+    for (; *exponent < 0 && digits.size() > 1 && digits.ends_with('0'); ++*exponent) {
       digits.pop_back();
+    }
     if (*exponent >= 0 && !digits.empty() && digits.find_first_not_of(kDigits) == digits.npos) {
       const auto size = to_integer(digits.append(static_cast<std::size_t>(*exponent), '0'));
       if (size) return *size;

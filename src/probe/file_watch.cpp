@@ -63,8 +63,9 @@ void FileWatch::after_target(const Bindings& bindings, Probe& probe) {
     const fs::path path = order_.working_directory(bindings) / bindings.fill(name);
     // One that an earlier probe left behind says nothing about this one.
     if (stamp_of(path) == old_outputs_[name]) continue;
-    if (const auto hash = sha256_of_file(path))
+    if (const auto hash = sha256_of_file(path)) {
       probe.checksums["file:" + file_label(order_, name)] = *hash;
+    }
   }
 }
 

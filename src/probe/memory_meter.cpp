@@ -74,8 +74,9 @@ void MemoryMeter::sample(const std::vector<ProcessUsage>& tree) {
   }
   double bytes = measure_shared(tree);
   // If one sharer ends between two reads its pages count twice, so a new peak is read again.
-  if (bytes > std::min(1.02 * peak_, limit_))
+  if (bytes > std::min(1.02 * peak_, limit_)) {
     bytes = std::min(bytes, measure_shared(descendants()));
+  }
   exact_.bytes = current_ = std::max(bytes, at_least);
   exact_.resident = resident;
   exact_.faults = faults;

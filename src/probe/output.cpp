@@ -82,8 +82,9 @@ void Output::add(std::size_t stream_number, std::string_view bytes) {
   stream.head += bytes.substr(0, for_head);
   stream.tail +=
       bytes.substr(std::max(for_head, bytes.size() - std::min(bytes.size(), kKeptAtEachEnd)));
-  if (stream.tail.size() > 2 * kKeptAtEachEnd)
+  if (stream.tail.size() > 2 * kKeptAtEachEnd) {
     stream.tail.erase(0, stream.tail.size() - kKeptAtEachEnd);
+  }
 
   std::string& pending = stream.unfinished_line;
   if (const std::size_t first_end = bytes.find('\n'); first_end != bytes.npos) {

@@ -44,6 +44,8 @@ void fields(auto& each, Is<Measurement> auto& measurement) {
 
 namespace {
 
+// Not "howbig", so that `pkill howbig` leaves it to clean up.
+constexpr const char* kProcessName = "hb-supervisor";
 constexpr int kPipeBytes = 1 << 20;
 
 // The target's two output pipes.
@@ -73,8 +75,9 @@ class Outlets {
   void drain_rest() {
     for (std::size_t stream = 0; stream < pipes_.size(); ++stream) {
       auto left = static_cast<std::size_t>(::fcntl(pipes_.at(stream).read.get(), F_GETPIPE_SZ));
-      while (const std::size_t count = left > 0 ? drain_once(stream) : 0)
+      while (const std::size_t count = left > 0 ? drain_once(stream) : 0) {
         left -= std::min(left, count);
+      }
     }
   }
 
@@ -87,7 +90,7 @@ class Outlets {
 }  // namespace
 
 int serve() {
-  ::prctl(PR_SET_NAME, "hb-supervisor");  // So that `pkill howbig` leaves it to clean up.
+  ::prctl(PR_SET_NAME, kProcessName);
   ::prctl(PR_SET_CHILD_SUBREAPER, 1);
   Signals signals;
   const Channel channel{Descriptor(STDIN_FILENO)};
@@ -117,6 +120,7 @@ void Supervisor::start() {
   auto [ours, theirs] = Channel::connected();
   Launch launch = launch_self({std::string(kSupervisorArgument)});
   launch.descriptors = {theirs.descriptor(), -1, -1};
+  launch.command.front() = kProcessName;
   launch.signal_when_orphaned = 0;
   pid_ = spawn(launch);
   channel_ = std::make_unique<Channel>(std::move(ours));

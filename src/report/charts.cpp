@@ -92,8 +92,9 @@ std::vector<Chart> growth_charts(const Figures& figures) {
       for (const Series* series : group) {
         Curve curve = curve_of(*series, resource, chart.log_x, unit);
         curve.style = style_of(figures, series->tool);
-        if (!curve.passes.empty() || !curve.overruns.empty())
+        if (!curve.passes.empty() || !curve.overruns.empty()) {
           chart.curves.push_back(std::move(curve));
+        }
       }
       if (!chart.curves.empty()) charts.push_back(std::move(chart));
     }
@@ -126,8 +127,9 @@ std::vector<Chart> cactus_charts(const Figures& figures) {
     });
     const std::string name = alike ? tool : tool + " (of " + std::to_string(attempted[tool]) + ")";
     Curve& curve = chart.curves.emplace_back(Curve{name, style_of(figures, tool)});
-    for (const double seconds : times[tool])
+    for (const double seconds : times[tool]) {
       curve.passes.push_back({static_cast<double>(curve.passes.size() + 1), seconds});
+    }
   }
   return {chart};
 }

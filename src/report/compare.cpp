@@ -99,8 +99,9 @@ class PairComparer {
   }
 
   void differ(Size n, std::string text, bool against) {
-    if (reported_.emplace(n, text).second)
+    if (reported_.emplace(n, text).second) {
       result_.differences.push_back({n, std::move(text), against});
+    }
   }
 
   void compare_results(const Probe& a, const Probe& b) {
@@ -109,8 +110,9 @@ class PairComparer {
     unequal_.insert(sums.different.begin(), sums.different.end());
     if (!sums.different.empty()) differ(a.n, sums.complaint(), true);
     for (const auto& [key, hash] : a.files) {
-      if (b.files.contains(key) && b.files.at(key) != hash)
+      if (b.files.contains(key) && b.files.at(key) != hash) {
         differ(a.n, key + " is another file", false);
+      }
     }
     Scalars names = a.metrics;
     names.insert(b.metrics.begin(), b.metrics.end());
@@ -121,8 +123,9 @@ class PairComparer {
         return p.metrics.contains(name) ? to_text(p.metrics.at(name)) : "(absent)";
       };
       (text(a) == text(b) ? equal_ : unequal_).insert(name);
-      if (text(a) != text(b))
+      if (text(a) != text(b)) {
         differ(a.n, fmt::format("{} differs: {} -> {}", name, text(a), text(b)), agreed);
+      }
     }
   }
 
@@ -171,8 +174,9 @@ std::vector<PairComparison> compare(const Collection& before, const Collection& 
     if (a != nullptr) result.before = standing(*a->record);
     if (b != nullptr) result.after = standing(*b->record);
     result.shrank = options.allow && shrank(result, *options.allow);
-    if (a != nullptr && b != nullptr)
+    if (a != nullptr && b != nullptr) {
       PairComparer(result, options, a->cell.agree).run(*a->record, *b->record);
+    }
   }
   return results;
 }

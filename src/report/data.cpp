@@ -59,8 +59,9 @@ std::string to_csv(const Figures& figures) {
   std::string out = "kind," + join(columns, ",") + ",mixed_hardware\n";
   for_each_entry(figures, [&](const char* kind, const Json& entry) {
     out += kind;
-    for (const std::string& column : columns)
+    for (const std::string& column : columns) {
       out += "," + (entry.contains(column) ? csv_cell(entry[column]) : "");
+    }
     out += figures.mixed_hardware ? ",true\n" : ",false\n";
   });
   return out;

@@ -98,8 +98,9 @@ void add_notes(Figures& figures, const Collection& parts) {
   const Snapshot* first = nullptr;
   for (const Part& part : parts) {
     if (!part.record) continue;
-    if (!part.record->header.budget.empty())
+    if (!part.record->header.budget.empty()) {
       add_once(budgets, format_budget(part.record->header.budget));
+    }
     const Snapshot* snapshot = part.record->baseline();
     if (snapshot == nullptr) continue;
     add_once(machines, hardware_summary(*snapshot));
@@ -132,7 +133,9 @@ void add_notes(Figures& figures, const Collection& parts) {
           series.tool, series.model, found->first, *series.limit->over));
     }
   }
-  for (const std::string& message : disagreements(parts)) figures.notes.push_back(message + ".");
+  for (const std::string& message : check_agreement(parts).warnings) {
+    figures.notes.push_back(message + ".");
+  }
 }
 
 }  // namespace
@@ -159,8 +162,9 @@ Figures gather(const Collection& parts) {
     Series& series = figures.series[position->second];
     if (part.record) records[position->second].push_back(&*part.record);
     if (part.cell.kind != kInstances) series.limit = limit_of(part);
-    if (part.cell.kind == kInstances || part.cell.name.empty())
+    if (part.cell.kind == kInstances || part.cell.name.empty()) {
       series.instances = fixed_instances(part);
+    }
   }
   for (std::size_t i = 0; i < records.size(); ++i) add_measurements(figures.series[i], records[i]);
   add_notes(figures, parts);

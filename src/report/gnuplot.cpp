@@ -153,11 +153,13 @@ void remove_date(std::string& pdf) {
 
 void plot(const std::vector<Chart>& charts, const fs::path& file) {
   const std::string kind = lower(file.extension().native());
-  if (kind != ".svg" && kind != ".pdf")
+  if (kind != ".svg" && kind != ".pdf") {
     refuse("{}: a plot's name must end in .svg or .pdf", file.string());
+  }
   if (charts.empty()) refuse("there is nothing to plot yet: no run has been measured");
-  if (charts.size() > kMostCharts)
+  if (charts.size() > kMostCharts) {
     refuse("{} plots do not fit one figure; choose models with --only", charts.size());
+  }
   if (!find_program("gnuplot")) refuse("plots need gnuplot on the PATH; install gnuplot-nox");
 
   const std::size_t columns = std::min<std::size_t>(charts.size(), 2);

@@ -99,8 +99,9 @@ std::string latex_table(const Table& table) {
     bool same_labels = above != nullptr;
     for (std::size_t column = 0; column < row.size(); ++column) {
       const TableCell& cell = row[column];
-      if (column < table.label_columns)
+      if (column < table.label_columns) {
         same_labels = same_labels && cell.text == (*above)[column].text;
+      }
       const bool formula = cell.is_formula && !cell.text.empty();
       cells.push_back(formula ? "$" + replace_all(cell.text, "^", "^{") + "}$"
                               : escape_latex(cell.text));

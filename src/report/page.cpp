@@ -50,8 +50,9 @@ Json details(const Record& record, bool with_output) {
     for (const char* stream : {"stdout", "stderr"}) {
       const fs::path file = output_path(record.folder, probe.index, stream);
       // A record from elsewhere could link this name to any file of the reader's.
-      if (record.folder.empty() || fs::is_symlink(file) || fs::is_symlink(file.parent_path()))
+      if (record.folder.empty() || fs::is_symlink(file) || fs::is_symlink(file.parent_path())) {
         continue;
+      }
       if (const auto text = read_file(file, 1 << 17)) entry[stream] = *text;
     }
   }

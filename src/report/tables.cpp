@@ -106,8 +106,9 @@ std::vector<TableCell> instance_cells(const Series* series, Size n) {
           fmt::format(" ± {:.{}f}", (*instance.max_seconds - *instance.min_seconds) / 2, decimals);
     }
   }
-  if (instance.passes < instance.runs)
+  if (instance.passes < instance.runs) {
     cells[0].text += fmt::format(" [{}/{}]", instance.passes, instance.runs);
+  }
   if (instance.median_bytes) {
     const double mebibytes = *instance.median_bytes / (1 << 20);
     cells[1].text = fmt::format("{:.{}f}", mebibytes, std::min(1, decimals_for(mebibytes)));
@@ -134,8 +135,9 @@ Table limits_table(const Figures& figures) {
   table.legend = "The largest size that ran within the budget.";
   for (const Line& line : lines_of(figures)) {
     if (std::none_of(line.begin(), line.end(),
-                     [](const Series* s) { return s != nullptr && s->limit; }))
+                     [](const Series* s) { return s != nullptr && s->limit; })) {
       continue;
+    }
     auto& row = start_row(table, figures, line);
     for (const Series* series : line) append(row, limit_cells(series));
   }

@@ -97,8 +97,9 @@ void run_queue(const fs::path& study, const std::vector<Job>& jobs,
       worker = spawn(launch);
     }
     if (stop) throw Stopped{*stop};
-    if (std::all_of(workers.begin(), workers.end(), [](pid_t worker) { return worker == 0; }))
+    if (std::all_of(workers.begin(), workers.end(), [](pid_t worker) { return worker == 0; })) {
       return;
+    }
     std::array<pollfd, 1> events{{{signals.descriptor(), POLLIN, 0}}};
     wait_for(events, 60);
   }

@@ -17,8 +17,9 @@ Strings known_keys(bool at_top) {
 }
 
 const std::string& single(const TomlEntry& entry) {
-  if (entry.is_array)
+  if (entry.is_array) {
     refuse("{}: {} takes one value, not an array", entry.where, entry.path.back());
+  }
   return entry.values.front();
 }
 
@@ -27,12 +28,14 @@ void set_option(Section& section, const Option& option, const TomlEntry& entry,
   Strings& values = section.options.values[std::string(option.name)];
   section.places.emplace(option.name, entry.where);
   if (key.size() > 1) {
-    if (!option.takes_pairs())
+    if (!option.takes_pairs()) {
       refuse("{}: {} takes a value, not a table", entry.where, option.name);
+    }
     values.push_back(join({key.begin() + 1, key.end()}, ".") + "=" + single(entry));
   } else if (option.is_flag()) {
-    if (single(entry) != "true" && single(entry) != "false")
+    if (single(entry) != "true" && single(entry) != "false") {
       refuse("{}: {} is true or false", entry.where, option.name);
+    }
     if (single(entry) == "true") values = {""};
   } else if (option.repeats()) {
     values = entry.values;
@@ -60,8 +63,9 @@ void add(Section& section, const std::string& scope, const TomlEntry& entry,
     section.own[name] = entry;
   } else if (!is_variable) {
     std::string hint = suggestion(key.front(), known_keys(scope.empty()));
-    if (hint.empty() && !scope.empty())
+    if (hint.empty() && !scope.empty()) {
       hint = fmt::format("; a key of your own must be used as {{{}.{}}}", scope, name);
+    }
     refuse("{}: unknown key '{}'{}", entry.where, key.front(), hint);
   }
 }
@@ -75,10 +79,12 @@ Sections read_sections(const std::string& text, const std::string& file_name) {
   for (const TomlEntry& entry : parse_toml(text, file_name)) {
     const std::string& scope = entry.path.front();
     if (scope == "slurm") {
-      if (entry.path.size() != (entry.is_table ? 1 : 2))
+      if (entry.path.size() != (entry.is_table ? 1 : 2)) {
         refuse("{}: [slurm] holds options of sbatch, such as partition = \"batch\"", entry.where);
-      if (!entry.is_table)
+      }
+      if (!entry.is_table) {
         sections.slurm[replace_all(entry.path[1], "_", "-")] = join(entry.values, ",");
+      }
     } else if (scope != "tool" && scope != "model") {
       add(sections.top, "", entry, text);
     } else if (entry.path.size() <= 2 && !entry.is_table) {

@@ -43,12 +43,14 @@ Strings sbatch_options(const Job& job, const StringMap& chosen) {
                      : fmt::format("{:.0f}M", std::ceil(kSpareShare * *needs.bytes / (1 << 20) +
                                                         kSpareMebibytes)));
   }
-  if (needs.gpus > 0 && !chosen.contains("gpus"))
+  if (needs.gpus > 0 && !chosen.contains("gpus")) {
     options.emplace("gres", fmt::format("gpu:{}", needs.gpus));
+  }
   Strings arguments;
   for (const auto& [name, value] : options) {
-    if (value != "false")
+    if (value != "false") {
       arguments.push_back(value == "true" ? "--" + name : fmt::format("--{}={}", name, value));
+    }
   }
   return arguments;
 }
@@ -77,8 +79,9 @@ std::string Slurm::submit(const Job& job) const {
   Launch launch{
       .command = {"sbatch", "--parsable", "--job-name=" + tag_ + job.name, "--output=/dev/null"},
       .directory = logs};
-  for (std::string& option : sbatch_options(job, options_))
+  for (std::string& option : sbatch_options(job, options_)) {
     launch.command.push_back(std::move(option));
+  }
   // With exec, Slurm's signals reach howbig rather than a shell. The script opens the log itself,
   // since Slurm would expand any % in the path to it.
   const std::string id = ask(

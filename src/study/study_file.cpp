@@ -72,15 +72,17 @@ class Pairing {
   bool searches(bool by_default) const {
     const TomlEntry* entry = find("search");
     if (entry == nullptr) return by_default;
-    if (entry->values != Strings{"true"} && entry->values != Strings{"false"})
+    if (entry->values != Strings{"true"} && entry->values != Strings{"false"}) {
       refuse("{}: search is true or false", entry->where);
+    }
     return entry->values.front() == "true";
   }
 
   static std::vector<Size> sizes(const TomlEntry& entry) {
     std::set<Size> sorted;
-    for (const std::string& value : entry.values)
+    for (const std::string& value : entry.values) {
       sorted.insert(within(entry.where, [&] { return parse_size(value); }));
+    }
     return {sorted.begin(), sorted.end()};
   }
 
@@ -88,8 +90,9 @@ class Pairing {
     const TomlEntry* entry = find("repeats");
     if (entry == nullptr) return 1;
     const Size count = to_integer(join(entry->values, " ")).value_or(0);
-    if (count < 1 || count > 100'000)
+    if (count < 1 || count > 100'000) {
       refuse("{}: repeats is a number from 1 to 100000", entry->where);
+    }
     return static_cast<int>(count);
   }
 
@@ -101,8 +104,9 @@ class Pairing {
       if (dot == name.npos || (scope != "tool" && scope != "model")) return {};
       const Section& section = scope == "tool" ? tool() : model();
       const std::string_view key = name.substr(dot + 1);
-      if (const auto found = section.variables.find(key); found != section.variables.end())
+      if (const auto found = section.variables.find(key); found != section.variables.end()) {
         return found->second;
+      }
       if (key == "name") return section.name;
       refuse("{}: {{{}}} has no value: [{}.{}] has no key '{}'", where, name, scope, section.name,
              key);
@@ -113,12 +117,14 @@ class Pairing {
   Request request() const {
     const TomlEntry* command = find("command");
     if (command == nullptr) refuse("{}: tool '{}' has no command", tool().where, tool().name);
-    if (!command->is_array)
+    if (!command->is_array) {
       refuse(R"({}: command is an array of arguments, such as ["./model", "{{n}}"])",
              command->where);
+    }
     Request request{.directory = directory_};
-    for (const std::string& word : command->values)
+    for (const std::string& word : command->values) {
       request.command.push_back(fill(word, command->where, Syntax::plain));
+    }
     for (const Section* layer : layers_) {
       for (const auto& [name, values] : layer->options.values) {
         // NAME=VALUE options gather, the later name winning; any other is replaced.
@@ -126,8 +132,9 @@ class Pairing {
         if (!find_order_option(name)->takes_pairs()) merged.clear();
         const Syntax syntax =
             name == "prepare" || name == "describe" ? Syntax::shell : Syntax::plain;
-        for (const std::string& value : values)
+        for (const std::string& value : values) {
           merged.push_back(fill(value, layer->places.at(name), syntax));
+        }
         if (merged.empty()) request.settings.values.erase(name);
       }
     }
@@ -169,8 +176,9 @@ void check_only_keys(const Section& section, const std::vector<Section>& tools) 
 
 StudyPlan parse_study(const std::string& text, const fs::path& file) {
   Sections sections = read_sections(text, file);
-  if (sections.tools.empty())
+  if (sections.tools.empty()) {
     refuse("{}: there is no tool; add a [tool.NAME] with a command", file.string());
+  }
   if (sections.models.empty()) sections.models.push_back({"default", file});
   if (sections.tools.size() * sections.models.size() > kMostCells) {
     refuse("{}: more than the limit of {} pairs of a tool and a model; split the study",
@@ -184,8 +192,9 @@ StudyPlan parse_study(const std::string& text, const fs::path& file) {
     check_only_keys(model, sections.tools);
     const std::size_t first = plan.cells.size();
     for (const Section& tool : sections.tools) {
-      for (Cell& cell : Pairing(sections.top, tool, model, directory).cells())
+      for (Cell& cell : Pairing(sections.top, tool, model, directory).cells()) {
         plan.cells.push_back(std::move(cell));
+      }
     }
     if (plan.cells.size() == first) {
       refuse("{}: model '{}' has nothing to run; give it instances, or search = true", model.where,

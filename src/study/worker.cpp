@@ -24,8 +24,9 @@ std::vector<Trial> probes_in(const fs::path& folder) {
 std::vector<Trial> hints_for(const fs::path& study, const StudyPlan& plan, const Cell& cell,
                              const Order& order) {
   if (!cell.hints_from.empty()) return probes_in(cell.hints_from);
-  if (const auto from = cell.request.settings.one("from"))
+  if (const auto from = cell.request.settings.one("from")) {
     return probes_in(fs::path(cell.request.directory) / *from);
+  }
   std::vector<Trial> hints;
   for (const Cell& other : plan.cells) {
     if (other.model != cell.model || other.name == cell.name) continue;
@@ -53,8 +54,9 @@ class Worker {
     if (job.cells.front()->kind == kInstances) {
       interleave();
     } else {
-      for (Active& active : active_)
+      for (Active& active : active_) {
         attempt(*active.cell, [&] { report(*active.cell, drive(active.session)); });
+      }
     }
     return troubles_;
   }
@@ -98,14 +100,16 @@ class Worker {
       report(cell, *record->result);
       return;
     }
-    if (cell.kind == kSearch)
+    if (cell.kind == kSearch) {
       opening.order.problem.hints = hints_for(study_, plan_, cell, opening.order);
+    }
     active_.push_back({&cell, open_session(std::move(opening), launcher_, observer_)});
   }
 
   void report(const Cell& cell, const Result& result) {
-    if (result.exit_status() > 1)
+    if (result.exit_status() > 1) {
       troubles_.push_back(fmt::format("{}: {}: {}", cell.name, result.status, result.reason));
+    }
   }
 
   // Round by round and size by size, with the tools' turns rotated each round, so that a slow
@@ -124,8 +128,9 @@ class Worker {
         for (int turn = 1; Active * active : turns) {
           const Decision decision{.next = n,
                                   .reason = fmt::format("repeat {}, turn {}", round, turn++)};
-          if (!attempt(*active->cell, [&] { take_turn(*active, decision, round); }))
+          if (!attempt(*active->cell, [&] { take_turn(*active, decision, round); })) {
             active->stopped = true;
+          }
         }
       }
       std::rotate(turns.begin(), turns.begin() + 1, turns.end());

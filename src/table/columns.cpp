@@ -96,8 +96,9 @@ std::optional<Columns> read_header(const Strings& cells, const Amounts& budget) 
   for (const Meaning& meaning : wanted) {
     std::multimap<std::size_t, Column> claims;
     for (std::size_t index = 0; index < cells.size(); ++index) {
-      if (const auto made = claim(meaning, cells[index]))
+      if (const auto made = claim(meaning, cells[index])) {
         claims.emplace(made->rank, Column{index, cells[index], made->unit});
+      }
     }
     if (claims.empty()) continue;
     const auto& [rank, best] = *claims.begin();

@@ -17,8 +17,9 @@ struct Collector {
 
 void on_cell(void* bytes, std::size_t size, void* data) {
   std::string cell = size > 0 ? std::string(static_cast<const char*>(bytes), size) : "";
-  for (const char* blank : {"\u00A0", "\u202F", "\u2009"})
+  for (const char* blank : {"\u00A0", "\u202F", "\u2009"}) {
     cell = replace_all(std::move(cell), blank, " ");
+  }
   static_cast<Collector*>(data)->current.cells.emplace_back(trim(cell));
 }
 

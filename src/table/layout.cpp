@@ -28,8 +28,9 @@ Layout find_layout(std::string_view text, const Amounts& budget) {
       if (!columns) continue;
       std::vector<Row> rows = read_grid(text, delimiter, kMostTableRows + kMostRowsAboveHeader + 2);
       rows.erase(rows.begin(), rows.begin() + (row - top.begin()));
-      if (rows.size() > kMostTableRows + 1)
+      if (rows.size() > kMostTableRows + 1) {
         refuse("the table has more than the limit of {} rows", kMostTableRows);
+      }
       return {std::move(rows), delimiter, std::move(*columns)};
     }
   }

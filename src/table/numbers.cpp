@@ -19,8 +19,9 @@ std::string_view numeral(std::string_view cell) {
 bool is_grouped(std::string_view digits) {
   const auto groups = split(digits, ".,'_ ");
   if (groups.size() < 2 || groups.front().size() > 3 || digits.front() == '0' ||
-      digits.front() != groups.front().front())
+      digits.front() != groups.front().front()) {
     return false;
+  }
   return std::all_of(groups.begin() + 1, groups.end(),
                      [](auto group) { return group.size() == 3; });
 }

@@ -54,8 +54,9 @@ class Reader {
   // A row below the header that has no digits, and a unit under a measured column.
   void take_units_row() {
     if (layout_.rows.empty() ||
-        join(layout_.rows.front().cells, "").find_first_of("0123456789") != std::string::npos)
+        join(layout_.rows.front().cells, "").find_first_of("0123456789") != std::string::npos) {
       return;
+    }
     bool any = false;
     for (auto& [meaning, column] : layout_.columns) {
       const auto words = split(cell(layout_.rows.front(), meaning), "()[] ");
@@ -119,8 +120,10 @@ class Reader {
     for (std::size_t index = 0; index < header_.cells.size(); ++index) {
       const std::string title = lower(header_.cells[index]);
       if (!matches_any(
-              {"command", "tool", "solver", "model", "algorithm", "program", "parameter_*"}, title))
+              {"command", "tool", "solver", "model", "algorithm", "program", "parameter_*"},
+              title)) {
         continue;
+      }
       const bool varies_with_size = title == "command" || title.starts_with("parameter_");
       std::map<std::string_view, std::string_view> seen;
       for (const Row& row : layout_.rows) {
@@ -180,8 +183,9 @@ class Reader {
         if (!stated || stated == Outcome::ok) stated = outcome;
         continue;
       }
-      if (meaning == "outcome")
+      if (meaning == "outcome") {
         refuse("'{}' is not an outcome; write ok, timeout, memout or failed", text);
+      }
       if (text.starts_with('>') && text.size() > 1) {
         stated = overrun_of(meaning);
         text = trim(text.substr(1));
@@ -197,12 +201,14 @@ class Reader {
   void judge(Probe& probe, const Row& row, bool stated) {
     const Amounts used = probe.used();
     probe.completed = probe.outcome == Outcome::ok;
-    if (probe.outcome == Outcome::timeout)
+    if (probe.outcome == Outcome::timeout) {
       probe.limited_by = budget_.contains("cpu") && !budget_.contains("time") ? "cpu" : "time";
+    }
     if (probe.outcome == Outcome::cpuout) probe.limited_by = "cpu";
-    if (probe.outcome == Outcome::memout)
+    if (probe.outcome == Outcome::memout) {
       probe.limited_by =
           budget_.contains("gpu_memory") && !budget_.contains("memory") ? "gpu_memory" : "memory";
+    }
     std::string unmeasured;
     for (const auto& [resource, limit] : budget_) {
       const auto amount = used.find(resource);

@@ -122,8 +122,9 @@ TEST_CASE("help, the manual page, completions and the reference know every optio
     const std::string help = box.run(fmt::format("howbig {} --help", command.name)).out;
     for (const Option& option : command.options) {
       CAPTURE(command.name, option.name);
-      for (const std::string& text : {help, page, zsh, reference})
+      for (const std::string& text : {help, page, zsh, reference}) {
         CHECK(contains(text, fmt::format("--{}", option.name)));
+      }
     }
   }
   CHECK(box.run("zsh -n z").status == 0);

@@ -13,8 +13,9 @@ class FakeRunner final : public Runner {
   Probe run(const Assignment& assignment, const Listener& /*listener*/) override {
     Probe probe{
         .index = assignment.index, .n = assignment.n, .seconds = static_cast<double>(assignment.n)};
-    if (probe.seconds > 1000)
+    if (probe.seconds > 1000) {
       probe = {probe.index, probe.n, Outcome::timeout, "time", "limit", "", 1000};
+    }
     if (assignment.seconds_left && probe.seconds > assignment.seconds_left) {
       probe = {probe.index, probe.n,           Outcome::interrupted,   "",
                "spend",     "--spend ran out", assignment.seconds_left};

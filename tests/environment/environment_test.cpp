@@ -13,8 +13,9 @@ TEST_CASE("what cannot be read is absent", "[environment]") {
   detect_machine(snapshot.facts, box / "");
   CHECK(snapshot.text("host.memory") == "1024000");
   CHECK(snapshot.text("system.turbo") == "off");
-  for (const char* name : {"host.cpu", "system.governor", "system.os", "system.swap"})
+  for (const char* name : {"host.cpu", "system.governor", "system.os", "system.swap"}) {
     CHECK_FALSE(snapshot.text(name));
+  }
 }
 
 TEST_CASE("what is enforced reaches the target, and is recorded as such", "[environment]") {

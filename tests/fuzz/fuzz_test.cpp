@@ -91,8 +91,9 @@ TEST_CASE("fuzzed journals", "[fuzz]") {
   const std::string whole = read_file(SOURCE_FOLDER "/tests/journal/format-1.jsonl").value();
   fuzz({whole, whole.substr(0, whole.rfind(R"({"type":"result")"))}, [](const std::string& text) {
     parse_record(text, Depth::ends);
-    if (const auto record = parse_record(text))
+    if (const auto record = parse_record(text)) {
       to_csv(gather({{{.kind = record->header.kind}, record}}));
+    }
   });
 }
 

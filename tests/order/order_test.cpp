@@ -28,8 +28,9 @@ TEST_CASE("amounts of memory", "[order]") {
     CHECK(parse_bytes(text) == bytes);
   }
   CHECK_THROWS_WITH(parse_bytes("4096"), Has("needs a unit"));
-  for (const char* text : {"", "GiB", "-1G", "4GiBs", "1G1M"})
+  for (const char* text : {"", "GiB", "-1G", "4GiBs", "1G1M"}) {
     CHECK_THROWS_AS(parse_bytes(text), UserError);
+  }
 }
 
 TEST_CASE("sizes are exact", "[order]") {
@@ -69,10 +70,13 @@ TEST_CASE("conditions compare numbers, memory, versions and wildcards", "[order]
 
 TEST_CASE("names that look like secrets", "[order]") {
   for (const char* name :
-       {"HF_TOKEN", "AWS_SECRET_ACCESS_KEY", "PGPASSWORD", "OPENAI_API_KEY", "MYSQL_PWD"})
+       {"HF_TOKEN", "AWS_SECRET_ACCESS_KEY", "PGPASSWORD", "OPENAI_API_KEY", "MYSQL_PWD"}) {
     CHECK(looks_secret(name));
-  for (const char* name : {"TOKENIZERS_PARALLELISM", "MAX_TOKENS", "PWD", "PATH", "KEYS", "PASSES"})
+  }
+  for (const char* name :
+       {"TOKENIZERS_PARALLELISM", "MAX_TOKENS", "PWD", "PATH", "KEYS", "PASSES"}) {
     CHECK_FALSE(looks_secret(name));
+  }
 }
 
 TEST_CASE("an order is the same however it is spelt, and whatever it may spend", "[order]") {

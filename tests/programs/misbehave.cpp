@@ -102,8 +102,9 @@ void read_mapped(Value file) {
 void babble(Value amount) {
   const std::string block(1 << 20, '\xFF');
   for (std::size_t left = std::stoul(amount);
-       left > 0 && ::write(1, block.data(), block.size()) > 0;)
+       left > 0 && ::write(1, block.data(), block.size()) > 0;) {
     --left;
+  }
 }
 
 }  // namespace

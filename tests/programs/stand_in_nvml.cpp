@@ -26,8 +26,9 @@ std::array<Device, 2> devices{{{0}, {1}}};
 std::vector<Process> running(const Device* device) {
   std::vector<Process> processes;
   std::ifstream list("gpu" + std::to_string(device->index));
-  for (Process process{}; list >> process.pid >> process.bytes; processes.push_back(process))
+  for (Process process{}; list >> process.pid >> process.bytes; processes.push_back(process)) {
     process.bytes <<= 20;
+  }
   return processes;
 }
 

@@ -26,17 +26,19 @@ TEST_CASE("tables show limits, overruns and what does not apply", "[report]") {
   SECTION("mixed hardware is flagged") {
     box.run(
         R"sh(sed -i -E 's/"host.cores":."value":/&99/; s/"(id|environment)": *"/&x/' r/jobs/ring.old.search/journal.jsonl)sh");
-    for (const std::string format : {"latex", "markdown", "html", "json"})
+    for (const std::string format : {"latex", "markdown", "html", "json"}) {
       CHECK(contains(box.run("howbig report r --format " + format).out, "Mixed hardware"));
+    }
   }
 }
 
 TEST_CASE("a median counts the runs that did not pass", "[report]") {
   const auto instance = [](const std::vector<double>& times) {
     Record record;
-    for (const double seconds : times)
+    for (const double seconds : times) {
       record.probes.push_back(
           {.n = 1, .outcome = seconds > 0 ? Outcome::ok : Outcome::timeout, .seconds = seconds});
+    }
     return gather({{{.kind = std::string(kInstances)}, record}}).series.at(0).instances.at(1);
   };
   CHECK(instance({3, 1, 2}).median_seconds == 2);

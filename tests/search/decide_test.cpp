@@ -46,8 +46,9 @@ TEST_CASE("every search ends on a true verdict, whatever the outcomes", "[search
         [&](Size n) {
           const double seconds =
               chance(0.8) ? steady : std::exp(std::uniform_real_distribution<>(-20, 2.3)(random));
-          if (chance(passing))
+          if (chance(passing)) {
             return Trial{n, Fit::fits, {{"time", seconds}, {"memory", seconds * 1e8}}};
+          }
           return Trial{n,
                        chance(0.7) ? Fit::over : Fit::failed,
                        {{"time", 10}},

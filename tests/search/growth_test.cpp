@@ -24,8 +24,9 @@ TEST_CASE("the growth law is named through the start-up cost", "[search]") {
 TEST_CASE("no law is claimed for a cliff or for scatter", "[search]") {
   CHECK(law_of([](double n) { return n < 5000 ? 1 : 500; }) == "none");
   std::vector<Trial> scatter;
-  for (Size n = 1; const double seconds : {0.1, 0.5, 9.0, 0.7, 30.0, 2.0, 50.0})
+  for (Size n = 1; const double seconds : {0.1, 0.5, 9.0, 0.7, 30.0, 2.0, 50.0}) {
     scatter.push_back({n *= 2, Fit::fits, {{"time", seconds}}});
+  }
   CHECK_FALSE(fit_growth(scatter, "time"));
 }
 

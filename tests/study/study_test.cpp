@@ -72,6 +72,13 @@ TEST_CASE("one job's trouble shows in the status and stops no other", "[study]")
     CHECK(box.run("howbig study s/paper.toml --out r").status == 3);
     CHECK_THAT(box.run("howbig status r").out, Has("./gone does not exist"));
   }
+  SECTION("a tool that gives nothing to check only gets a warning") {
+    write_example_study(
+        box, replace_all(kExampleStudy, "\"10\"]\nmetric.states", "\"10\"]\nmetric.other"));
+    const Reply reply = box.run("howbig study s/paper.toml --out r");
+    CHECK(reply.status == 0);
+    CHECK_THAT(reply.err, Has("old does not report states"));
+  }
   SECTION("tools that disagree") {
     write_example_study(box, replace_all(kExampleStudy, "[tool.old]", "[tool.old]\nenv.SKEW = 2"));
     const Reply reply = box.run("howbig study s/paper.toml --out r");

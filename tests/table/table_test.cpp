@@ -12,8 +12,9 @@ std::string digest(std::string_view text, const Amounts& budget = kBudget) {
   Strings rows;
   for (const Probe& probe : parse_table(text, budget).probes) {
     rows.push_back(fmt::format("{} {}", probe.n, outcome_name(probe.outcome)));
-    if (probe.outcome == Outcome::ok)
+    if (probe.outcome == Outcome::ok) {
       rows.back() += fmt::format(" {:g} {}", probe.seconds.value_or(-1), probe.bytes.value_or(-1));
+    }
   }
   return join(rows, "; ");
 }
