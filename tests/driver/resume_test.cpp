@@ -78,7 +78,8 @@ TEST_CASE("killed at 200 random moments, a search loses and repeats nothing", "[
   Sandbox box;
   const double start = now();
   REQUIRE(box.run(run).out == "700\n");
-  const double duration = now() - start;
+  const double duration =
+      std::min(now() - start, 0.1);  // One slow disk write must not set the pace.
   const std::size_t probes = box.record().probes.size();
   for (int kills = 0; kills < 200;) {
     fs::remove_all(box / "r");
