@@ -32,6 +32,10 @@ constexpr double kLeastProgress = 0.43;
 // expected to cost only so many times the last, or else a trifling share of a run at the bound.
 constexpr double kLadderStep = 6.4;
 constexpr double kTrifle = 0.005;
+// Past the first sizes, a step that is expected to add less than this is taken however risky it
+// looks. Noise in start-up would otherwise have the search creep.
+constexpr Size kManySizes = 100;
+constexpr double kLeastRung = 1.1;
 // The ladder is skipped when the bold probe is expected to waste less than this share of a run.
 constexpr double kSureEnough = 0.09;
 
@@ -245,7 +249,9 @@ Size Lookahead::choose() const {
                                     position(low_), belief_.quantile(0.5), kLeastProgress))));
   for (const Size n : sizes) {
     const Price expected = price(n);
-    if (highest_rung == 0 || expected.now <= affordable) highest_rung = n;
+    const bool negligible =
+        !high_ && low_ >= kManySizes && seconds_at(position(n)) < kLeastRung * low_price_;
+    if (highest_rung == 0 || negligible || expected.now <= affordable) highest_rung = n;
     if (n >= worthwhile && (best == 0 || expected.total() < least_total)) {
       best = n;
       least_total = expected.total();

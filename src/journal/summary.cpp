@@ -145,6 +145,10 @@ Result summarise_forecast(const Record& record, const Problem& problem) {
     result.low = estimate->low;
     result.high = estimate->high;
     result.limited_by = estimate->limited_by;
+    if (estimate->high / 100 > estimate->low) {
+      result.warnings.emplace_back(
+          "the runs so far can hardly tell; larger ones would narrow the interval");
+    }
   } else {
     result.status = "unfinished";
     result.reason =

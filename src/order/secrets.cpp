@@ -14,15 +14,15 @@ using Secrets = std::map<std::string, std::string, std::greater<>>;
 Secrets inherited_secrets() {
   // Shorter values ("1", "true") turn up everywhere, and hide nothing.
   constexpr std::size_t kShortest = 6;
-  Secrets names_by_value;
+  Secrets marks;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     const std::size_t equals = text.find('=');
     if (equals == text.npos || text.size() - equals <= kShortest) continue;
     const std::string_view name = text.substr(0, equals);
-    if (looks_secret(name)) names_by_value.emplace(text.substr(equals + 1), name);
+    if (looks_secret(name)) marks.emplace(text.substr(equals + 1), "[" + std::string(name) + "]");
   }
-  return names_by_value;
+  return marks;
 }
 
 }  // namespace
@@ -38,8 +38,8 @@ bool looks_secret(std::string_view variable_name) {
 std::string redact(std::string text) {
   if (text.empty()) return text;
   static const Secrets kSecrets = inherited_secrets();
-  for (const auto& [value, name] : kSecrets) {
-    text = replace_all(std::move(text), value, "[" + name + "]");
+  for (const auto& [value, mark] : kSecrets) {
+    text = replace_all(std::move(text), value, mark);
   }
   static const RE2 kCredentials("://[^/\\s]*@", RE2::Latin1);
   if (contains(text, "://")) RE2::GlobalReplace(&text, kCredentials, "://");
