@@ -1,6 +1,12 @@
 #include "base/toml.hpp"
 
+// toml++ 3.3 asserts, or in a release build assumes, things that a malformed key makes untrue, just
+// before it reports that key properly. This turns off both.
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_cast<void>(0)
 #include <toml++/toml.h>
+#pragma pop_macro("NDEBUG")
 
 #include <map>
 #include <sstream>

@@ -166,6 +166,13 @@ Json line(Json opening, const T& value) {
   return opening;
 }
 
+bool is_whole(const Result& result) {
+  if (result.status == "found") return result.largest && result.over;
+  if (result.status == "max") return result.largest.has_value();
+  if (result.status == "estimated") return result.estimate && result.low && result.high;
+  return result.status != "failed" || result.failed_at;
+}
+
 Json first_line(const char* type) {
   return {{"type", type}, {"format", kFormatVersion}, {"howbig", HOWBIG_VERSION}};
 }
@@ -188,6 +195,9 @@ void decode_into(Record& record, const Json& line) {
   const auto& type = line.at("type").get_ref<const std::string&>();
   if (type == "order") {
     line.get_to(record.header);
+    for (const auto& [resource, limit] : record.header.budget) {
+      if (limit <= 0) refuse("the recorded limit on {} is not above 0", resource);
+    }
   } else if (type == "environment") {
     line.get_to(record.environments.emplace_back());
   } else if (type == "started") {
@@ -200,6 +210,7 @@ void decode_into(Record& record, const Json& line) {
     line.get_to(record.probes.emplace_back());
   } else if (type == "result") {
     line.get_to(record.result.emplace());
+    if (!is_whole(*record.result)) refuse("a result lacks the sizes that its status calls for");
     record.started.reset();
   }
 }

@@ -15,6 +15,7 @@ TEST_CASE("a mistake in a study file gets its place and a suggestion", "[study]"
        {"file = \"mesh.pml\"", "", "p.toml:7:1: {model.file} has no value"},
        {"[5, 10]", "[5, -1]", "p.toml:21:1: '-1' is not a whole number"},
        {"[model.mesh]", "[model.mesh", "p.toml:19:"},
+       {"[model.mesh]", "[.mesh]", "p.toml:19:2"},
        {"\"{n}\", \"2\"", "\"2\"", "p.toml:7:1: the command has no {n}"}}));
   CHECK_THROWS_WITH(parse_study(replace_all(kExampleStudy, from, to), "p.toml"), Has(message));
 }
