@@ -159,4 +159,14 @@ std::vector<std::string> caveats(const Problem& problem, const Evidence& evidenc
 }
 
 }  // namespace planner
+
+std::map<Size, Fit> verdicts(const std::vector<Trial>& trials, int runs) {
+  std::map<Size, Fit> fits;
+  for (const auto& [n, standing] :
+       planner::weigh({.sizes = Sizes::range(0), .runs = runs}, trials).by_size) {
+    fits[n] = standing.fit;
+  }
+  return fits;
+}
+
 }  // namespace howbig

@@ -91,6 +91,9 @@ struct Decision {
 /// Throws std::invalid_argument for a problem that makes no sense.
 Decision decide(const Problem& problem, const std::vector<Trial>& trials);
 
+/// How each size stands once its runs are counted, by the rule that decide() uses.
+std::map<Size, Fit> verdicts(const std::vector<Trial>& trials, int runs = 1);
+
 /// decide() for a loop: ask, run that size, tell, until ask() gives nothing.
 class Search {
  public:

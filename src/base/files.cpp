@@ -1,6 +1,7 @@
 #include "base/files.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -25,6 +26,15 @@ Pipe::Pipe() {
 
 Descriptor open_file(const fs::path& path, int flags, mode_t mode) {
   return Descriptor(::open(path.c_str(), flags | O_CLOEXEC, mode));
+}
+
+Descriptor open_regular(const fs::path& path, int flags) {
+  struct stat status {};
+  if (::lstat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
+    errno = ELOOP;
+    return {};
+  }
+  return open_file(path, flags | O_NOFOLLOW | O_NONBLOCK);
 }
 
 std::optional<std::string> read_all(int fd, std::size_t most) {
@@ -94,6 +104,11 @@ std::vector<fs::path> list_folder(const fs::path& folder) {
 bool is_file(const fs::path& path) {
   std::error_code ignored;
   return fs::is_regular_file(path, ignored);
+}
+
+bool is_link(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_symlink(path, ignored);
 }
 
 bool is_folder(const fs::path& path) {

@@ -46,6 +46,10 @@ Descriptor open_file(const fs::path& path, int flags, mode_t mode = 0666);
 std::optional<std::string> read_all(int fd, std::size_t most = std::string::npos);
 std::optional<std::string> read_file(const fs::path& path, std::size_t most = std::string::npos);
 
+/// For files that a stranger may have made: a regular file itself, never a link, a pipe or a
+/// device. Empty on failure, with errno set; to ELOOP if it is something else.
+Descriptor open_regular(const fs::path& path, int flags);
+
 /// A file that a person wrote ("-" is standard input), as UTF-8 without a byte-order mark.
 std::string read_user_text(const fs::path& path, std::size_t most_mebibytes);
 
@@ -57,6 +61,7 @@ void make_folder(const fs::path& path);
 /// Sorted; empty if the folder cannot be read.
 std::vector<fs::path> list_folder(const fs::path& folder);
 bool is_file(const fs::path& path);
+bool is_link(const fs::path& path);
 bool is_folder(const fs::path& path);
 /// Absolute, without "." or ".." or a final slash.
 fs::path full_path(const fs::path& path);

@@ -5,7 +5,6 @@
 #include "cli/progress.hpp"
 #include "journal/codec.hpp"
 #include "order/units.hpp"
-#include "probe/runner.hpp"
 
 namespace howbig {
 namespace {
@@ -44,8 +43,7 @@ std::string last_output(const Record& record, const Probe& probe) {
   constexpr std::size_t kLines = 6;
   std::string text;
   for (const char* stream : {"stdout", "stderr"}) {
-    const std::string kept =
-        read_file(output_path(record.folder, probe.index, stream), 1 << 17).value_or("");
+    const std::string kept = record.kept_output(probe, stream).value_or("");
     const auto lines = split(kept, "\n");
     if (!lines.empty()) text += fmt::format("  last of its {}:\n", stream);
     for (std::size_t i = lines.size() - std::min(kLines, lines.size()); i < lines.size(); ++i) {

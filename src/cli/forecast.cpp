@@ -1,5 +1,6 @@
 #include "cli/answer.hpp"
 #include "cli/searching.hpp"
+#include "cli/tables.hpp"
 #include "journal/summary.hpp"
 
 namespace howbig {

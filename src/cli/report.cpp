@@ -1,6 +1,7 @@
 #include <set>
 
 #include "cli/searching.hpp"
+#include "cli/tables.hpp"
 #include "cli/terminal.hpp"
 #include "journal/summary.hpp"
 #include "report/data.hpp"

@@ -1,7 +1,5 @@
 #include "cli/searching.hpp"
 
-#include <unistd.h>
-
 #include "base/json.hpp"
 #include "base/signals.hpp"
 #include "cli/answer.hpp"
@@ -9,7 +7,6 @@
 #include "driver/search_loop.hpp"
 #include "journal/codec.hpp"
 #include "order/units.hpp"
-#include "table/table.hpp"
 
 namespace howbig {
 namespace {
@@ -92,19 +89,6 @@ int start_search(const Arguments& arguments, std::string_view kind) {
   if (settings.has("dry-run")) return dry_run(arguments, opening);
   const Record record = carry_out(std::move(opening), arguments);
   return answer(arguments, record, *record.result);
-}
-
-Record table_record(const fs::path& path, const Amounts& budget, Strings& warnings) {
-  if (is_folder(path)) {
-    refuse("{0} is a folder, not a table; to use a record's probes, give --from {0}",
-           path.string());
-  }
-  if (path == "-" && ::isatty(STDIN_FILENO) == 1) {
-    say("Reading the table from the terminal; end it with Ctrl-D.\n");
-  }
-  RunTable table = read_table(path, budget);
-  warnings = std::move(table.warnings);
-  return {.header = {.budget = budget}, .probes = std::move(table.probes)};
 }
 
 }  // namespace howbig

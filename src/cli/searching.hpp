@@ -18,7 +18,4 @@ Record carry_out(Opening opening, const Arguments& arguments);
 /// `run`, and `forecast` of a command. Returns the exit status.
 int start_search(const Arguments& arguments, std::string_view kind);
 
-/// A table as a record that has no folder.
-Record table_record(const fs::path& path, const Amounts& budget, Strings& warnings);
-
 }  // namespace howbig

@@ -5,7 +5,6 @@
 #include "journal/summary.hpp"
 #include "order/problem.hpp"
 #include "order/units.hpp"
-#include "probe/runner.hpp"
 
 namespace howbig {
 namespace {
@@ -25,7 +24,7 @@ void show_probe(const Record& record, Size index, bool as_json) {
   }
   std::string text = columns(rows, "");
   for (const char* stream : {"stdout", "stderr"}) {
-    const auto kept = read_file(output_path(record.folder, probe.index, stream), 1 << 17);
+    const auto kept = record.kept_output(probe, stream);
     if (!kept) continue;
     json[stream] = *kept;
     text += fmt::format("\n{}\n{}\n", paint(Tone::strong, stream, Stream::out),

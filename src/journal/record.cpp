@@ -1,8 +1,11 @@
 #include "journal/record.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
 
 #include "order/problem.hpp"
+#include "probe/runner.hpp"
 
 namespace howbig {
 
@@ -43,6 +46,13 @@ bool Record::wrote_to(const std::string& key) const {
   return std::any_of(probes.begin(), probes.end(), [&](const Probe& probe) {
     return std::count(probe.changed_files.begin(), probe.changed_files.end(), key) > 0;
   });
+}
+
+std::optional<std::string> Record::kept_output(const Probe& probe, std::string_view stream) const {
+  constexpr std::size_t kMostKept = 1 << 17;
+  const fs::path path = output_path(folder, probe.index, stream);
+  if (folder.empty() || is_link(path.parent_path())) return {};
+  return read_all(open_regular(path, O_RDONLY).get(), kMostKept);
 }
 
 Problem Record::problem() const {

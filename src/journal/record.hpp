@@ -79,6 +79,8 @@ struct Record {
   const Probe* probe_at(std::optional<Size> n, bool passed) const;
   /// Whether a probe wrote to this named file, so that its hash in a snapshot means nothing.
   bool wrote_to(const std::string& key) const;
+  /// The head and tail of a probe's "stdout" or "stderr", if the record itself holds them.
+  std::optional<std::string> kept_output(const Probe& probe, std::string_view stream) const;
   Problem problem() const;
 };
 

@@ -31,6 +31,7 @@ MaybeRuling by_supervisor(const Measurement& measurement) {
       {"idle", "it stopped using the CPU and ran into the backstop; give --time or --backstop"},
       {"crowded", "other processes took the machine's memory"},
       {"disk", "the disk is nearly full"},
+      {"paused", "it was paused, or howbig was and may have held it up"},
       {"suspend", "the machine was suspended"},
       {"cancelled", "howbig or its supervisor was told to stop"}};
   const std::string& cause = measurement.stopped_by;

@@ -4,7 +4,6 @@
 
 #include "journal/codec.hpp"
 #include "order/units.hpp"
-#include "probe/runner.hpp"
 #include "report/charts.hpp"
 #include "report/markup.hpp"
 #include "report/page_assets.hpp"
@@ -48,12 +47,7 @@ Json details(const Record& record, bool with_output) {
       continue;
     }
     for (const char* stream : {"stdout", "stderr"}) {
-      const fs::path file = output_path(record.folder, probe.index, stream);
-      // A record from elsewhere could link this name to any file of the reader's.
-      if (record.folder.empty() || fs::is_symlink(file) || fs::is_symlink(file.parent_path())) {
-        continue;
-      }
-      if (const auto text = read_file(file, 1 << 17)) entry[stream] = *text;
+      if (const auto text = record.kept_output(probe, stream)) entry[stream] = *text;
     }
   }
   Json environments = Json::array();

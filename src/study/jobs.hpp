@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "journal/instances.hpp"
 #include "journal/journal.hpp"
 
 namespace howbig {
@@ -17,13 +18,6 @@ struct Job {
 /// For each model its instances come first, as they give its searches a start. With `only`, just
 /// the jobs whose name, tool or model matches one of those patterns.
 std::vector<Job> jobs_of(const StudyPlan& plan, const Strings& only = {});
-
-/// Whether a record holds all that a cell asks for.
-bool is_complete(const Cell& cell, const Record& record);
-/// The instances that still lack runs, ascending; none above one that only ever overran.
-std::vector<Size> instances_left(const Cell& cell, const Record& record);
-std::vector<Size> inferred_instances(const Cell& cell, const Record& record);
-int runs_at(const Record& record, Size n);
 
 /// Whether every cell is complete. Throws UserError if one was measured under another order.
 bool is_done(const fs::path& study, const Job& job);

@@ -153,7 +153,7 @@ class Worker {
     Result result = tally(record);
     result.status = obstacle ? "unfinished" : "done";
     result.reason = obstacle.value_or("");
-    result.inferred = inferred_instances(*active.cell, record);
+    result.inferred = skipped_instances(*active.cell, record);
     for (const Probe& probe : record.probes) {
       if (probe.outcome != Outcome::failed || result.status != "done") continue;
       result.status = "failed";

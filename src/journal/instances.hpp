@@ -1,0 +1,15 @@
+// Which of a cell's fixed instances are still to run.
+#pragma once
+
+#include "journal/study_plan.hpp"
+
+namespace howbig {
+
+/// Whether a record holds all that a cell asks for.
+bool is_complete(const Cell& cell, const Record& record);
+/// The instances that still lack runs, ascending; none above one that only ever overran.
+std::vector<Size> instances_left(const Cell& cell, const Record& record);
+std::vector<Size> skipped_instances(const Cell& cell, const Record& record);
+int runs_at(const Record& record, Size n);
+
+}  // namespace howbig
