@@ -1,8 +1,8 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
 
 add_library(howbig_search STATIC
-  belief.cpp decide.cpp evidence.cpp forecast.cpp growth.cpp guess.cpp lookahead.cpp readings.cpp sizes.cpp
-  strategy.cpp trend.cpp)
+  belief.cpp decide.cpp doubt.cpp evidence.cpp forecast.cpp growth.cpp guess.cpp lookahead.cpp readings.cpp
+  shape.cpp sizes.cpp strategy.cpp trend.cpp)
 add_library(howbig::search ALIAS howbig_search)
 set_target_properties(howbig_search PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_features(howbig_search PUBLIC cxx_std_20)

@@ -1,11 +1,11 @@
-// The rules of a search: when it is over, what must be run again, and how failures are gone round.
+// The rules of a search: when it is over, and how failures are gone round.
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
-#include "evidence.hpp"
+#include "doubt.hpp"
 #include "scale.hpp"
-#include "strategy.hpp"
+#include "shape.hpp"
 #include "trend.hpp"
 
 namespace howbig {
@@ -13,9 +13,6 @@ namespace planner {
 namespace {
 
 constexpr std::size_t kMostDetours = 8;
-
-// An overrun where the trend expects less than this share of the limit may have been a stall.
-constexpr double kImplausible = 0.73;
 
 void validate(const Problem& problem) {
   if (!(problem.tolerance >= 0 && problem.tolerance <= 1)) {
@@ -55,17 +52,13 @@ class Rules {
     return {.next = n, .reason = std::move(reason)};
   }
 
-  Decision broken() const {
-    return {.status = Status::failed, .failed_at = evidence_.failures.front()};
+  Decision conclude(Decision verdict) const {
+    auto again = doubt(problem_, evidence_, verdict.status, expected_);
+    return again ? run(again->n, std::move(again->reason)) : verdict;
   }
 
-  // The verdict, once each size that it rests on has its majority.
-  Decision conclude(Decision verdict) const {
-    for (const auto& n : {evidence_.largest, evidence_.over}) {
-      const bool needed = n && (n == evidence_.largest || verdict.status != Status::failed);
-      if (needed && !evidence_.at(*n).settled) return run(*n, "seeking a majority");
-    }
-    return verdict;
+  Decision broken() const {
+    return conclude({.status = Status::failed, .failed_at = evidence_.failures.front()});
   }
 
   Decision without_a_pass() const {
@@ -97,7 +90,6 @@ class Rules {
               .reason = "every size fits, up to the largest there is: does the target use it?"};
     }
     if (evidence_.over && *evidence_.over <= reach(problem_, low)) {
-      if (may_have_stalled()) return run(*evidence_.over, "checking an implausible overrun");
       return conclude({.status = Status::found});
     }
     if (!evidence_.failures.empty()) return below_a_failure();
@@ -116,32 +108,12 @@ class Rules {
       if (!evidence_.tried(beyond)) return run(beyond, "going round a failure");
     }
     if (!at_edge) return narrow_below(failures.front());
-    if (may_have_stalled()) return run(*evidence_.over, "checking an implausible overrun");
-    return conclude(broken());
+    return broken();
   }
 
   Decision narrow_below(std::optional<Size> ceiling) const {
     Move move = narrow(problem_, trials_, evidence_, ceiling);
     return run(move.n, std::move(move.reason));
-  }
-
-  // Checked only when the search would end on that overrun: at a real cliff every overrun is
-  // implausible, and repeating each would double the cost.
-  bool may_have_stalled() const {
-    if (!evidence_.over || evidence_.over == expected_) return false;
-    const Standing& standing = evidence_.at(*evidence_.over);
-    if (standing.overruns + standing.failures > 1) return false;
-    const std::string& resource = standing.overrun->limited_by;
-    if (resource == "machine_memory") return true;  // Others on the machine have a say in that one.
-    const auto limit = amount(problem_.budget, resource);
-    if (!limit || !is_duration(resource)) return false;
-    const auto passed_before = [&](const Trial& hint) {
-      return hint.fit == Fit::fits && hint.n >= evidence_.over &&
-             share_of_budget(problem_, hint) <= 1;
-    };
-    if (std::any_of(problem_.hints.begin(), problem_.hints.end(), passed_before)) return true;
-    const Trend trend(evidence_, resource);
-    return !trend.empty() && trend.predict(position(*evidence_.over)) < kImplausible * *limit;
   }
 
   Amounts predict(Size n) const {

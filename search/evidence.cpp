@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "shape.hpp"
+
 namespace howbig {
 
 bool is_duration(std::string_view resource) {
@@ -16,12 +18,13 @@ namespace {
 
 double seconds(const Trial& trial) { return amount(trial.used, "time").value_or(0); }
 
-void count(Standing& standing, const Trial& trial) {
+void count(const Problem& problem, Standing& standing, const Trial& trial) {
+  const auto cost = [&](const Trial& t) {
+    return std::pair(share_of_budget(problem, t), seconds(t));
+  };
   if (trial.fit == Fit::fits) {
-    ++standing.passes;
-    if (standing.pass == nullptr || seconds(trial) < seconds(*standing.pass)) {
-      standing.pass = &trial;
-    }
+    standing.passes.push_back(&trial);
+    if (standing.pass == nullptr || cost(trial) < cost(*standing.pass)) standing.pass = &trial;
   } else if (trial.fit == Fit::over) {
     ++standing.overruns;
     standing.overrun = &trial;
@@ -33,66 +36,15 @@ void count(Standing& standing, const Trial& trial) {
 // With one run a size, a pass outweighs any overruns: a machine can be slow by accident, never
 // fast.
 void judge(Standing& standing, int runs) {
-  const int majority = runs / 2 + 1;
-  const bool fits = runs == 1 ? standing.passes > 0 : standing.passes >= standing.overruns;
-  const int votes = fits ? standing.passes : standing.overruns;
+  const auto passes = static_cast<int>(standing.passes.size());
+  const bool fits = runs == 1 ? passes > 0 : passes >= standing.overruns;
+  const int votes = fits ? passes : standing.overruns;
   standing.fit = fits ? Fit::fits : Fit::over;
-  standing.settled = votes >= majority;
-  if (votes == 0 || (!standing.settled && standing.failures >= majority)) {
+  standing.settled = votes >= majority_of(runs);
+  if (votes == 0 || (!standing.settled && standing.failures >= majority_of(runs))) {
     standing.fit = Fit::failed;
-    standing.settled = true;
+    standing.settled = standing.failures >= majority_of(runs);
   }
-}
-
-// A target whose size wraps round does less work and exits happily. Jagged costs fall too, so a
-// collapse is a fall that follows sustained growth and goes nearly all the way back to start-up.
-// Past 2^31, where 32-bit integers end, any clear fall is suspect.
-void mark_collapses(std::map<Size, Standing>& by_size) {
-  constexpr Size kEndOf32Bits = Size{1} << 31;
-  double start_up = HUGE_VAL;
-  double last = 0;
-  double before_last = 0;
-  for (auto& [n, standing] : by_size) {
-    if (standing.fit != Fit::fits || !standing.pass->used.contains("time")) continue;
-    const double now = seconds(*standing.pass);
-    const bool grew = last > 3 * start_up + 0.01 && before_last > 1.3 * start_up + 0.002;
-    const bool fell = n >= kEndOf32Bits
-                          ? now < last / 2
-                          : now < 2 * start_up && before_last > std::max(10 * now, 0.05);
-    if (grew && fell) {
-      standing.fit = Fit::failed;
-      standing.collapsed = standing.settled = true;
-      continue;
-    }
-    start_up = std::min(start_up, now);
-    before_last = last;
-    last = now;
-  }
-}
-
-std::optional<std::string> falling_cost(const Problem& problem, const Evidence& evidence) {
-  // Falls among cheap runs are mostly start-up noise, and threaten no smaller size.
-  constexpr double kWorthMentioning = 0.05;
-  constexpr double kClearFall = 1.5;
-  for (const auto& [resource, limit] : problem.budget) {
-    std::pair<double, Size> peak{0, 0};
-    for (const auto& [n, standing] : evidence.by_size) {
-      if (standing.fit != Fit::fits) continue;
-      const auto used = amount(standing.pass->used, resource);
-      if (!used) continue;
-      if (peak.first > std::max(kWorthMentioning * limit, kClearFall * *used)) {
-        return resource + " falls from size " + std::to_string(peak.second) + " to size " +
-               std::to_string(n);
-      }
-      peak = std::max(peak, {*used, n});
-    }
-  }
-  for (const auto& [n, standing] : evidence.by_size) {
-    if (standing.fit == Fit::over && n < evidence.largest) {
-      return "size " + std::to_string(n) + " went over budget although a larger one fitted";
-    }
-  }
-  return {};
 }
 
 }  // namespace
@@ -114,10 +66,10 @@ double share_of_budget(const Problem& problem, const Trial& trial) {
 Evidence weigh(const Problem& problem, const std::vector<Trial>& trials) {
   Evidence evidence;
   for (const Trial& trial : trials) {
-    if (problem.sizes.contains(trial.n)) count(evidence.by_size[trial.n], trial);
+    if (problem.sizes.contains(trial.n)) count(problem, evidence.by_size[trial.n], trial);
   }
   for (auto& [n, standing] : evidence.by_size) judge(standing, problem.runs);
-  mark_collapses(evidence.by_size);
+  mark_collapses(problem, evidence);
 
   for (const auto& [n, standing] : evidence.by_size) {
     if (standing.fit == Fit::fits) evidence.largest = n;
@@ -135,35 +87,12 @@ Evidence weigh(const Problem& problem, const std::vector<Trial>& trials) {
   return evidence;
 }
 
-std::vector<std::string> caveats(const Problem& problem, const Evidence& evidence) {
-  std::vector<std::string> notes;
-  std::string gone_round;
-  std::optional<Size> collapse;
-  for (const auto& [n, standing] : evidence.by_size) {
-    if (standing.collapsed && !collapse) collapse = n;
-    if (standing.fit == Fit::failed && !standing.collapsed && n < evidence.largest) {
-      gone_round += (gone_round.empty() ? "" : ", ") + std::to_string(n);
-    }
-  }
-  if (!gone_round.empty()) {
-    notes.push_back("the target failed at size " + gone_round + "; the search went round");
-  }
-  if (collapse) {
-    notes.push_back("cost collapses at size " + std::to_string(*collapse) +
-                    ", which is not taken as fitting: does the size overflow in the target?");
-  }
-  if (const auto fall = falling_cost(problem, evidence)) {
-    notes.push_back(*fall + ": smaller sizes may not all fit");
-  }
-  return notes;
-}
-
 }  // namespace planner
 
-std::map<Size, Fit> verdicts(const std::vector<Trial>& trials, int runs) {
+std::map<Size, Fit> verdicts(const std::vector<Trial>& trials, int runs, const Amounts& budget) {
   std::map<Size, Fit> fits;
   for (const auto& [n, standing] :
-       planner::weigh({.sizes = Sizes::range(0), .runs = runs}, trials).by_size) {
+       planner::weigh({.budget = budget, .sizes = Sizes::range(0), .runs = runs}, trials).by_size) {
     fits[n] = standing.fit;
   }
   return fits;

@@ -15,11 +15,13 @@ struct Standing {
   Fit fit = Fit::failed;
   bool settled = false;    ///< No further run can change the majority.
   bool collapsed = false;  ///< It passed, but too cheaply to have done the work: counted as failed.
-  int passes = 0;
   int overruns = 0;
   int failures = 0;
-  const Trial* pass = nullptr;     ///< The fastest.
+  std::vector<const Trial*> passes;
+  const Trial* pass = nullptr;     ///< The cheapest.
   const Trial* overrun = nullptr;  ///< The latest.
+
+  int runs() const { return static_cast<int>(passes.size()) + overruns + failures; }
 };
 
 struct Evidence {
@@ -36,8 +38,7 @@ struct Evidence {
 /// The result points into `trials`. Trials at sizes that the problem does not allow are left out.
 Evidence weigh(const Problem& problem, const std::vector<Trial>& trials);
 
-/// What a reader of the answer should know: failures gone round, costs that fall.
-std::vector<std::string> caveats(const Problem& problem, const Evidence& evidence);
+inline int majority_of(int runs) { return runs / 2 + 1; }
 
 /// Of the limit that the trial came nearest to.
 double share_of_budget(const Problem& problem, const Trial& trial);

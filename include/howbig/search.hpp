@@ -92,7 +92,11 @@ struct Decision {
 Decision decide(const Problem& problem, const std::vector<Trial>& trials);
 
 /// How each size stands once its runs are counted, by the rule that decide() uses.
-std::map<Size, Fit> verdicts(const std::vector<Trial>& trials, int runs = 1);
+std::map<Size, Fit> verdicts(const std::vector<Trial>& trials, int runs = 1,
+                             const Amounts& budget = {});
+
+/// Whether no size costs clearly less than a smaller one, or fits where a smaller one did not.
+bool cost_only_rises(const Amounts& budget, const std::vector<Trial>& trials);
 
 /// decide() for a loop: ask, run that size, tell, until ask() gives nothing.
 class Search {

@@ -61,6 +61,18 @@ TEST_CASE("every search ends on a true verdict, whatever the outcomes", "[search
                          [&](const Trial& t) { return t.n == n && t.fit == fit; });
     };
     if (verdict.largest) CHECK(ran(*verdict.largest, Fit::fits));
+    const auto runs_at = [&](Size n) { return std::ranges::count(run.trials, n, &Trial::n); };
+    if (verdict.status == Status::none) {
+      CHECK(verdict.over == problem.sizes.first());
+      CHECK(ran(problem.sizes.first(), Fit::over));
+      CHECK(runs_at(problem.sizes.first()) > 1);
+    }
+    if (verdict.status == Status::failed) {
+      CHECK(verdict.failed_at > verdict.largest);
+      CHECK(runs_at(*verdict.failed_at) > 1);
+      CHECK((ran(*verdict.failed_at, Fit::failed) ||
+             contains(join(verdict.warnings, ""), "collapses")));
+    }
     if (verdict.status != Status::found) continue;
     CHECK(ran(*verdict.over, Fit::over));
     CHECK((verdict.over == problem.sizes.after(*verdict.largest) ||
@@ -87,7 +99,7 @@ TEST_CASE("searches without a bound say so", "[search]") {
   SECTION("nothing fits") {
     const Simulation run = simulate(kMinute, timed(60, [](double) { return 99; }));
     CHECK(run.verdict.status == Status::none);
-    CHECK(run.trials.size() == 1);
+    CHECK(run.trials.size() == 2);
   }
   SECTION("cost ignores the size, or stops growing") {
     const double plateau = GENERATE(0.0, 0.01, 30.0, 59.5);
@@ -192,7 +204,7 @@ TEST_CASE("a crash is not a limit", "[search]") {
   SECTION("a target that never works gets eight detours") {
     const Simulation run = simulate(kMinute, breaking(kLinear, [](Size) { return true; }));
     CHECK(run.verdict.status == Status::failed);
-    CHECK(run.trials.size() == 9);
+    CHECK(run.trials.size() == 10);
   }
 }
 
@@ -221,20 +233,6 @@ TEST_CASE("a jagged cost gets a proof and a note", "[search]") {
                                          {1700, Fit::over, {{"time", 5}}, "time"}});
   CHECK(verdict.status == Status::found);
   CHECK_THAT(join(verdict.warnings, ""), Has("smaller sizes may not all fit"));
-}
-
-TEST_CASE("a stall is run again before it is believed", "[search]") {
-  for (const Target& target : {kLinear, kDoubling}) {
-    bool stalled = false;
-    const Simulation run = simulate(kMinute, [&](Size n) {
-      Trial trial = target(n);
-      const double seconds = trial.used.at("time");
-      if (seconds < 0.02 || seconds > 36 || std::exchange(stalled, true)) return trial;
-      return Trial{n, Fit::over, {{"time", 60}}, "time"};
-    });
-    CHECK(stalled);
-    CHECK(target(*run.verdict.over).fit == Fit::over);
-  }
 }
 
 TEST_CASE("a majority stops as soon as it is certain, and can overturn a lucky pass", "[search]") {

@@ -1,0 +1,181 @@
+#include "shape.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace howbig {
+namespace planner {
+namespace {
+
+constexpr Size kEndOf32Bits = Size{1} << 31;
+// Readings differ clearly if by this factor, and by more than the resource's blur.
+constexpr double kClearStep = 1.25;
+
+// What two runs of even the smallest program may differ by.
+double blur(std::string_view resource) {
+  if (resource == "memory" || resource == "gpu_memory") return 1 << 20;
+  return is_duration(resource) ? 0.01 : 0;
+}
+
+bool clearly_above(std::string_view resource, double more, double less) {
+  return more > kClearStep * less + blur(resource);
+}
+
+// What the passes of one size used. Each test below takes the end that speaks against it, so that
+// running a size again undoes an accident.
+struct Used {
+  Size n;
+  double least;
+  double most;
+};
+
+std::vector<Used> usage(const Evidence& evidence, std::string_view resource) {
+  std::vector<Used> all;
+  for (const auto& [n, standing] : evidence.by_size) {
+    if (standing.fit != Fit::fits) continue;
+    Used used{n, HUGE_VAL, -HUGE_VAL};
+    for (const Trial* pass : standing.passes) {
+      if (const auto value = amount(pass->used, resource)) {
+        used = {n, std::min(used.least, *value), std::max(used.most, *value)};
+      }
+    }
+    if (used.least <= used.most) all.push_back(used);
+  }
+  return all;
+}
+
+// A target whose size wraps round does less work and exits happily. Jagged costs fall too, so a
+// collapse is a fall that follows sustained growth and goes nearly all the way back to start-up.
+// Past 2^31, where 32-bit integers end, losing half of the growth is enough.
+std::vector<Size> collapses(const Evidence& evidence, std::string_view resource) {
+  constexpr double kDeepFall = 10;
+  std::vector<Size> sizes;
+  double start_up = HUGE_VAL;
+  double last = 0;
+  double before_last = 0;
+  for (const auto& [n, least, most] : usage(evidence, resource)) {
+    const bool grew =
+        clearly_above(resource, last / kClearStep, start_up) && before_last > kClearStep * start_up;
+    const bool fell = n >= kEndOf32Bits ? most < (start_up + last) / 2
+                                        : most <= 2 * start_up &&
+                                              std::min(last, before_last) >
+                                                  kDeepFall * std::max(most, blur(resource) / 2);
+    if (grew && fell) {
+      sizes.push_back(n);
+      continue;
+    }
+    start_up = std::min(start_up, least);
+    before_last = std::exchange(last, least);
+  }
+  return sizes;
+}
+
+// Of a reading above `noteworthy`, by more than `factor`.
+std::optional<std::string> fall(const Evidence& evidence, const std::string& resource,
+                                double factor, double noteworthy) {
+  Used peak{0, 0, 0};
+  for (const Used& used : usage(evidence, resource)) {
+    if (peak.least > std::max(noteworthy, factor * used.most + blur(resource))) {
+      return resource + " falls from size " + std::to_string(peak.n) + " to size " +
+             std::to_string(used.n);
+    }
+    if (used.least >= peak.least) peak = used;
+  }
+  return {};
+}
+
+std::optional<Size> overrun_below_a_pass(const Evidence& evidence) {
+  for (const auto& [n, standing] : evidence.by_size) {
+    if (standing.fit == Fit::over && n < evidence.largest) return n;
+  }
+  return {};
+}
+
+std::optional<std::string> jag(const Problem& problem, const Evidence& evidence) {
+  // Falls among cheap runs are mostly start-up noise, and threaten no smaller size.
+  constexpr double kWorthMentioning = 0.05;
+  constexpr double kJagged = 1.5;
+  for (const auto& [resource, limit] : problem.budget) {
+    if (auto text = fall(evidence, resource, kJagged, kWorthMentioning * limit)) return text;
+  }
+  const auto n = overrun_below_a_pass(evidence);
+  if (!n) return {};
+  return "size " + std::to_string(*n) + " went over budget although a larger one fitted";
+}
+
+bool never_grew(const Problem& problem, const Evidence& evidence) {
+  Amounts resources = problem.budget;
+  resources.insert({{"cpu", 0}, {"memory", 0}});
+  bool compared = false;
+  for (const auto& [resource, limit] : resources) {
+    const std::vector<Used> all = usage(evidence, resource);
+    if (all.size() < 2) continue;
+    compared = true;
+    const double least = std::ranges::min(all, {}, &Used::least).least;
+    // What is counted is exact, so any rise is one.
+    if (blur(resource) == 0 ? all.back().least > least
+                            : clearly_above(resource, all.back().least, least)) {
+      return false;
+    }
+  }
+  return compared;
+}
+
+}  // namespace
+
+void mark_collapses(const Problem& problem, Evidence& evidence) {
+  std::vector<Size> sizes;
+  for (const auto& [resource, limit] : problem.budget) {
+    for (const Size n : collapses(evidence, resource)) sizes.push_back(n);
+  }
+  // Where the limited resource stays flat, the work done still shows a wrap.
+  for (const Size n : collapses(evidence, "cpu")) {
+    if (n >= kEndOf32Bits) sizes.push_back(n);
+  }
+  for (const Size n : sizes) {
+    Standing& standing = evidence.by_size.at(n);
+    standing.fit = Fit::failed;
+    standing.collapsed = true;
+  }
+}
+
+std::vector<std::string> caveats(const Problem& problem, const Evidence& evidence) {
+  std::vector<std::string> notes;
+  std::string gone_round;
+  std::optional<Size> collapse;
+  for (const auto& [n, standing] : evidence.by_size) {
+    if (standing.collapsed && !collapse) collapse = n;
+    if (standing.fit == Fit::failed && !standing.collapsed && n < evidence.largest) {
+      gone_round += (gone_round.empty() ? "" : ", ") + std::to_string(n);
+    }
+  }
+  if (!gone_round.empty()) {
+    notes.push_back("the target failed at size " + gone_round + "; the search went round");
+  }
+  if (collapse) {
+    notes.push_back("cost collapses at size " + std::to_string(*collapse) +
+                    ", which is not taken as fitting: does the size overflow in the target?");
+  }
+  if (const auto text = jag(problem, evidence)) {
+    notes.push_back(*text + ": smaller sizes may not all fit");
+  }
+  if (evidence.largest == problem.sizes.last() && problem.sizes.capped() &&
+      never_grew(problem, evidence)) {
+    notes.push_back("cost never grew up to size " + std::to_string(*evidence.largest) +
+                    ": does the target use its size?");
+  }
+  return notes;
+}
+
+}  // namespace planner
+
+bool cost_only_rises(const Amounts& budget, const std::vector<Trial>& trials) {
+  using namespace planner;
+  const Evidence evidence = weigh({.sizes = Sizes::range(0)}, trials);
+  return !overrun_below_a_pass(evidence) && std::ranges::none_of(budget, [&](const auto& limit) {
+    return fall(evidence, limit.first, kClearStep, 0).has_value();
+  });
+}
+
+}  // namespace howbig

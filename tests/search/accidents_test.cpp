@@ -1,0 +1,145 @@
+#include <cmath>
+#include <random>
+
+#include "base/text.hpp"
+#include "support/simulation.hpp"
+
+namespace howbig::test {
+namespace {
+
+// Each resource as a share of its limit of 100, and a little start-up.
+struct Subject {
+  std::string limited;
+  std::function<double(double)> share;
+  Size bound;
+
+  Trial operator()(Size n) const {
+    const double used = 1 + 99 * share(static_cast<double>(n));
+    Trial trial{n, used <= 100 ? Fit::fits : Fit::over, {{"time", 0.002}, {"cpu", 0.002}}};
+    trial.completed = limited == "seconds" || limited == "work";
+    trial.used[limited] = trial.completed ? used : std::min(used, 100.0);
+    if (trial.fit == Fit::over) trial.limited_by = limited;
+    return trial;
+  }
+};
+
+enum class Accident { overrun, delay, crash };
+
+// A delay is a pause that went unseen, or a stall that the run outlived.
+Trial spoilt(Trial trial, Accident accident, const std::string& limited) {
+  if (accident == Accident::crash) return {trial.n, Fit::failed, {{"time", 0.001}}};
+  trial.used["time"] += limited == "time" ? 0 : 0.2;
+  if (accident == Accident::overrun || is_duration(limited)) {
+    trial.used[limited] += accident == Accident::overrun ? 200 : 40;
+  }
+  if (trial.used[limited] <= 100) return trial;
+  if (!trial.completed) trial.used[limited] = 100;
+  return {trial.n, Fit::over, trial.used, limited, trial.completed};
+}
+
+}  // namespace
+
+TEST_CASE("one accident, at any place in any search, does not change the answer", "[search]") {
+  const std::string limited = GENERATE("time", "cpu", "memory", "gpu_memory", "seconds", "work");
+  const Subject subject =
+      GENERATE_COPY(Subject{limited, [](double n) { return n / 500.5; }, 500},
+                    Subject{limited, [](double n) { return std::pow(n / 40.5, 3); }, 40},
+                    Subject{limited, [](double n) { return std::pow(2, n - 20.5); }, 20},
+                    Subject{limited, [](double n) { return n < 300 ? 0.3 : 5.0; }, 299},
+                    Subject{limited, [](double n) { return n / 1.5; }, 1});
+  const auto accident = GENERATE(Accident::overrun, Accident::delay, Accident::crash);
+  const Problem problem{.budget = {{limited, 100}}, .runs = GENERATE(1, 3)};
+  const std::size_t length = simulate(problem, subject).trials.size();
+  for (std::size_t place = 0; place < length; ++place) {
+    CAPTURE(limited, subject.bound, accident, problem.runs, place);
+    std::size_t runs = 0;
+    const Decision verdict =
+        simulate(problem, [&](Size n) {
+          return runs++ == place ? spoilt(subject(n), accident, limited) : subject(n);
+        }).verdict;
+    REQUIRE(verdict.status == Status::found);
+    REQUIRE(verdict.largest <= subject.bound);
+    // Within the noise of a timing, no trend can tell a stall from the bound.
+    const double used = subject(*verdict.over).used.at(limited);
+    REQUIRE((verdict.over > subject.bound || (is_duration(limited) && used > 96)));
+  }
+}
+
+TEST_CASE("the run that raised a doubt does not help to settle it", "[search]") {
+  std::mt19937 random(3);
+  const Subject subject{"time", [](double n) { return n / 500.5; }, 500};
+  int wrong = 0;
+  for (int round = 0; round < 120; ++round) {
+    const Decision verdict =
+        simulate({.budget = {{"time", 100}}, .runs = 3}, [&](Size n) {
+          return random() % 10 == 0 ? spoilt(subject(n), Accident::overrun, "time") : subject(n);
+        }).verdict;
+    wrong += verdict.largest < 480 ? 1 : 0;
+  }
+  CHECK(wrong <= 3);
+}
+
+TEST_CASE("a long run that kept a CPU busy was no stall, and one that did not may have been",
+          "[search]") {
+  const Problem hour{.budget = {{"time", 3600}}};
+  const auto overrun = [](Size n, double cpu) {
+    return Trial{n, Fit::over, {{"time", 3600}, {"cpu", cpu}}, "time"};
+  };
+  CHECK(decide(hour, {overrun(1, 3590)}).status == Status::none);
+  CHECK(decide(hour, {overrun(1, 10)}).next == 1);
+
+  std::vector<Trial> trials;
+  for (const Size n : {1, 10, 50, 99}) {
+    const double seconds = 36.0 * static_cast<double>(n);
+    trials.push_back({n, Fit::fits, {{"time", seconds}, {"cpu", seconds}}});
+  }
+  trials.push_back(overrun(100, 3400));
+  CHECK(decide(hour, trials).status == Status::found);
+  trials.back() = overrun(100, 2000);
+  CHECK(decide(hour, trials).next == 100);
+}
+
+TEST_CASE("two stalls are no collapse", "[search]") {
+  const std::string limited = GENERATE("memory", "time");
+  const std::size_t first = GENERATE(1U, 2U, 3U);
+  std::size_t runs = 0;
+  const Decision verdict =
+      simulate({.budget = {{limited, limited == "time" ? 1 : 1e8}}}, [&](Size n) {
+        const auto size = static_cast<double>(n);
+        const bool stalls = runs == first || runs == first + 1;
+        ++runs;
+        const double seconds = 0.002 + size * 1e-5 + (stalls ? 0.2 : 0);
+        const Amounts used{{"time", seconds}, {"memory", 2e6 + size * 980}};
+        return Trial{n, n <= 99'800 ? Fit::fits : Fit::over, used, limited};
+      }).verdict;
+  CHECK(verdict.status == Status::found);
+  CHECK(verdict.largest > 98'000);
+}
+
+TEST_CASE("a size that wraps round is seen in whatever is limited, or in the work done",
+          "[search]") {
+  const auto [limited, growing] = GENERATE(table<std::string, std::string>(
+      {{"memory", "memory"}, {"work", "work"}, {"cpu", "cpu"}, {"memory", "cpu"}}));
+  const Amounts units{{"memory", 1e7}, {"work", 1}, {"cpu", 0.1}};
+  const Problem problem{.budget = {{limited, 100 * units.at(limited)}},
+                        .sizes = Sizes::range(1, 100'000'000'000)};
+  const Simulation run = simulate(problem, [&, &growing = growing](Size n) {
+    Trial trial{n, Fit::fits, units};
+    trial.used[growing] *= 1 + static_cast<std::uint32_t>(n) / 2e9;
+    trial.used["time"] = 0.002;
+    return trial;
+  });
+  CHECK(run.verdict.status == Status::failed);
+  CHECK(run.verdict.largest < Size{1} << 32);
+}
+
+TEST_CASE("a cost that never grew up to --max is remarked on", "[search]") {
+  const Problem problem{.budget = {{"time", 60}}, .sizes = Sizes::range(1, 1000)};
+  const auto warnings = [&](const std::function<double(double)>& seconds) {
+    return join(simulate(problem, timed(60, seconds)).verdict.warnings, "");
+  };
+  CHECK_THAT(warnings([](double) { return 0.5; }), Has("never grew"));
+  CHECK(warnings([](double n) { return 0.5 + n / 1000; }).empty());
+}
+
+}  // namespace howbig::test
