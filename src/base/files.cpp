@@ -90,6 +90,13 @@ void make_folder(const fs::path& path) {
   if (error) refuse("cannot create the folder {}: {}", path.string(), error.message());
 }
 
+Stamp stamp_of(const fs::path& path) {
+  struct stat status {};
+  ::stat(path.c_str(), &status);
+  return {static_cast<std::int64_t>(status.st_ino), status.st_size, status.st_ctim.tv_sec,
+          status.st_ctim.tv_nsec};
+}
+
 std::vector<fs::path> list_folder(const fs::path& folder) {
   std::vector<fs::path> paths;
   std::error_code error;

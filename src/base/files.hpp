@@ -3,6 +3,8 @@
 
 #include <sys/types.h>
 
+#include <array>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -57,6 +59,10 @@ std::string read_user_text(const fs::path& path, std::size_t most_mebibytes);
 bool write_all(int fd, std::string_view bytes);
 void write_file(const fs::path& path, std::string_view bytes, mode_t mode = 0666);
 void make_folder(const fs::path& path);
+
+/// Differs once a file has been written, replaced or removed.
+using Stamp = std::array<std::int64_t, 4>;
+Stamp stamp_of(const fs::path& path);
 
 /// Sorted; empty if the folder cannot be read.
 std::vector<fs::path> list_folder(const fs::path& folder);

@@ -8,6 +8,9 @@
 #include <toml++/toml.h>
 #pragma pop_macro("NDEBUG")
 
+#include <re2/re2.h>
+
+#include <algorithm>
 #include <map>
 #include <sstream>
 
@@ -15,6 +18,20 @@
 
 namespace howbig {
 namespace {
+
+constexpr std::size_t kDeepest = 16;
+constexpr std::size_t kLongestKey = 1024;
+
+// The parser recurses once for each part of a dotted key, without a limit of its own.
+void refuse_endless_key(std::string_view text, const std::string& file_name) {
+  static const RE2 kEndless(
+      R"re((?m)((?:^|[\[{,])[ \t]*(?:(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*\.[ \t]*){64}))re",
+      RE2::Latin1);
+  re2::StringPiece key;
+  if (!RE2::PartialMatch({text.data(), text.size()}, kEndless, &key)) return;
+  refuse("{}:{}: a key has more than the limit of {} parts", file_name,
+         1 + std::count(text.data(), key.data(), '\n'), kDeepest);
+}
 
 std::string place(const std::string& file_name, const toml::source_position& position) {
   return fmt::format("{}:{}:{}", file_name, position.line, position.column);
@@ -38,6 +55,10 @@ void flatten(const toml::table& table, const Strings& path, const std::string& f
     TomlEntry entry{
         path, {}, node.is_table(), node.is_array(), place(file_name, key.source().begin)};
     entry.path.emplace_back(key.str());
+    if (entry.path.size() > kDeepest || join(entry.path, ".").size() > kLongestKey) {
+      refuse("{}: a key has more than the limit of {} parts or {} bytes", entry.where, kDeepest,
+             kLongestKey);
+    }
     if (const auto* array = node.as_array()) {
       for (const toml::node& item : *array) entry.values.push_back(value_text(item, entry.where));
     } else if (!entry.is_table) {
@@ -51,6 +72,7 @@ void flatten(const toml::table& table, const Strings& path, const std::string& f
 }  // namespace
 
 std::vector<TomlEntry> parse_toml(std::string_view text, const std::string& file_name) {
+  refuse_endless_key(text, file_name);
   std::multimap<toml::source_position, TomlEntry> by_position;
   try {
     flatten(toml::parse(text), {}, file_name, by_position);

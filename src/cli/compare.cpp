@@ -10,7 +10,11 @@ Command compare_command() {
           options_for({}, comparison_options()),
           [](const Arguments& arguments) {
             arguments.expect_operands({"the first record", "the second record"});
-            return show_comparison(arguments.operands[0], arguments.operands[1], arguments);
+            const fs::path before = arguments.operands[0];
+            const fs::path after = arguments.operands[1];
+            const auto pairs = compare(read_collection(before), read_collection(after),
+                                       parse_comparison_options(arguments.settings));
+            return show_comparison(before, after, pairs, arguments);
           }};
 }
 

@@ -36,7 +36,9 @@ std::string pair_text(const PairComparison& pair) {
                                                1));
   }
   std::vector<Strings> rows{
-      {"bound", bound + (pair.shrank ? ": it shrank by more than --allow" : "")}};
+      {"bound", bound + (pair.shrank ? fmt::format(": it shrank by more than --allow {:g}%",
+                                                   100 * *pair.allowed)
+                                     : "")}};
   if (!pair.equal.empty()) {
     rows.push_back({"equal", fmt::format("{} (at {})", join(pair.equal, ", "),
                                          counted(static_cast<std::size_t>(pair.common_sizes),
@@ -44,6 +46,9 @@ std::string pair_text(const PairComparison& pair) {
   }
   if (pair.common_sizes == 0) {
     rows.push_back({"results", "no size passed in both, so no checksum could be compared"});
+  }
+  if (!pair.unchecked.empty()) {
+    rows.push_back({"not checked", join(pair.unchecked, ", ") + ": reported at no common size"});
   }
   Strings differences;
   for (const bool counting : {true, false}) {
@@ -62,6 +67,8 @@ std::string pair_text(const PairComparison& pair) {
   for (const FactChange& change : pair.fact_changes) facts.push_back(describe(change));
   add_section(rows, "different", differences, 8);
   add_section(rows, "timings", timings, 4);
+  if (pair.before) add_section(rows, "caveat before", pair.before->warnings, 4);
+  if (pair.after) add_section(rows, "caveat after", pair.after->warnings, 4);
   add_section(rows, "order", pair.order_changes, pair.order_changes.size());
   add_section(rows, "environment", facts, facts.size());
   if (!pair.incomparable.empty()) {
@@ -73,9 +80,10 @@ std::string pair_text(const PairComparison& pair) {
 }
 
 Json pair_json(const PairComparison& pair) {
-  Json json{{"holds", pair.holds()}, {"comparable", pair.incomparable.empty()},
-            {"shrank", pair.shrank}, {"common_sizes", pair.common_sizes},
-            {"equal", pair.equal},   {"order", pair.order_changes}};
+  Json json{{"holds", pair.holds()},      {"comparable", pair.incomparable.empty()},
+            {"shrank", pair.shrank},      {"common_sizes", pair.common_sizes},
+            {"equal", pair.equal},        {"order", pair.order_changes},
+            {"unchecked", pair.unchecked}};
   if (!pair.name.empty()) json["name"] = pair.name;
   if (pair.before) json["before"] = result_object(*pair.before, {});
   if (pair.after) json["after"] = result_object(*pair.after, {});
@@ -113,13 +121,15 @@ std::vector<Option> comparison_options() {
 }
 
 CompareOptions parse_comparison_options(const Settings& settings) {
-  return {parse_option(settings, "allow", parse_share), settings.list("facts"),
-          settings.list("ignore"), settings.list("agree")};
+  return {parse_option(settings, "allow", parse_share),
+          {},
+          settings.list("facts"),
+          settings.list("ignore"),
+          settings.list("agree")};
 }
 
-int show_comparison(const fs::path& before, const fs::path& after, const Arguments& arguments) {
-  const auto pairs = compare(read_collection(before), read_collection(after),
-                             parse_comparison_options(arguments.settings));
+int show_comparison(const fs::path& before, const fs::path& after,
+                    const std::vector<PairComparison>& pairs, const Arguments& arguments) {
   const bool holds = std::all_of(pairs.begin(), pairs.end(), std::mem_fn(&PairComparison::holds));
   if (arguments.json()) {
     // A single search reads like the result of `run`, with the comparison beside it.

@@ -9,7 +9,8 @@ namespace howbig {
 std::vector<Option> comparison_options();
 CompareOptions parse_comparison_options(const Settings& settings);
 
-/// Compares two folders and prints the outcome. Returns 0 if the results hold, and 1 if not.
-int show_comparison(const fs::path& before, const fs::path& after, const Arguments& arguments);
+/// Prints how two folders compare. Returns 0 if the results hold, and 1 if not.
+int show_comparison(const fs::path& before, const fs::path& after,
+                    const std::vector<PairComparison>& pairs, const Arguments& arguments);
 
 }  // namespace howbig

@@ -34,7 +34,7 @@ int job(const Arguments& arguments) {
   }
   const Collection parts = read_cells(folder, ran);
   const Agreement agreement = check_agreement(parts);
-  if (arguments.json()) print(study_json(parts, folder, agreement.warnings));
+  if (arguments.json()) print(study_json(parts, folder, agreement));
   const int status = study_exit_status(parts, agreement);
   return status == 0 && troubled ? 3 : status;
 }

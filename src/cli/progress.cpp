@@ -4,6 +4,7 @@
 
 #include "cli/terminal.hpp"
 #include "journal/summary.hpp"
+#include "order/secrets.hpp"
 #include "order/units.hpp"
 
 namespace howbig {
@@ -41,13 +42,18 @@ void ProgressDisplay::clear() {
 }
 
 void ProgressDisplay::opened(const Record& record) {
+  if (const auto lost = lost_probe_text(record);
+      lost && (record.attempts > 1 || mode_ != Mode::silent)) {
+    warn({label_of(record) + *lost});
+  }
   if (mode_ == Mode::silent || !record.header.tool.empty() ||
       (record.result && record.result->is_final())) {
     return;
   }
-  say(fmt::format("{} {} within {}\n", record.probes.empty() ? "Sizing" : "Resuming",
-                  paint(Tone::strong, printable(format_command(record.header.request.command))),
-                  format_budget(record.header.budget)));
+  say(fmt::format(
+      "{} {} within {}\n", record.probes.empty() ? "Sizing" : "Resuming",
+      paint(Tone::strong, printable(format_command(conceal(record.header.request).command))),
+      format_budget(record.header.budget)));
 }
 
 void ProgressDisplay::starting(const Record& record, const Decision& decision) {

@@ -1,11 +1,14 @@
 #include "cli/searching.hpp"
 
+#include <algorithm>
+
 #include "base/json.hpp"
 #include "base/signals.hpp"
 #include "cli/answer.hpp"
 #include "cli/progress.hpp"
 #include "driver/search_loop.hpp"
 #include "journal/codec.hpp"
+#include "order/secrets.hpp"
 #include "order/units.hpp"
 
 namespace howbig {
@@ -17,7 +20,8 @@ int dry_run(const Arguments& arguments, const Opening& opening) {
   const Size first = *decide(order.problem, {}).next;
   const Bindings bindings{first, order.seed, "{dir}"};
   Strings command;
-  for (const std::string& word : order.request.command) command.push_back(bindings.fill(word));
+  for (const std::string& word : conceal(order.request).command)
+    command.push_back(bindings.fill(word));
   warn(snapshot.warnings);
   if (arguments.json()) {
     print(dump({{"budget", order.problem.budget},
@@ -37,7 +41,8 @@ int dry_run(const Arguments& arguments, const Opening& opening) {
       {"machine", hardware_summary(snapshot)},
       {"record",
        opening.folder.empty() ? "a new folder under howbig-runs/" : opening.folder.string()}};
-  if (order.prepare) rows.insert(rows.begin() + 2, {"prepare", bindings.fill(*order.prepare)});
+  if (order.prepare)
+    rows.insert(rows.begin() + 2, {"prepare", bindings.fill(conceal(*order.prepare))});
   print("Nothing was run. This is what would be:\n" + columns(rows));
   return 0;
 }
@@ -84,6 +89,7 @@ int start_search(const Arguments& arguments, std::string_view kind) {
   }
   // A record keeps its hints, so their source need not outlive its start.
   if (!opening.resume || !read_record(opening.folder, Depth::ends)) {
+    std::ranges::for_each(opening.order.request.texts_for_target(), refuse_arithmetic);
     opening.order.problem.hints = hints_from(settings);
   }
   if (settings.has("dry-run")) return dry_run(arguments, opening);

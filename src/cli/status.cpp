@@ -1,9 +1,12 @@
+#include <algorithm>
+
 #include "base/error.hpp"
 #include "cli/answer.hpp"
 #include "cli/study_view.hpp"
 #include "journal/codec.hpp"
 #include "journal/summary.hpp"
 #include "order/problem.hpp"
+#include "order/secrets.hpp"
 #include "order/units.hpp"
 
 namespace howbig {
@@ -40,7 +43,9 @@ Result current_result(const Record& record) {
   if (!live && result.status != "searching") return result;
   result.status = live ? "running" : "unfinished";
   result.next.reset();
-  result.reason = "it was stopped; to go on: howbig resume " + shell_quote(record.folder.native());
+  result.reason = fmt::format("{}; to go on: howbig resume {}",
+                              lost_probe_text(record).value_or("it was stopped"),
+                              shell_quote(record.folder.native()));
   if (live) {
     const auto& started = record.started;
     result.reason = started ? fmt::format("size {} on {}, since {}", started->n, started->host,
@@ -55,8 +60,13 @@ int status(const Arguments& arguments) {
   const fs::path folder = arguments.operands.front();
   const auto index = parse_option(arguments.settings, "probe", parse_size);
   if (const auto plan = index ? std::nullopt : read_study(folder)) {
-    const Collection parts = read_cells(folder, *plan, Depth::ends);
-    print(arguments.json() ? study_json(parts, folder, {}) : study_text(parts, folder));
+    const bool agrees =
+        std::ranges::any_of(plan->cells, [](const Cell& cell) { return !cell.agree.empty(); });
+    const Collection parts = read_cells(folder, *plan, agrees ? Depth::whole : Depth::ends);
+    const Agreement agreement = check_agreement(parts);
+    print(arguments.json() ? study_json(parts, folder, agreement)
+                           : study_text(parts, folder, agreement));
+    if (!arguments.json()) warn(study_warnings(parts, agreement));
     return 0;
   }
   const Record record = require_record(folder);
@@ -67,13 +77,14 @@ int status(const Arguments& arguments) {
   const Result result = current_result(record);
   if (arguments.json()) {
     Json json = result_object(result, folder);
-    if (result.status == "running" && record.started) json["n"] = record.started->n;
+    if (record.started && (result.status == "running" || record.attempts > 0))
+      json["n"] = record.started->n;
     print(dump(json) + "\n");
     return 0;
   }
-  print(fmt::format("{} within {}\n{}", printable(format_command(record.header.request.command)),
-                    printable(format_budget(record.header.budget)),
-                    summary_text(record, result, Stream::out)));
+  print(fmt::format(
+      "{} within {}\n{}", printable(format_command(conceal(record.header.request).command)),
+      printable(format_budget(record.header.budget)), summary_text(record, result, Stream::out)));
   warn(result.warnings);
   return 0;
 }

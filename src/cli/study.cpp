@@ -45,8 +45,12 @@ int list_jobs(const StudyPlan& plan, const fs::path& folder, const Arguments& ar
 int study(const Arguments& arguments) {
   arguments.expect_operands({"the study file"});
   const fs::path file = arguments.operands.front();
-  const StudyPlan plan = read_study_file(file);
+  StudyPlan plan = read_study_file(file);
   const fs::path folder = arguments.settings.one("out").value_or("");
+  // An unchanged file goes on as it was read then, even if that was by another release.
+  auto recorded = folder.empty() ? std::nullopt : read_study(folder);
+  if (recorded && recorded->file == plan.file && recorded->text == plan.text)
+    plan = std::move(*recorded);
   if (arguments.settings.has("dry-run")) return list_jobs(plan, folder, arguments);
   if (arguments.settings.has("resume") && folder.empty()) {
     refuse("--resume needs --out, to know which record to go on with");

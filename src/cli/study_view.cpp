@@ -4,6 +4,7 @@
 
 #include "cli/progress.hpp"
 #include "journal/codec.hpp"
+#include "journal/summary.hpp"
 #include "order/units.hpp"
 
 namespace howbig {
@@ -28,7 +29,12 @@ std::string detail_of(const Part& part, const std::string& state) {
       return fmt::format("largest {}, the most allowed", *result->largest);
     }
     if (result->status == "none") return "no size fits";
-    if (result->status == "done") return counted(static_cast<std::size_t>(result->probes), "run");
+    if (result->status == "done") {
+      return counted(static_cast<std::size_t>(result->probes), "run") +
+             (result->inferred.empty()
+                  ? ""
+                  : ", " + counted(result->inferred.size(), "size") + " not run");
+    }
     return fmt::format("{}{}: {}", result->status,
                        result->failed_at ? fmt::format(" at n={}", *result->failed_at) : "",
                        result->reason);
@@ -48,7 +54,20 @@ double spent_by(const Part& part) {
 
 }  // namespace
 
-std::string study_text(const Collection& parts, const fs::path& folder) {
+Strings study_warnings(const Collection& parts, const Agreement& agreement) {
+  Strings warnings;
+  for (const Part& part : parts) {
+    if (!part.record) continue;
+    for (const std::string& warning : standing(*part.record).warnings) {
+      warnings.push_back(part.cell.name + ": " + warning);
+    }
+  }
+  warnings.insert(warnings.end(), agreement.warnings.begin(), agreement.warnings.end());
+  return warnings;
+}
+
+std::string study_text(const Collection& parts, const fs::path& folder,
+                       const Agreement& agreement) {
   std::vector<Strings> rows;
   std::map<std::string, int> counts;
   double spent = 0;
@@ -61,11 +80,16 @@ std::string study_text(const Collection& parts, const fs::path& folder) {
   }
   Strings totals;
   for (const auto& [state, count] : counts) totals.push_back(fmt::format("{} {}", count, state));
-  return fmt::format("{}{}; {} spent; the record is in {}\n", columns(rows), join(totals, ", "),
-                     format_duration(spent), printable(folder.native()));
+  const std::string agreed =
+      agreement.holds && agreement.compared > 0
+          ? fmt::format("the tools agree on {} compared; ", counted(agreement.compared, "result"))
+          : "";
+  return fmt::format("{}{}; {}{} spent; the record is in {}\n", columns(rows), join(totals, ", "),
+                     agreed, format_duration(spent), printable(folder.native()));
 }
 
-std::string study_json(const Collection& parts, const fs::path& folder, const Strings& warnings) {
+std::string study_json(const Collection& parts, const fs::path& folder,
+                       const Agreement& agreement) {
   Json jobs = Json::array();
   for (const Part& part : parts) {
     Json& job = jobs.emplace_back(Json{{"name", part.cell.name},
@@ -80,7 +104,11 @@ std::string study_json(const Collection& parts, const fs::path& folder, const St
     if (part.record && part.record->started) job.update(encode(*part.record->started));
     job.erase("type");
   }
-  return dump({{"jobs", std::move(jobs)}, {"warnings", warnings}, {"out", folder.string()}}) + "\n";
+  return dump({{"jobs", std::move(jobs)},
+               {"compared", agreement.compared},
+               {"warnings", study_warnings(parts, agreement)},
+               {"out", folder.string()}}) +
+         "\n";
 }
 
 }  // namespace howbig

@@ -6,8 +6,9 @@
 
 namespace howbig {
 
-/// These need only the ends of each record.
-std::string study_text(const Collection& parts, const fs::path& folder);
-std::string study_json(const Collection& parts, const fs::path& folder, const Strings& warnings);
+std::string study_text(const Collection& parts, const fs::path& folder, const Agreement& agreement);
+std::string study_json(const Collection& parts, const fs::path& folder, const Agreement& agreement);
+/// Those of every part, under its name, and those of the agreement.
+Strings study_warnings(const Collection& parts, const Agreement& agreement);
 
 }  // namespace howbig

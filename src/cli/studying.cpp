@@ -55,7 +55,7 @@ std::vector<Option> queue_options() {
       {"study", "print-jobs", "", "print a command for each job, for any scheduler"}};
 }
 
-bool advance_study(const StudyPlan& plan, const fs::path& folder, const Arguments& arguments) {
+bool advance_study(StudyPlan plan, const fs::path& folder, const Arguments& arguments) {
   const Settings& settings = arguments.settings;
   const Strings ways{"jobs", "slurm", "print-jobs"};
   if (std::count_if(ways.begin(), ways.end(), [&](auto& way) { return settings.has(way); }) > 1) {
@@ -64,9 +64,18 @@ bool advance_study(const StudyPlan& plan, const fs::path& folder, const Argument
   for (const char* name : {"spend", "backstop", "keep"}) {
     if (settings.has(name)) refuse("for a study, {} is set in its file", name);
   }
-  const Size at_once = parse_option(settings, "jobs", parse_size).value_or(1);
-  if (at_once == 0) refuse("--jobs must be 1 or more");
+  // Jobs that are under way go on with as many CPUs as they had.
+  const auto earlier = read_study(folder);
+  plan.at_once = parse_option(settings, "jobs", parse_size);
+  const bool local = !settings.has("slurm") && !settings.has("print-jobs");
   const std::vector<Job> jobs = open_jobs(plan, folder, settings);
+  const auto under_way = [&](const Job& job) { return is_under_way(folder, job); };
+  if (earlier && !plan.at_once && local && std::ranges::any_of(jobs, under_way)) {
+    plan.at_once = earlier->at_once;
+  }
+  if (earlier && jobs.empty()) plan.at_once = earlier->at_once;
+  const Size at_once = local ? plan.at_once.value_or(1) : 1;
+  if (at_once == 0) refuse("--jobs must be 1 or more");
   const auto slots =
       share_machine(jobs, static_cast<std::size_t>(std::min<Size>(at_once, 1 << 20)));
 
@@ -77,6 +86,8 @@ bool advance_study(const StudyPlan& plan, const fs::path& folder, const Argument
   }
   if (!recorded || encode(*recorded) != encode(plan)) journal.append(plan);
 
+  if (const auto text = local && at_once == 1 ? std::nullopt : shared_writes_text(jobs))
+    warn({*text});
   if (settings.has("print-jobs")) {
     for (const Job& job : jobs) print(shell_line(job_command(folder, job)) + "\n");
     return false;
@@ -112,15 +123,11 @@ int study_exit_status(const Collection& parts, const Agreement& agreement) {
 int conduct_study(const StudyPlan& plan, const fs::path& folder, const Arguments& arguments) {
   const bool ran = advance_study(plan, folder, arguments);
   if (!ran && (!arguments.json() || arguments.settings.has("print-jobs"))) return 0;
-  StudyPlan chosen;
-  for (const Job& job : jobs_of(plan, arguments.settings.list("only"))) {
-    for (const Cell* cell : job.cells) chosen.cells.push_back(*cell);
-  }
-  const Collection parts = read_cells(folder, chosen);
+  const Collection parts = read_cells(folder, chosen_part(plan, arguments.settings.list("only")));
   const Agreement agreement = check_agreement(parts);
-  if (!arguments.quiet() && ran) say("\n" + study_text(parts, folder));
-  warn(agreement.warnings);
-  if (arguments.json()) print(study_json(parts, folder, agreement.warnings));
+  if (!arguments.quiet() && ran) say("\n" + study_text(parts, folder, agreement));
+  warn(study_warnings(parts, agreement));
+  if (arguments.json()) print(study_json(parts, folder, agreement));
   return ran ? study_exit_status(parts, agreement) : 0;
 }
 

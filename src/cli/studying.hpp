@@ -13,7 +13,7 @@ std::vector<Option> queue_options();
 int conduct_study(const StudyPlan& plan, const fs::path& folder, const Arguments& arguments);
 
 /// As conduct_study(), but leaves the outcome unsaid. False if the jobs were only handed out.
-bool advance_study(const StudyPlan& plan, const fs::path& folder, const Arguments& arguments);
+bool advance_study(StudyPlan plan, const fs::path& folder, const Arguments& arguments);
 
 /// 3 if any part failed or could not start, 4 if any is unfinished, 1 if tools disagree, else 0.
 int study_exit_status(const Collection& parts, const Agreement& agreement);

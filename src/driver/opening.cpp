@@ -7,9 +7,12 @@
 #include "base/clock.hpp"
 #include "base/machine.hpp"
 #include "base/sha256.hpp"
+#include "driver/steady_files.hpp"
+#include "driver/turns.hpp"
 #include "environment/describers.hpp"
 #include "environment/survey.hpp"
 #include "order/named_files.hpp"
+#include "order/secrets.hpp"
 #include "order/units.hpp"
 #include "probe/preflight.hpp"
 #include "probe/process_runner.hpp"
@@ -26,12 +29,37 @@ bool has_evidence(const Record& record) { return !as_trials(record.probes).empty
       record.folder.string(), why);
 }
 
-void check_hardware(const Record& record, const Snapshot& now) {
+void check_machine(const Record& record, const Snapshot& now) {
   if (!has_evidence(record) || record.baseline() == nullptr) return;
   for (const FactChange& change : fact_changes(*record.baseline(), now)) {
     if (is_hardware(change.name)) {
       refuse_to_resume(record, "the hardware changed (" + describe(change) + ")");
     }
+    if (changes_cost(change)) {
+      refuse_to_resume(record, "the target would run under other conditions (" + describe(change) +
+                                   "), unless you put that back");
+    }
+  }
+}
+
+void check_same_files(const Order& order, const Snapshot& now, const Record& sibling) {
+  const Snapshot* then = sibling.baseline();
+  if (then == nullptr || !has_evidence(sibling) ||
+      sibling.header.request.settings.one("cwd") != order.request.settings.one("cwd")) {
+    return;
+  }
+  for (const NamedFile& file : named_files(order, first_bindings(order))) {
+    const bool is_program = file.role == NamedFile::Role::executable;
+    if (!then->text(file.key) || sibling.wrote_to(file.key) ||
+        file.role == NamedFile::Role::redirection ||
+        (is_program && sibling.header.request.command.front() != order.request.command.front())) {
+      continue;
+    }
+    if (then->text(file.key) == now.text(file.key)) continue;
+    refuse(
+        "{} changed since {} was measured, and one study compares one build; put the file back, or "
+        "move the jobs that used it out of the record",
+        file.path.string(), sibling.folder.string());
   }
 }
 
@@ -48,9 +76,10 @@ void check_unclaimed(const fs::path& folder) {
 Header new_header(const Opening& opening) {
   const Order& order = opening.order;
   Header header = opening.header;
-  header.request = order.request;
+  header.request = conceal(order.request);
   header.budget = order.problem.budget;
   header.root = checkout_root(order.request.directory).value_or(order.request.directory);
+  header.folder = full_path(opening.folder);
   header.created_at = timestamp();
   constexpr std::ptrdiff_t kMostHints = 100;
   const std::vector<Trial>& hints = order.problem.hints;
@@ -61,9 +90,6 @@ Header new_header(const Opening& opening) {
 Placement place(const Inspection& inspection) {
   Placement placement{inspection.devices.environment, {}, {}};
   for (const Gpu& gpu : inspection.devices.gpus) placement.gpus.push_back(gpu.index);
-  for (const auto& [name, fact] : inspection.snapshot.facts) {
-    if (is_file_hash(name)) placement.file_hashes[name] = to_text(fact.value);
-  }
   return placement;
 }
 
@@ -83,7 +109,8 @@ Inspection inspect(const Order& order, bool run_describers) {
 }
 
 void check_continues(const Record& record, const Order& order) {
-  if (const Strings changes = order_differences(record.header.request, order.request);
+  if (const Strings changes =
+          order_differences(conceal(record.header.request), conceal(order.request));
       !changes.empty()) {
     refuse_to_resume(record, "the order changed (" + join(changes, "; ") + ")");
   }
@@ -94,7 +121,8 @@ void check_continues(const Record& record, const Order& order) {
     const auto file = std::find_if(files.begin(), files.end(),
                                    [&key = key](const NamedFile& f) { return f.key == key; });
     if (file == files.end()) refuse_to_resume(record, key + " is gone");
-    if (sha256_of_file(file->path) != to_text(fact.value)) {
+    if (file->role != NamedFile::Role::redirection &&
+        sha256_of_file(file->path) != to_text(fact.value)) {
       refuse_to_resume(record, file->path.string() + " changed since it was measured");
     }
   }
@@ -117,6 +145,8 @@ fs::path fresh_folder(const std::string& name) {
 Session open_session(Opening opening, std::shared_ptr<Launcher>& launcher, Observer& observer) {
   Order& order = opening.order;
   Inspection inspection = inspect(order);
+  for (const Record& sibling : opening.siblings)
+    check_same_files(order, inspection.snapshot, sibling);
   fs::path& folder = opening.folder;
   if (folder.empty()) folder = fresh_folder(fs::path(order.request.command.front()).filename());
   check_unclaimed(folder);
@@ -133,16 +163,17 @@ Session open_session(Opening opening, std::shared_ptr<Launcher>& launcher, Obser
     refuse_to_resume(*record, "it holds a " + record->header.kind);
   } else {
     check_continues(*record, order);
-    check_hardware(*record, inspection.snapshot);
+    check_machine(*record, inspection.snapshot);
     order.problem.budget = record->header.budget;
   }
 
-  Placement placement = place(inspection);
-  std::erase_if(placement.file_hashes,
-                [&](const auto& hash) { return record->wrote_to(hash.first); });
   if (!launcher) launcher = std::make_shared<Launcher>();
   const int cpu = order.policy.cpus.empty() ? allowed_cpus().front() : order.policy.cpus.front();
-  auto runner = make_process_runner(order, std::move(placement), full_path(folder), launcher);
+  auto runner = make_process_runner(order, place(inspection), full_path(folder), launcher);
+  runner = std::make_unique<SteadyFiles>(order, *record, inspection.snapshot, std::move(runner));
+  if (!opening.lock_file.empty()) {
+    runner = taking_turns(SharedWrites(order), opening.lock_file, std::move(runner));
+  }
   return Session({std::move(journal), std::move(*record), std::move(inspection.snapshot),
                   std::move(runner), order.spend, cpu},
                  observer);

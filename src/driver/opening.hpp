@@ -16,6 +16,8 @@ struct Opening {
   Header header{};    ///< Its kind and its labels; the rest is filled in.
   fs::path folder{};  ///< If empty, a new one under howbig-runs/.
   bool resume = false;
+  std::vector<Record> siblings{};  ///< Other records of its study, which must be of the same files.
+  fs::path lock_file{};            ///< In a study: where jobs that write the same files take turns.
 };
 
 struct Inspection {

@@ -45,6 +45,7 @@ const Probe& Session::run_once(const Decision& decision) {
   parts_.journal.append(probe);
   spent_ += probe.spent();
   record.probes.push_back(std::move(probe));
+  record.attempts = 0;
   observer_.finished(record);
   return record.probes.back();
 }
@@ -66,6 +67,8 @@ std::optional<std::string> Session::measure(const Decision& decision) {
     }
   }
 }
+
+void Session::note(const Setback& setback) { parts_.journal.append(setback); }
 
 Result Session::conclude(Result result) {
   parts_.journal.append(parts_.record.result.emplace(result));

@@ -43,6 +43,7 @@ class Session {
   /// Runs `decision.next` until a probe counts as evidence. If none can, returns why.
   std::optional<std::string> measure(const Decision& decision);
   Result conclude(Result result);
+  void note(const Setback& setback);
 
  private:
   const Probe& run_once(const Decision& decision);

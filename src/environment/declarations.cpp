@@ -34,7 +34,8 @@ void add_declarations(Snapshot& snapshot, const Policy& policy) {
       if (!entry.is_table) declared.emplace(name, join(entry.values, ", "));
     }
   }
-  for (const auto& [name, value] : declared) {
+  for (const auto& [name, stated] : declared) {
+    const std::string value = redact(stated);
     const auto known = snapshot.facts.find(name);
     if (known == snapshot.facts.end()) {
       note(snapshot.facts, name, value, "declared");

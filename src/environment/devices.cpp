@@ -5,6 +5,7 @@
 
 #include "base/machine.hpp"
 #include "base/spawn.hpp"
+#include "order/secrets.hpp"
 #include "order/units.hpp"
 
 namespace howbig {
@@ -77,7 +78,13 @@ Devices claim_devices(const Policy& policy, bool needs_gpu) {
   return devices;
 }
 
-Order parse_order_here(const Request& request) {
+Order parse_order_here(const Request& recorded) {
+  const Request request = reveal(recorded);
+  if (const auto mark = mark_left(request)) {
+    refuse("the record holds {} in place of a secret; {}", *mark,
+           mark == kLostSecret ? "give the whole howbig run command again, with --resume or --from"
+                               : "export that variable, and try again");
+  }
   return parse_order(request, [&](std::string_view resource) {
     if (resource == "memory") return MemorySupply().total();
     double least = HUGE_VAL;

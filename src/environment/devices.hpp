@@ -16,7 +16,8 @@ struct Devices {
 /// Throws UserError if the order asks for something that the machine lacks.
 Devices claim_devices(const Policy& policy, bool needs_gpu);
 
-/// parse_order(), with a budget such as 90% taken of what this machine has.
-Order parse_order_here(const Request& request);
+/// parse_order(), with a budget such as 90% taken of what this machine has, and with the secrets
+/// that a record left out taken from the environment.
+Order parse_order_here(const Request& recorded);
 
 }  // namespace howbig

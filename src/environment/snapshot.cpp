@@ -42,6 +42,31 @@ std::string describe(const FactChange& change) {
 
 bool is_hardware(std::string_view fact) { return fact.starts_with("host.") && fact != "host.name"; }
 
+bool changes_cost(const FactChange& change) {
+  static const Strings kFacts{"system.governor",
+                              "system.turbo",
+                              "system.smt",
+                              "process.threads",
+                              "process.cgroup.cpus",
+                              "process.rlimit.address_space",
+                              "process.rlimit.data",
+                              "process.rlimit.stack",
+                              "process.env.*_THREADS",
+                              "process.env.GO*",
+                              "process.env.GHCRTS",
+                              "process.env.OCAMLRUNPARAM",
+                              "process.env.MALLOC_ARENA_MAX",
+                              "process.env.LD_PRELOAD",
+                              "process.env.PYTORCH_CUDA_ALLOC_CONF",
+                              "process.env.JAVA_TOOL_OPTIONS",
+                              "process.env.NODE_OPTIONS"};
+  if (change.name == "process.affinity") {
+    return change.before && change.after &&
+           parse_cpu_list(*change.before).size() != parse_cpu_list(*change.after).size();
+  }
+  return matches_any(kFacts, change.name);
+}
+
 bool is_file_hash(std::string_view fact) {
   return fact == "target.executable" || fact.starts_with("target.file.");
 }

@@ -40,6 +40,8 @@ std::string describe(const FactChange& change);
 
 /// The CPU model, cores, RAM, architecture and accelerators.
 bool is_hardware(std::string_view fact);
+/// Whether, on the same hardware, a program may now run faster or slower, or meet another cap.
+bool changes_cost(const FactChange& change);
 /// The hash of the executable or of another named file.
 bool is_file_hash(std::string_view fact);
 /// "AMD EPYC 7B13, 16 cores, 62.8 GiB"; empty if nothing is known.

@@ -51,7 +51,7 @@ void note_target(Facts& facts, const Order& order) {
     if (file.varies) continue;
     if (const auto hash = sha256_of_file(file.path)) facts[file.key] = {*hash, "detected"};
     if (file.role != NamedFile::Role::executable) continue;
-    note(facts, "target.path", file.path.native());
+    note(facts, "target.path", redact(file.path));
     describe_cmake(facts, file.path);
     const bool given_by_path = contains(order.request.command.front(), "/");
     if (given_by_path && checkout_root(file.path.parent_path())) checkout = file.path.parent_path();
@@ -109,7 +109,8 @@ void verify(Snapshot& snapshot, const Policy& policy) {
     }
   }
   for (const Condition& condition : policy.advised) {
-    if (const auto problem = violation(snapshot, condition)) snapshot.warnings.push_back(*problem);
+    if (const auto problem = violation(snapshot, condition))
+      snapshot.warnings.push_back(redact(*problem));
   }
 }
 

@@ -59,6 +59,7 @@ void fields(auto& each, Is<Header> auto& header) {
   each("request", header.request);
   each("budget", header.budget);
   each("root", header.root);
+  each("folder", header.folder);
   each("hints", header.hints);
   each("tool", header.tool);
   each("model", header.model);
@@ -155,6 +156,7 @@ void fields(auto& each, Is<StudyPlan> auto& plan) {
   each("root", plan.root);
   each("cells", plan.cells);
   each("slurm", plan.slurm);
+  each("jobs", plan.at_once);
 }
 
 namespace {
@@ -185,6 +187,12 @@ Json encode(const Started& started) { return line({{"type", "started"}}, started
 Json encode(const Result& result) { return line({{"type", "result"}}, result); }
 Json encode(const StudyPlan& plan) { return line(first_line("study"), plan); }
 
+Json encode(const Setback& setback) {
+  Json json = first_line("error");
+  json["message"] = setback.message;
+  return json;
+}
+
 Json encode(const Probe& probe) {
   Json json = line({{"type", "probe"}}, probe);
   json.emplace("metrics", Json::object());
@@ -201,26 +209,34 @@ void decode_into(Record& record, const Json& line) {
   } else if (type == "environment") {
     line.get_to(record.environments.emplace_back());
   } else if (type == "started") {
-    line.get_to(record.started.emplace());
+    const Started started = line;
+    record.attempts = record.started && record.started->n == started.n ? record.attempts + 1 : 1;
+    record.started = started;
     record.result.reset();
   } else if (type == "probe") {
     if (!line.contains("outcome") || !(line.at("n").get<Size>() >= 0)) {
       refuse("a probe lacks its size or outcome");
     }
     line.get_to(record.probes.emplace_back());
+    record.attempts = 0;
   } else if (type == "result") {
     line.get_to(record.result.emplace());
     if (!is_whole(*record.result)) refuse("a result lacks the sizes that its status calls for");
     record.started.reset();
+    record.attempts = 0;
   }
 }
 
 StudyPlan decode_study(const Json& line) {
   StudyPlan plan = line;
+  if (plan.cells.empty()) refuse("the study has no jobs; restore the file");
   for (const Cell& cell : plan.cells) {
-    if (cell.name.empty() || cell.name.front() == '.' || contains(cell.name, "/")) {
-      refuse("'{}' is not the name of a job's folder", cell.name);
+    for (const std::string& name : {cell.name, cell.job}) {
+      if (name.empty() || name.front() == '.' || contains(name, "/")) {
+        refuse("'{}' is not the name of a job's folder", name);
+      }
     }
+    if (cell.request.command.empty()) refuse("job {} has no command; restore the file", cell.name);
   }
   return plan;
 }

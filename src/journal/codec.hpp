@@ -12,6 +12,7 @@ Json encode(const Snapshot& snapshot);
 Json encode(const Started& started);
 Json encode(const Probe& probe);
 Json encode(const Result& result);
+Json encode(const Setback& setback);
 Json encode(const StudyPlan& plan);
 
 /// Adds one line to what is known. Lines of a type that is not known are passed over.

@@ -11,7 +11,7 @@ namespace howbig {
 struct Part {
   Cell cell;
   std::optional<Record> record;  ///< Nothing until it has been started.
-  std::string error{};           ///< Why it could not be.
+  std::string error{};           ///< Why it could not be, or could not go on.
 };
 
 using Collection = std::vector<Part>;
@@ -22,7 +22,8 @@ Collection read_cells(const fs::path& folder, const StudyPlan& plan, Depth depth
 
 struct Agreement {
   bool holds = true;
-  Strings warnings{};  ///< Where tools differ, and where one gave nothing to check.
+  Strings warnings{};        ///< Where tools differ, and where one gave nothing to check.
+  std::size_t compared = 0;  ///< The results that at least two tools reported.
 };
 
 /// On the metrics that a study wants its tools to agree on.

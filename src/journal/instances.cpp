@@ -5,53 +5,51 @@
 namespace howbig {
 namespace {
 
-struct Count {
-  int passes = 0;
-  int overruns = 0;
-  int failures = 0;
-};
+using RunsBySize = std::map<Size, std::vector<const Probe*>>;
 
-std::map<Size, Count> count_runs(const Record& record) {
-  std::map<Size, Count> counts;
+RunsBySize runs_by_size(const Record& record) {
+  RunsBySize runs;
   for (const Probe& probe : record.probes) {
-    Count& count = counts[probe.n];
-    count.passes += probe.outcome == Outcome::ok ? 1 : 0;
-    count.overruns += is_overrun(probe.outcome) ? 1 : 0;
-    count.failures += probe.outcome == Outcome::failed ? 1 : 0;
+    if (probe.outcome != Outcome::interrupted) runs[probe.n].push_back(&probe);
   }
-  return counts;
+  return runs;
 }
 
 }  // namespace
 
 int runs_at(const Record& record, Size n) {
-  return static_cast<int>(std::count_if(
-      record.probes.begin(), record.probes.end(),
-      [&](const Probe& probe) { return probe.n == n && probe.outcome != Outcome::interrupted; }));
+  return static_cast<int>(std::ranges::count_if(record.probes, [&](const Probe& probe) {
+    return probe.n == n && probe.outcome != Outcome::interrupted;
+  }));
 }
 
+// By each size's first run, so that later rounds do not change what is skipped.
 std::vector<Size> skipped_instances(const Cell& cell, const Record& record) {
-  auto counts = count_runs(record);
-  std::vector<Size> inferred;
-  bool beyond = false;
+  constexpr int kOverrunsInARow = 2;
+  const RunsBySize runs = runs_by_size(record);
+  std::vector<Trial> below;
+  std::vector<Size> skipped;
+  int overruns = 0;
   for (const Size n : cell.instances) {
-    const Count& count = counts[n];
-    if (beyond && count.passes + count.overruns + count.failures == 0) inferred.push_back(n);
-    beyond = beyond || (count.overruns > 0 && count.passes == 0);
+    if (const auto found = runs.find(n); found != runs.end()) {
+      below.push_back(*as_trial(*found->second.front()));
+      overruns = below.back().fit == Fit::over ? overruns + 1 : 0;
+    } else if (overruns >= kOverrunsInARow && cost_only_rises(record.header.budget, below)) {
+      skipped.push_back(n);
+    }
   }
-  return inferred;
+  return skipped;
 }
 
 std::vector<Size> instances_left(const Cell& cell, const Record& record) {
-  auto counts = count_runs(record);
-  const std::vector<Size> inferred = skipped_instances(cell, record);
+  RunsBySize runs = runs_by_size(record);
+  const std::vector<Size> skipped = skipped_instances(cell, record);
   std::vector<Size> left;
   for (const Size n : cell.instances) {
-    const Count& count = counts[n];
-    const int runs = count.passes + count.overruns + count.failures;
     // Repeating a run that has never passed would cost the whole budget each time, for no timing.
-    const bool wanted = runs == 0 || (count.passes > 0 && runs < cell.repeats);
-    if (wanted && !std::binary_search(inferred.begin(), inferred.end(), n)) left.push_back(n);
+    const bool passed = std::ranges::count(runs[n], Outcome::ok, &Probe::outcome) > 0;
+    const bool wanted = runs[n].empty() || (passed && std::ssize(runs[n]) < cell.repeats);
+    if (wanted && !std::ranges::binary_search(skipped, n)) left.push_back(n);
   }
   return left;
 }

@@ -16,7 +16,7 @@ class Journal {
  public:
   /// Creates the folder and the file if need be, and holds the lock until destroyed. A torn last
   /// line is cut off before the first append. Throws UserError, also if another process has the
-  /// lock.
+  /// lock, or if writing to the record would follow a link out of it.
   explicit Journal(const fs::path& folder);
 
   /// Each returns once the line is on disk.
@@ -25,6 +25,7 @@ class Journal {
   void append(const Started& started);
   void append(const Probe& probe);
   void append(const Result& result);
+  void append(const Setback& setback);
   void append(const StudyPlan& plan);
 
  private:
@@ -46,7 +47,13 @@ enum class Depth {
 /// Nothing if there is no journal, or not one whole line in it. Throws UserError if it is damaged,
 /// from a newer howbig, or a study's.
 std::optional<Record> read_record(const fs::path& folder, Depth depth = Depth::whole);
-/// The same for a journal's text.
+/// What a study's job has recorded.
+struct JobJournal {
+  std::optional<Record> record;
+  std::string setback;  ///< If that is the last line.
+};
+JobJournal read_job(const fs::path& folder, Depth depth = Depth::whole);
+/// As read_record(), for a journal's text.
 std::optional<Record> parse_record(std::string_view text, Depth depth = Depth::whole);
 /// As read_record(), but a missing one is an error too.
 Record require_record(const fs::path& folder);

@@ -22,8 +22,9 @@ inline constexpr std::string_view kInstances = "instances";
 struct Header {
   std::string kind{kSearch};
   Request request{};
-  Amounts budget{};    ///< With percentages worked out.
-  std::string root{};  ///< The checkout that held the order, or else its directory.
+  Amounts budget{};      ///< With percentages worked out.
+  std::string root{};    ///< The checkout that held the order, or else its directory.
+  std::string folder{};  ///< Where the record was made.
   std::vector<Trial> hints{};
   std::string tool{};  ///< In a study.
   std::string model{};
@@ -41,6 +42,11 @@ struct Started {
   std::string started_at{};
 };
 
+/// Why a study's job could not start or go on. It stands until any other line follows it.
+struct Setback {
+  std::string message;
+};
+
 struct Result {
   std::string status{};
   std::optional<Size> next{};
@@ -55,7 +61,7 @@ struct Result {
   int probes = 0;
   double spent_seconds = 0;
   std::map<std::string, Growth> growth{};
-  std::vector<Size> inferred{};  ///< Instances that were skipped because a smaller one overran.
+  std::vector<Size> inferred{};  ///< Instances that were skipped as smaller ones overran.
   Strings warnings{};
 
   /// Whether resuming would have nothing to do.
@@ -70,6 +76,7 @@ struct Record {
   std::vector<Probe> probes{};
   std::optional<Started> started{};  ///< The latest, unless a result follows it.
   std::optional<Result> result{};    ///< Unless a probe was started after it.
+  int attempts = 0;  ///< How often in a row that size was started, with no probe to show for it.
 
   double spent() const;
   const Snapshot* environment(const std::string& id) const;

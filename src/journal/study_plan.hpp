@@ -28,13 +28,11 @@ struct StudyPlan {
   std::string root{};
   std::vector<Cell> cells{};
   StringMap slurm{};
+  std::optional<Size> at_once{};  ///< The --jobs that it last ran with, which decides their CPUs.
 };
 
 inline fs::path cell_folder(const fs::path& study, const Cell& cell) {
   return study / "jobs" / cell.name;
 }
-
-/// Why a cell could not be started, for as long as that is so. It is no part of the record.
-inline fs::path error_path(const fs::path& cell_folder) { return cell_folder / "error.txt"; }
 
 }  // namespace howbig

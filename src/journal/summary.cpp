@@ -43,21 +43,27 @@ void warn_of_probes(const Record& record, Strings& warnings) {
     warnings.push_back(fmt::format(
         "the machine ran out of memory at size {}, before any limit of the budget", probe->n));
   }
-  // A file that changes from the start is the target's output. One that changes later may be an
-  // edit.
+}
+
+// Release 1.0.0 let a search go on after such a change. A file that the target writes, it writes
+// again at the next size.
+void warn_of_edits(const Record& record, Strings& warnings) {
   const Snapshot* baseline = record.baseline();
+  std::map<std::string, std::vector<const Probe*>> writers;
   for (const Probe& probe : record.probes) {
-    for (const std::string& key : probe.changed_files) {
-      const Strings& from_start = record.probes.front().changed_files;
-      if (baseline == nullptr || !baseline->text(key) ||
-          std::count(from_start.begin(), from_start.end(), key) > 0) {
-        continue;
-      }
+    for (const std::string& key : probe.changed_files) writers[key].push_back(&probe);
+  }
+  for (const auto& [key, probes] : writers) {
+    const Probe& writer = *probes.front();
+    const auto is_later_pass = [&](const Probe& probe) {
+      return probe.index > writer.index && probe.n >= writer.n && probe.outcome == Outcome::ok;
+    };
+    if (probes.size() == 1 && !writer.files.contains(key) && baseline != nullptr &&
+        baseline->text(key) && std::ranges::any_of(record.probes, is_later_pass)) {
       warnings.push_back(
           fmt::format("{} changed during probe {}; unless the target wrote it, earlier "
                       "probes measured something else",
-                      key, probe.index));
-      return;
+                      key, writer.index));
     }
   }
 }
@@ -91,6 +97,16 @@ std::string failure_text(const Probe& probe) {
   return parts.empty() ? outcome_name(probe.outcome) : join(parts, ": ");
 }
 
+std::optional<std::string> lost_probe_text(const Record& record) {
+  if (record.attempts == 0) return {};
+  const Size n = record.started->n;
+  if (record.attempts == 1) return fmt::format("howbig was killed while it ran size {}", n);
+  return fmt::format(
+      "howbig was killed {} times in a row while it ran size {}; if that size is the cause, start "
+      "a new search with a lower --memory, or with --max below it",
+      record.attempts, n);
+}
+
 Result tally(const Record& record) {
   Result result{.probes = static_cast<int>(record.probes.size()),
                 .spent_seconds = std::round(record.spent() * 1e6) / 1e6};
@@ -102,6 +118,7 @@ Result tally(const Record& record) {
   }
   warn_of_environment(record, result.warnings);
   warn_of_probes(record, result.warnings);
+  warn_of_edits(record, result.warnings);
   warn_of_disagreement(record, result.warnings);
   return result;
 }
@@ -151,9 +168,10 @@ Result summarise_forecast(const Record& record, const Problem& problem) {
     }
   } else {
     result.status = "unfinished";
-    result.reason =
-        "cannot tell: the runs so far show too little growth; it takes larger ones, or more to "
-        "--spend";
+    result.reason = result.largest || trials.empty()
+                        ? "cannot tell: the runs so far show too little growth; it takes larger "
+                          "ones, or more to --spend"
+                        : "cannot tell: no run so far has fitted";
   }
   return result;
 }

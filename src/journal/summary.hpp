@@ -16,6 +16,9 @@ Result summarise_forecast(const Record& record, const Problem& problem);
 /// The recorded result or, for a record that has none yet, how it stands: "searching".
 Result standing(const Record& record);
 
+/// For a record that nobody is writing to: the size that was in flight, if howbig died with one.
+std::optional<std::string> lost_probe_text(const Record& record);
+
 /// Why a probe failed, in a few words.
 std::string failure_text(const Probe& probe);
 

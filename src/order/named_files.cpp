@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/spawn.hpp"
+#include "order/secrets.hpp"
 
 namespace howbig {
 namespace {
@@ -14,7 +15,7 @@ Strings possible_names(const Order& order) {
   if (order.prepare) texts.push_back(*order.prepare);
   Strings names = texts;
   for (const std::string& text : texts) {
-    for (const std::string_view word : split(text, " \t\n=;&|<>()'\"")) names.emplace_back(word);
+    for (std::string& word : script_words(text)) names.push_back(std::move(word));
   }
   std::sort(names.begin(), names.end());
   names.erase(std::unique(names.begin(), names.end()), names.end());
@@ -29,6 +30,22 @@ bool is_virtual(const fs::path& path) {
 }
 
 }  // namespace
+
+Strings script_words(std::string_view script) {
+  const auto words = split(script, " \t\n=;&|<>()'\"");
+  return {words.begin(), words.end()};
+}
+
+Strings redirected_to(std::string_view script, bool appending) {
+  Strings names;
+  for (std::size_t at = script.find('>'); at != script.npos; at = script.find('>', at + 1)) {
+    const bool appends = script.substr(at).starts_with(">>");
+    at += appends ? 1 : 0;
+    const Strings words = script_words(script.substr(at, script.find_first_of(";&\n", at) - at));
+    if (!words.empty() && (appending || !appends)) names.push_back(words.front());
+  }
+  return names;
+}
 
 std::optional<fs::path> executable_path(const Order& order, const Bindings& bindings) {
   if (order.request.command.empty()) return {};
@@ -56,18 +73,21 @@ std::vector<NamedFile> named_files(const Order& order, const Bindings& bindings)
     add(NamedFile::Role::input, name, order.locate(name, bindings));
   }
 
+  const Strings redirected = redirected_to(join(order.request.command, "\n"), true);
   Strings taken = order.output_files;
   taken.insert(taken.end(), inputs.begin(), inputs.end());
   for (const std::string& name : possible_names(order)) {
     if (std::find(taken.begin(), taken.end(), name) != taken.end()) continue;
-    add(NamedFile::Role::argument, name, directory / bindings.fill(name));
+    const bool written = std::ranges::find(redirected, name) != redirected.end();
+    add(written ? NamedFile::Role::redirection : NamedFile::Role::argument, name,
+        directory / bindings.fill(name));
   }
   return files;
 }
 
 std::string file_label(const Order& order, const std::string& name) {
   const std::string home = order.request.directory + "/";
-  return name.substr(name.starts_with(home) ? home.size() : 0);
+  return redact(name.substr(name.starts_with(home) ? home.size() : 0));
 }
 
 Bindings first_bindings(const Order& order) {

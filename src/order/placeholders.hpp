@@ -7,14 +7,12 @@
 #include <string_view>
 
 #include "howbig/search.hpp"
+#include "order/splice.hpp"
 
 namespace howbig {
 
-/// The value of the name between two braces, or nothing to leave it alone.
-using Lookup = std::function<std::optional<std::string>(std::string_view name)>;
-
-/// In a shell script each value is quoted to suit its place, so that it stays one piece of text.
-enum class Syntax { plain, shell };
+/// The value of the name between two braces, a word or several; or nothing to leave it alone.
+using Lookup = std::function<std::optional<Strings>(std::string_view name)>;
 
 std::string substitute(std::string_view text, const Lookup& lookup, Syntax syntax = Syntax::plain);
 
@@ -26,7 +24,11 @@ struct Bindings {
   std::string fill(std::string_view text, Syntax syntax = Syntax::plain) const;
 };
 
+/// Throws UserError at something like {n*2}, which would reach the target as it stands.
+void refuse_arithmetic(std::string_view text);
+
 bool mentions_size(std::string_view text);
+bool mentions_scratch(std::string_view text);
 /// Whether the text differs from probe to probe.
 bool varies(std::string_view text);
 

@@ -29,21 +29,39 @@ std::string shown(const Option& option, const Strings& values) {
 }
 
 // Only whole paths move: /a/b is no part of /a/bc or of /x/a/b.
-void move_paths(std::string& text, const std::string& from, const std::string& to) {
+std::string moved_paths(const std::string& text, const std::string& from, const std::string& to,
+                        Syntax syntax = Syntax::plain) {
   const auto in_name = [](char c) {
     return std::isalnum(static_cast<unsigned char>(c)) != 0 || contains("._-", {&c, 1});
   };
+  std::vector<Splice> splices;
   for (std::size_t at = text.find(from); at != text.npos; at = text.find(from, at + 1)) {
     const bool after_flag = at == 2 && text[0] == '-';
     if ((at > 0 && in_name(text[at - 1]) && !after_flag) || in_name(text[at + from.size()])) {
       continue;
     }
-    text.replace(at, from.size(), to);
-    at += to.size() - 1;
+    splices.push_back({at, from.size(), {to}});
+    at += from.size() - 1;
   }
+  return splice(text, splices, syntax);
 }
 
 }  // namespace
+
+Strings Request::texts_for_target() const {
+  Strings texts = command;
+  for (const char* name : {"prepare", "stdin", "cwd", "env"}) {
+    for (std::string& value : settings.all(name)) texts.push_back(std::move(value));
+  }
+  return texts;
+}
+
+std::string edit_value(std::string_view option, const std::string& value,
+                       const std::function<std::string(const std::string&, Syntax)>& edit) {
+  if (option != "describe") return edit(value, option == "prepare" ? Syntax::shell : Syntax::plain);
+  const std::size_t script = value.find('=') + 1;
+  return edit(value.substr(0, script), Syntax::plain) + edit(value.substr(script), Syntax::shell);
+}
 
 Strings order_differences(const Request& before, const Request& after) {
   Strings differences;
@@ -68,12 +86,15 @@ Request relocated(Request request, const std::string& old_root, const std::strin
   if (request.directory == old_root) {
     request.directory = new_root;
   } else if (old_root.size() > 1) {
-    move_paths(request.directory, old_root, new_root);
+    request.directory = moved_paths(request.directory, old_root, new_root);
   }
   if (old_root.size() <= 1) return request;
-  for (std::string& argument : request.command) move_paths(argument, old_root, new_root);
+  const auto move = [&](const std::string& text, Syntax syntax) {
+    return moved_paths(text, old_root, new_root, syntax);
+  };
+  for (std::string& argument : request.command) argument = move(argument, Syntax::plain);
   for (auto& [name, values] : request.settings.values) {
-    for (std::string& value : values) move_paths(value, old_root, new_root);
+    for (std::string& value : values) value = edit_value(name, value, move);
   }
   return request;
 }

@@ -4,11 +4,26 @@
 #include <string>
 #include <string_view>
 
+#include "order/request.hpp"
+
 namespace howbig {
 
 bool looks_secret(std::string_view variable_name);
 
-/// Hides the values of inherited variables that look secret, and credentials in URLs.
+/// Hides the values of inherited variables that look secret, credentials in URLs, and what follows
+/// a flag such as --password.
 std::string redact(std::string text);
+
+/// The same for an order, which must run again: a variable's value becomes {secret:NAME}, and any
+/// other secret {secret}.
+std::string conceal(std::string text);
+Request conceal(Request request);
+
+/// Puts back the values of the variables that are set now.
+Request reveal(Request request);
+/// A mark that is left in it: kLostSecret if there is one, or else a {secret:NAME}.
+std::optional<std::string> mark_left(const Request& request);
+
+inline constexpr std::string_view kLostSecret = "{secret}";
 
 }  // namespace howbig

@@ -13,13 +13,10 @@ namespace howbig {
 namespace {
 
 // The program is left out: that it differs is usually the point of comparing.
-bool counts(const std::string& fact, const CompareOptions& options) {
-  static const Strings kUsual{
-      "system.governor",       "system.turbo",           "system.smt",         "process.threads",
-      "process.env.*_THREADS", "process.env.GOMAXPROCS", "process.cgroup.cpus"};
-  if (matches_any(options.ignored, fact)) return false;
-  return options.facts.empty() ? is_hardware(fact) || matches_any(kUsual, fact)
-                               : matches_any(options.facts, fact);
+bool counts(const FactChange& change, const CompareOptions& options) {
+  if (matches_any(options.ignored, change.name)) return false;
+  return options.facts.empty() ? is_hardware(change.name) || changes_cost(change)
+                               : matches_any(options.facts, change.name);
 }
 
 using Passes = std::map<Size, std::vector<const Probe*>>;
@@ -69,6 +66,9 @@ class PairComparer {
     }
     std::set_difference(equal_.begin(), equal_.end(), unequal_.begin(), unequal_.end(),
                         std::back_inserter(result_.equal));
+    for (const std::string& name : std::set(agree_.begin(), agree_.end())) {
+      if (!equal_.contains(name) && !unequal_.contains(name)) result_.unchecked.push_back(name);
+    }
   }
 
  private:
@@ -93,7 +93,7 @@ class PairComparer {
     if (a.baseline() == nullptr || b.baseline() == nullptr) return;
     for (FactChange& change : fact_changes(*a.baseline(), *b.baseline())) {
       if (a.wrote_to(change.name) || b.wrote_to(change.name)) continue;
-      if (counts(change.name, options_)) result_.incomparable.push_back(change.name);
+      if (counts(change, options_)) result_.incomparable.push_back(change.name);
       result_.fact_changes.push_back(std::move(change));
     }
   }
@@ -173,10 +173,18 @@ std::vector<PairComparison> compare(const Collection& before, const Collection& 
     PairComparison& result = results.emplace_back(PairComparison{name});
     if (a != nullptr) result.before = standing(*a->record);
     if (b != nullptr) result.after = standing(*b->record);
-    result.shrank = options.allow && shrank(result, *options.allow);
     if (a != nullptr && b != nullptr) {
       PairComparer(result, options, a->cell.agree).run(*a->record, *b->record);
     }
+    const auto is_proven = [](const std::optional<Result>& side) {
+      return side && side->is_final() && side->status != "estimated";
+    };
+    result.allowed = options.allow;
+    if (!options.allow && result.incomparable.empty() && is_proven(result.before) &&
+        is_proven(result.after)) {
+      result.allowed = options.allow_if_comparable;
+    }
+    result.shrank = result.allowed && shrank(result, *result.allowed);
   }
   return results;
 }

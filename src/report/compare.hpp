@@ -11,7 +11,9 @@ namespace howbig {
 
 struct CompareOptions {
   std::optional<double> allow;  ///< The share by which a bound may shrink; any, if not given.
-  Strings facts;                ///< Patterns of the facts that count; if empty, the usual ones.
+  /// Stands in for `allow` where two proven bounds are comparable.
+  std::optional<double> allow_if_comparable;
+  Strings facts;  ///< Patterns of the facts that count; if empty, the usual ones.
   Strings ignored;
   Strings agree;  ///< Metrics that must be equal, besides those that a study names.
 };
@@ -33,9 +35,11 @@ struct PairComparison {
   std::string name;
   std::optional<Result> before{};  ///< Nothing if only the other side has this record.
   std::optional<Result> after{};
-  bool shrank = false;  ///< By more than is allowed.
+  std::optional<double> allowed{};
+  bool shrank = false;  ///< By more than that.
   int common_sizes = 0;
-  Strings equal{};  ///< The checksums and metrics that are the same at every common size.
+  Strings equal{};      ///< The checksums and metrics that are the same at every common size.
+  Strings unchecked{};  ///< Metrics that were to agree, and that neither side reports.
   std::vector<Difference> differences{};
   std::vector<TimingRatio> timings{};
   Strings order_changes{};

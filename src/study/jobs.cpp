@@ -4,6 +4,8 @@
 
 #include "base/machine.hpp"
 #include "driver/opening.hpp"
+#include "driver/turns.hpp"
+#include "order/secrets.hpp"
 
 namespace howbig {
 namespace {
@@ -30,11 +32,26 @@ std::vector<Job> jobs_of(const StudyPlan& plan, const Strings& only) {
   return jobs;
 }
 
+StudyPlan chosen_part(const StudyPlan& plan, const Strings& only) {
+  StudyPlan chosen;
+  for (const Job& job : jobs_of(plan, only)) {
+    for (const Cell* cell : job.cells) chosen.cells.push_back(*cell);
+  }
+  return chosen;
+}
+
+bool is_under_way(const fs::path& study, const Job& job) {
+  return std::ranges::any_of(job.cells, [&](const Cell* cell) {
+    const auto record = read_record(cell_folder(study, *cell));
+    return record && !record->probes.empty() && !is_complete(*cell, *record);
+  });
+}
+
 bool is_done(const fs::path& study, const Job& job) {
   bool done = true;
   for (const Cell* cell : job.cells) {
     const auto record = read_record(cell_folder(study, *cell));
-    if (record) check_continues(*record, parse_setup(cell->request));
+    if (record) check_continues(*record, parse_setup(reveal(cell->request)));
     done = done && record && is_complete(*cell, *record);
   }
   return done;
@@ -61,6 +78,25 @@ Needs needs_of(const Job& job) {
         std::max({needs.gpus, order.policy.gpus.size(), order.problem.budget.count("gpu_memory")});
   }
   return needs;
+}
+
+std::optional<std::string> shared_writes_text(const std::vector<Job>& jobs) {
+  std::map<fs::path, std::string> writers;
+  for (const Job& job : jobs) {
+    for (const Cell* cell : job.cells) {
+      SharedWrites writes(parse_setup(cell->request));
+      if (writes.anything) writes.files.insert(writes.folder);
+      for (const fs::path& path : writes.files) {
+        const std::string& first = writers.emplace(path, job.name).first->second;
+        if (first == job.name) continue;
+        return fmt::format(
+            "{} and {} may both write to {}, so such jobs take turns; write to {{dir}}, and they "
+            "run side by side",
+            first, job.name, path.string());
+      }
+    }
+  }
+  return {};
 }
 
 Strings job_command(const fs::path& study, const Job& job) {

@@ -19,6 +19,11 @@ struct Job {
 /// the jobs whose name, tool or model matches one of those patterns.
 std::vector<Job> jobs_of(const StudyPlan& plan, const Strings& only = {});
 
+/// The plan with just the cells of those jobs.
+StudyPlan chosen_part(const StudyPlan& plan, const Strings& only);
+
+/// Whether one of its cells has been started, and has not ended.
+bool is_under_way(const fs::path& study, const Job& job);
 /// Whether every cell is complete. Throws UserError if one was measured under another order.
 bool is_done(const fs::path& study, const Job& job);
 
@@ -30,6 +35,9 @@ struct Needs {
 };
 
 Needs needs_of(const Job& job);
+
+/// Says why, if some of the jobs cannot run at the same moment.
+std::optional<std::string> shared_writes_text(const std::vector<Job>& jobs);
 
 /// The command that runs one job, on any machine that sees the same files.
 Strings job_command(const fs::path& study, const Job& job);

@@ -1,8 +1,10 @@
 #include "study/sections.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/error.hpp"
+#include "order/placeholders.hpp"
 
 namespace howbig {
 namespace {
@@ -45,13 +47,28 @@ void set_option(Section& section, const Option& option, const TomlEntry& entry,
   }
 }
 
+std::set<std::string> placeholders_in(const std::string& text) {
+  std::set<std::string> names;
+  substitute(text, [&](std::string_view name) {
+    names.emplace(name);
+    return std::nullopt;
+  });
+  return names;
+}
+
+// A table is used if a key in it is.
+bool is_used(const std::set<std::string>& used, const std::string& name) {
+  const auto nearest = used.lower_bound(name);
+  return nearest != used.end() && nearest->starts_with(name);
+}
+
 // `scope` is "tool", "model", or empty at the top.
 void add(Section& section, const std::string& scope, const TomlEntry& entry,
-         const std::string& text) {
+         const std::set<std::string>& used) {
   const Strings key(entry.path.begin() + (scope.empty() ? 0 : 2), entry.path.end());
   const std::string name = join(key, ".");
-  const bool is_variable = !scope.empty() && contains(text, fmt::format("{{{}.{}", scope, name));
-  if (is_variable && !entry.is_table) section.variables[name] = join(entry.values, " ");
+  const bool is_variable = !scope.empty() && is_used(used, scope + "." + name);
+  if (is_variable && !entry.is_table) section.variables[name] = entry;
   if (const Option* option = find_order_option(replace_all(key.front(), "_", "-"))) {
     if (!entry.is_table) set_option(section, *option, entry, key);
   } else if (std::count(kOwnKeys.begin(), kOwnKeys.end(), key.front()) > 0) {
@@ -75,6 +92,7 @@ void add(Section& section, const std::string& scope, const TomlEntry& entry,
 Sections read_sections(const std::string& text, const std::string& file_name) {
   Sections sections;
   sections.top.where = file_name;
+  const std::set<std::string> used = placeholders_in(text);
   std::map<Strings, std::size_t> positions;
   for (const TomlEntry& entry : parse_toml(text, file_name)) {
     const std::string& scope = entry.path.front();
@@ -86,14 +104,14 @@ Sections read_sections(const std::string& text, const std::string& file_name) {
         sections.slurm[replace_all(entry.path[1], "_", "-")] = join(entry.values, ",");
       }
     } else if (scope != "tool" && scope != "model") {
-      add(sections.top, "", entry, text);
+      add(sections.top, "", entry, used);
     } else if (entry.path.size() <= 2 && !entry.is_table) {
       refuse("{0}: each {1} needs a table of its own, as in [{1}.NAME]", entry.where, scope);
     } else if (entry.path.size() >= 2) {
       std::vector<Section>& list = scope == "tool" ? sections.tools : sections.models;
       const auto [position, is_new] = positions.emplace(Strings{scope, entry.path[1]}, list.size());
       if (is_new) list.push_back({entry.path[1], entry.where});
-      if (entry.path.size() > 2) add(list[position->second], scope, entry, text);
+      if (entry.path.size() > 2) add(list[position->second], scope, entry, used);
     }
   }
   return sections;

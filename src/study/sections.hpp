@@ -18,7 +18,7 @@ struct Section {
   StringMap places{};  ///< Where each option is given.
   /// The keys that are no option of `run`: command, search, instances, only.TOOL, repeats, agree.
   std::map<std::string, TomlEntry> own{};
-  StringMap variables{};  ///< For {tool.KEY} and {model.KEY}.
+  std::map<std::string, TomlEntry, std::less<>> variables{};  ///< For {tool.KEY} and {model.KEY}.
 };
 
 struct Sections {

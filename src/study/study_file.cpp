@@ -7,6 +7,7 @@
 #include "base/sha256.hpp"
 #include "environment/describers.hpp"
 #include "order/order.hpp"
+#include "order/secrets.hpp"
 #include "order/units.hpp"
 #include "study/sections.hpp"
 
@@ -26,16 +27,38 @@ std::string slug(const std::string& name) {
   return plain == name && !name.empty() ? plain : plain + "-" + sha256(name).substr(0, 6);
 }
 
+// Every pair gets its own copy of what it inherits, so a small file can ask for a great deal.
+class Allowance {
+ public:
+  void spend(std::size_t letters, const std::string& where) {
+    constexpr std::size_t kCostOfAWord = 32;
+    spent_ += letters + kCostOfAWord;
+    if (spent_ <= kMostPlanMebibytes << 20) return;
+    refuse(
+        "{}: the jobs' commands, options and instances come to more than the limit of {} MiB; move "
+        "long text into a script, or split the study",
+        where, kMostPlanMebibytes);
+  }
+
+ private:
+  std::size_t spent_ = 0;
+};
+
 // One tool on one model, which inherits from the top, then the tool, then the model.
 class Pairing {
  public:
-  Pairing(const Section& top, const Section& tool, const Section& model, const fs::path& directory)
-      : layers_{&top, &tool, &model}, directory_(directory) {}
+  Pairing(const Section& top, const Section& tool, const Section& model, const fs::path& directory,
+          Allowance& allowance)
+      : layers_{&top, &tool, &model}, directory_(directory), allowance_(allowance) {}
 
   std::vector<Cell> cells() const {
     Cell cell{.tool = tool().name, .model = model().name, .request = request()};
     check(cell.request);
-    if (const TomlEntry* agree = find("agree")) cell.agree = agree->values;
+    allowance_.spend(tool().name.size() + model().name.size(), model().where);
+    if (const TomlEntry* agree = find("agree")) {
+      for (const std::string& name : agree->values) allowance_.spend(name.size(), agree->where);
+      cell.agree = agree->values;
+    }
     std::vector<Cell> cells;
     const std::string stem = slug(model().name) + "." + slug(tool().name);
     const TomlEntry* only = find("only." + tool().name);
@@ -78,9 +101,10 @@ class Pairing {
     return entry->values.front() == "true";
   }
 
-  static std::vector<Size> sizes(const TomlEntry& entry) {
+  std::vector<Size> sizes(const TomlEntry& entry) const {
     std::set<Size> sorted;
     for (const std::string& value : entry.values) {
+      allowance_.spend(0, entry.where);
       sorted.insert(within(entry.where, [&] { return parse_size(value); }));
     }
     return {sorted.begin(), sorted.end()};
@@ -96,22 +120,46 @@ class Pairing {
     return static_cast<int>(count);
   }
 
-  std::string fill(const std::string& text, const std::string& where, Syntax syntax) const {
-    const auto lookup = [&](std::string_view name) -> std::optional<std::string> {
-      if (name == "study") return directory_;
-      const std::size_t dot = name.find('.');
-      const std::string_view scope = name.substr(0, dot);
-      if (dot == name.npos || (scope != "tool" && scope != "model")) return {};
-      const Section& section = scope == "tool" ? tool() : model();
-      const std::string_view key = name.substr(dot + 1);
-      if (const auto found = section.variables.find(key); found != section.variables.end()) {
-        return found->second;
-      }
-      if (key == "name") return section.name;
+  std::optional<Strings> value_of(std::string_view name, const std::string& where,
+                                  int depth) const {
+    constexpr int kDeepest = 8;
+    if (name == "study") return Strings{directory_};
+    const std::size_t dot = name.find('.');
+    const std::string_view scope = name.substr(0, dot);
+    if (dot == name.npos || (scope != "tool" && scope != "model")) return {};
+    const Section& section = scope == "tool" ? tool() : model();
+    const std::string_view key = name.substr(dot + 1);
+    const auto found = section.variables.find(key);
+    if (found == section.variables.end()) {
+      if (key == "name") return Strings{section.name};
       refuse("{}: {{{}}} has no value: [{}.{}] has no key '{}'", where, name, scope, section.name,
              key);
-    };
-    return substitute(text, lookup, syntax);
+    }
+    if (depth == kDeepest) refuse("{}: {{{}}} is defined in terms of itself", where, name);
+    return fill_words(found->second, depth + 1);
+  }
+
+  std::string fill(const std::string& text, const std::string& where, Syntax syntax,
+                   int depth = 0) const {
+    allowance_.spend(text.size(), where);
+    return substitute(
+        text, [&](std::string_view name) { return value_of(name, where, depth); }, syntax);
+  }
+
+  // A word that is one placeholder becomes as many words as its value has.
+  Strings fill_words(const TomlEntry& entry, int depth = 0) const {
+    Strings words;
+    for (const std::string& word : entry.values) {
+      const bool alone = word.starts_with('{') && word.find('}') + 1 == word.size();
+      const auto whole =
+          alone ? value_of(word.substr(1, word.size() - 2), entry.where, depth) : std::nullopt;
+      if (!whole) words.push_back(fill(word, entry.where, Syntax::plain, depth));
+      for (const std::string& part : whole.value_or(Strings())) {
+        allowance_.spend(part.size(), entry.where);
+        words.push_back(part);
+      }
+    }
+    return words;
   }
 
   Request request() const {
@@ -121,30 +169,34 @@ class Pairing {
       refuse(R"({}: command is an array of arguments, such as ["./model", "{{n}}"])",
              command->where);
     }
-    Request request{.directory = directory_};
-    for (const std::string& word : command->values) {
-      request.command.push_back(fill(word, command->where, Syntax::plain));
-    }
+    Request request{.command = fill_words(*command), .directory = directory_};
     for (const Section* layer : layers_) {
       for (const auto& [name, values] : layer->options.values) {
         // NAME=VALUE options gather, the later name winning; any other is replaced.
         Strings& merged = request.settings.values[name];
         if (!find_order_option(name)->takes_pairs()) merged.clear();
-        const Syntax syntax =
-            name == "prepare" || name == "describe" ? Syntax::shell : Syntax::plain;
+        const std::string& where = layer->places.at(name);
         for (const std::string& value : values) {
-          merged.push_back(fill(value, layer->places.at(name), syntax));
+          merged.push_back(edit_value(name, value, [&](const std::string& text, Syntax syntax) {
+            return fill(text, where, syntax);
+          }));
         }
         if (merged.empty()) request.settings.values.erase(name);
       }
     }
-    return request;
+    return conceal(std::move(request));
   }
 
   // A complaint starts with the option that it is about, if any, which leads to its place.
   void check(const Request& request) const {
     try {
       parse_order(request, [](std::string_view) { return 1e12; });
+      std::ranges::for_each(request.texts_for_target(), refuse_arithmetic);
+      if (mark_left(request) == kLostSecret) {
+        refuse(
+            "this holds a password or a token, and records get published; export it in a variable "
+            "such as DB_PASSWORD instead");
+      }
     } catch (const UserError& error) {
       const std::string_view message = error.what();
       std::string where = find("command")->where;
@@ -158,6 +210,7 @@ class Pairing {
 
   std::array<const Section*, 3> layers_;
   std::string directory_;
+  Allowance& allowance_;
 };
 
 void check_only_keys(const Section& section, const std::vector<Section>& tools) {
@@ -185,14 +238,18 @@ StudyPlan parse_study(const std::string& text, const fs::path& file) {
            file.string(), kMostCells);
   }
   const fs::path directory = full_path(file).parent_path();
-  StudyPlan plan{
-      full_path(file), text, checkout_root(directory).value_or(directory), {}, sections.slurm};
+  StudyPlan plan{full_path(file),
+                 conceal(text),
+                 checkout_root(directory).value_or(directory),
+                 {},
+                 sections.slurm};
+  Allowance allowance;
   check_only_keys(sections.top, sections.tools);
   for (const Section& model : sections.models) {
     check_only_keys(model, sections.tools);
     const std::size_t first = plan.cells.size();
     for (const Section& tool : sections.tools) {
-      for (Cell& cell : Pairing(sections.top, tool, model, directory).cells()) {
+      for (Cell& cell : Pairing(sections.top, tool, model, directory, allowance).cells()) {
         plan.cells.push_back(std::move(cell));
       }
     }

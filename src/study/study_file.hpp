@@ -6,6 +6,7 @@
 namespace howbig {
 
 inline constexpr std::size_t kMostStudyMebibytes = 1;
+inline constexpr std::size_t kMostPlanMebibytes = 32;
 inline constexpr std::size_t kMostCells = 10'000;
 
 /// These throw UserError, with the line and column of the mistake.

@@ -8,6 +8,7 @@
 #include "driver/opening.hpp"
 #include "driver/search_loop.hpp"
 #include "journal/summary.hpp"
+#include "order/secrets.hpp"
 
 namespace howbig {
 namespace {
@@ -44,6 +45,24 @@ std::vector<Trial> hints_for(const fs::path& study, const StudyPlan& plan, const
   return hints;
 }
 
+// Each record was checked against earlier ones in its turn, so one of each kinship will do.
+std::vector<Record> siblings_of(const fs::path& study, const StudyPlan& plan, const Cell& cell) {
+  std::map<std::pair<bool, bool>, Record> by_kinship;
+  for (const Cell& other : plan.cells) {
+    const std::pair kinship(other.tool == cell.tool, other.model == cell.model);
+    if (other.name == cell.name || (!kinship.first && !kinship.second) ||
+        by_kinship.contains(kinship)) {
+      continue;
+    }
+    auto record = read_record(cell_folder(study, other));
+    if (record && !as_trials(record->probes).empty()) by_kinship[kinship] = std::move(*record);
+  }
+  std::vector<Record> siblings;
+  siblings.reserve(by_kinship.size());
+  for (auto& [kinship, record] : by_kinship) siblings.push_back(std::move(record));
+  return siblings;
+}
+
 class Worker {
  public:
   Worker(const fs::path& study, const StudyPlan& plan, Observer& observer)
@@ -70,26 +89,27 @@ class Worker {
 
   template <class Work>
   bool attempt(const Cell& cell, Work work) {
-    const fs::path folder = cell_folder(study_, cell);
     try {
       work();
       return true;
     } catch (const UserError& error) {
       troubles_.push_back(fmt::format("{}: {}", cell.name, error.what()));
-      const bool ours = std::any_of(active_.begin(), active_.end(),
-                                    [&](const Active& a) { return a.cell == &cell; });
-      if (ours || !is_being_written(folder)) {
-        make_folder(folder);
-        write_file(error_path(folder), error.what());
-      }
+      note(cell, {redact(error.what())});
       return false;
     }
   }
 
+  void note(const Cell& cell, const Setback& setback) try {
+    const fs::path folder = cell_folder(study_, cell);
+    if (read_job(folder, Depth::ends).setback == setback.message) return;
+    const auto active = std::ranges::find(active_, &cell, &Active::cell);
+    active != active_.end() ? active->session.note(setback) : Journal(folder).append(setback);
+  } catch (const UserError&) {
+    return;  // Another howbig has the job, or its journal is the trouble, which has been told.
+  }
+
   void open(const Cell& cell) {
     const fs::path folder = cell_folder(study_, cell);
-    std::error_code ignored;
-    fs::remove(error_path(folder), ignored);
     Opening opening{parse_order_here(cell.request),
                     {.kind = cell.kind, .tool = cell.tool, .model = cell.model},
                     folder,
@@ -103,6 +123,8 @@ class Worker {
     if (cell.kind == kSearch) {
       opening.order.problem.hints = hints_for(study_, plan_, cell, opening.order);
     }
+    opening.siblings = siblings_of(study_, plan_, cell);
+    opening.lock_file = study_ / "turns.lock";
     active_.push_back({&cell, open_session(std::move(opening), launcher_, observer_)});
   }
 

@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "order/pattern.hpp"
 #include "support/sandbox.hpp"
 
 namespace howbig::test {
@@ -29,6 +30,7 @@ TEST_CASE("bad input is refused, with its cause, before anything is launched or 
       {{"run -- touch {n}", "there is no budget"},
        {"run --time 1s", "no command to run"},
        {"run --time 1s -- touch x", "no {n}"},
+       {"run --time 1s -- touch {n} {n*2}", "no arithmetic"},
        {"run --time 1s touch {n}", "then --, then the command"},
        {"run --tim 1s -- touch {n}", "did you mean '--time'"},
        {"run --time --max 3 -- touch {n}", "--time"},
@@ -96,10 +98,14 @@ TEST_CASE("each run measures afresh, and --from only saves it time", "[cli]") {
 
 TEST_CASE("a forecast gives an interval, or says that it cannot tell", "[cli]") {
   Sandbox box;
-  const Json result = box.run("howbig forecast --time 1h --spend 2s --json -- sleep {n}e-3").json();
-  CHECK(result["low"] <= result["estimate"]);
-  CHECK(result["estimate"] <= result["high"]);
-  CHECK(result["estimate"] > 2000);
+  const Json result = box.run(
+                             "howbig forecast --limit seconds=1h --spend 2s --json -- sh -c 'echo "
+                             "howbig: seconds={n}e-3; sleep {n}e-5'")
+                          .json();
+  CHECK(result["status"] == "estimated");
+  CHECK(result["low"] <= 3'600'000);
+  CHECK(result["high"] >= 3'600'000);
+  CHECK(result["estimate"].get<double>() == Approx(3.6e6).epsilon(0.5));
   const Reply flat = box.run(R"(printf 'n,time\n1,1\n9,1\n' | howbig forecast --time 1h -)");
   CHECK(flat.status == 4);
   CHECK_THAT(flat.err, Has("cannot tell"));
@@ -122,8 +128,9 @@ TEST_CASE("help, the manual page, completions and the reference know every optio
     const std::string help = box.run(fmt::format("howbig {} --help", command.name)).out;
     for (const Option& option : command.options) {
       CAPTURE(command.name, option.name);
+      const Pattern whole_name(fmt::format(R"(--{}([^\w-]|$))", option.name));
       for (const std::string& text : {help, page, zsh, reference}) {
-        CHECK(contains(text, fmt::format("--{}", option.name)));
+        CHECK(whole_name.first_line(text));
       }
     }
   }
@@ -131,6 +138,19 @@ TEST_CASE("help, the manual page, completions and the reference know every optio
   CHECK(box.run("source <(howbig manual bash); COMP_WORDS=(howbig run --tol); COMP_CWORD=2; "
                 "_howbig; echo $COMPREPLY")
             .out == "--tolerance\n");
+}
+
+TEST_CASE("one real stall or crash does not decide a search", "[cli]") {
+  const auto [budget, accident] = GENERATE(
+      table<std::string, std::string>({{"--time 2s --limit work=500", "sleep 9"},
+                                       {"--limit seconds=0.5", "echo howbig: seconds=9; exit"},
+                                       {"--limit work=500 --runs 3", "kill -SEGV $$"}}));
+  const int place = GENERATE(1, 2, 3);
+  Sandbox box;
+  box.script("target", fmt::format("echo >> runs; if [ $(wc -l < runs) = {} ]; then {}; fi\n"
+                                   "echo howbig: work=$1 seconds=$1e-3",
+                                   place, accident));
+  CHECK(box.run("howbig run --tolerance 0 " + budget + " -- ./target {n}").out == "500\n");
 }
 
 }  // namespace howbig::test

@@ -100,4 +100,49 @@ TEST_CASE("a German locale changes nothing", "[environment]") {
   CHECK_THAT(reply.err, Has("2.25 s"));
 }
 
+TEST_CASE("a secret in the command is used, and is neither recorded nor reported",
+          "[environment]") {
+  Sandbox box;
+  box.script("target", R"(case "$*" in *hunter2xyz*) echo howbig: work=$1 ;; esac)");
+  const auto [arguments, recoverable] =
+      GENERATE(table<std::string, bool>({{"--auth=$API_TOKEN", true},
+                                         {"https://me:$API_TOKEN@example.org/db", true},
+                                         {"$DATABASE_URL", true},
+                                         {"ftp://me:hunter2xyz9@example.org", false},
+                                         {"--password ahunter2xyz", false},
+                                         {"'https://example.org/?token=ahunter2xyz&a=1'", false}}));
+  const std::string exports =
+      recoverable ? "export API_TOKEN=hunter2xyz DATABASE_URL=pg://u:1hunter2xyz@h; " : "";
+  const std::string run = "howbig run --limit work=5 --out r --resume -- ./target {n} " + arguments;
+  CAPTURE(arguments);
+  const Reply reply = box.run(exports + run);
+  CHECK(reply.out == "5\n");
+  CHECK_FALSE(contains(reply.err, "hunter2"));
+  CHECK(box.run("grep -r hunter2 r").status == 1);
+
+  box.run("sed -i '5,$d' r/journal.jsonl");
+  CHECK_THAT(box.run("howbig resume r").err,
+             Has(recoverable ? "export that variable" : "whole howbig run command"));
+  CHECK(box.run(exports + (recoverable ? "howbig resume r" : run)).out == "5\n");
+}
+
+TEST_CASE("a password that an older record holds stays out of its reports", "[environment]") {
+  Sandbox box;
+  box.run(
+      "howbig run --time 30s --max 1 --out r -- true {n} URL; sed -i 's|URL|ftp://me:hunter2@h|' "
+      "r/journal.jsonl");
+  const Reply reply = box.run(
+      "howbig status r; for f in markdown latex csv json html; do howbig report r --format $f; "
+      "done");
+  CHECK(contains(reply.out, "ftp://"));
+  CHECK_FALSE(contains(reply.out, "hunter2"));
+}
+
+TEST_CASE("a study file with a password in it is refused", "[environment]") {
+  Sandbox box;
+  box.write("p.toml", "time = 9\n[tool.t]\ncommand = ['true', '{n}', 'pg://me:hunter2@h']");
+  CHECK_THAT(box.run("howbig study p.toml").err,
+             Has("p.toml:3") && Has("export it") && !Has("hunter2"));
+}
+
 }  // namespace howbig::test

@@ -54,8 +54,6 @@ TEST_CASE("placeholders are filled, and other braces stay", "[order]") {
   CHECK(bindings.fill("{n} {n:03} {seed} {{n}} {x} ${n} {n:3} {") ==
         "7 007 42 {7} {x} ${n} {n:3} {");
   CHECK(bindings.fill("{dir}") == "/it's a {n}");
-  CHECK(bindings.fill(R"(a {dir} "{dir}/b")", Syntax::shell) ==
-        R"(a '/it'\''s a {n}' ""'/it'\''s a {n}'"/b")");
 }
 
 TEST_CASE("conditions compare numbers, memory, versions and wildcards", "[order]") {

@@ -1,4 +1,4 @@
-#include "support/sandbox.hpp"
+#include "support/example_study.hpp"
 
 namespace howbig::test {
 
@@ -52,6 +52,49 @@ TEST_CASE("--allow gates a shrinking bound, and --agree a metric", "[report]") {
   CHECK(box.run("howbig compare 5 0 --allow 0%").status == 0);
   CHECK_THAT(box.run("howbig compare 0 5").out, Has("work differs: 1 -> 6"));
   CHECK(box.run("howbig compare 0 5 --agree work").status == 1);
+}
+
+TEST_CASE("on the same machine, reproduce allows a bound to shrink by a fifth", "[report]") {
+  Sandbox box;
+  box.run(
+      "K=100 howbig run --limit work=1e5 --out r -- sh -c 'echo howbig: work=$(({n} * K)) >&2'");
+  CHECK(box.run("K=110 howbig reproduce r").status == 0);
+  const Reply reply = box.run("K=10000 howbig reproduce r");
+  CHECK(reply.status == 1);
+  CHECK_THAT(reply.out, Has("shrank by more than --allow 20%"));
+  CHECK(box.run("K=200 howbig reproduce r --allow 60%").status == 0);
+  CHECK(
+      box.run(R"(sed -i 's/"host.cores":{"value":/&99/' r/journal.jsonl; K=200 howbig reproduce r)")
+          .status == 0);
+  CHECK_THAT(box.run("howbig compare r r --agree wrok").out,
+             Has("wrok: reported at no common size"));
+}
+
+TEST_CASE("reproduce --only judges only what it ran", "[report]") {
+  Sandbox box;
+  write_example_study(box);
+  box.run("howbig study s/paper.toml --out r");
+  const Reply reply = box.run("howbig reproduce r --only ring.new.search --allow 5%");
+  CHECK(reply.status == 0);
+  CHECK_THAT(reply.out, Has("50 -> 50") && !Has("old"));
+}
+
+TEST_CASE("a copy is reproduced with the copy's files", "[report]") {
+  Sandbox box;
+  box.script("mine/model", "echo $0 $PWD >> $HOME/calls; echo howbig: work=$1");
+  box.write("mine/input", "x");
+  box.run(
+      "cd mine; howbig run --limit work=9 --prepare \"cat $PWD/input\" --out r -- $PWD/model {n}; "
+      "cd ..; cp -r mine 'their copy'; rm calls");
+  SECTION("from inside it or outside") {
+    CHECK(box.run(GENERATE("cd their*; howbig reproduce r", "howbig reproduce their*/r")).status ==
+          0);
+    CHECK_THAT(box.read("calls"), Has("their copy/model") && !Has("mine"));
+  }
+  SECTION("a record without its files asks where they are") {
+    CHECK_THAT(box.run("mv their*/r alone; howbig reproduce alone").err, Has("--root"));
+    CHECK_FALSE(fs::exists(box / "calls"));
+  }
 }
 
 }  // namespace howbig::test

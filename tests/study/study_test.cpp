@@ -14,6 +14,8 @@ TEST_CASE("a mistake in a study file gets its place and a suggestion", "[study]"
        {"only.old", "only.odl", "p.toml:22:6: there is no tool 'odl'"},
        {"file = \"mesh.pml\"", "", "p.toml:7:1: {model.file} has no value"},
        {"[5, 10]", "[5, -1]", "p.toml:21:1: '-1' is not a whole number"},
+       {"\"2\"]", "\"{n*2}\"]", "p.toml:7:1: {n*2} is not a placeholder"},
+       {"\"ring.pml\"", "\"{model.file}\"", "defined in terms of itself"},
        {"[model.mesh]", "[model.mesh", "p.toml:19:"},
        {"[model.mesh]", "[.mesh]", "p.toml:19:2"},
        {"\"{n}\", \"2\"", "\"2\"", "p.toml:7:1: the command has no {n}"}}));
@@ -31,12 +33,12 @@ TEST_CASE("options are inherited downwards, and Slurm is asked for what they nee
   CHECK(settings.one("time") == "10m");
   CHECK(settings.one("ok-exit") == "10,20");
   CHECK(settings.all("env") == Strings{"A=1", "B=2"});
-  CHECK_THAT(join(sbatch_options(jobs_of(plan).at(0), plan.slurm), "|"),
-             Has("--time=11") && Has("--mem=1383M") && Has("--cpus-per-task=4") &&
-                 Has("--partition=a b") && !Has("exclusive"));
+  CHECK(sbatch_options(jobs_of(plan).at(0), plan.slurm) ==
+        Strings{"--cpus-per-task=4", "--mem=1383M", "--nodes=1", "--ntasks=1", "--partition=a b",
+                "--requeue", "--time=115"});
 }
 
-TEST_CASE("a study searches, interleaves, infers and resumes", "[study]") {
+TEST_CASE("a study searches, interleaves and resumes", "[study]") {
   Sandbox box;
   write_example_study(box, replace_all(kExampleStudy, "\n", "\r\n"));
   CHECK_THAT(box.run("howbig study s/paper.toml --dry-run").out, Has("4 jobs") && Has("hours"));
@@ -45,11 +47,10 @@ TEST_CASE("a study searches, interleaves, infers and resumes", "[study]") {
   CHECK(box.record("r/jobs/ring.new.search").result->largest == 50);
   CHECK(box.record("r/jobs/ring.old.search").result->largest == 10);
   CHECK_FALSE(box.record("r/jobs/ring.old.search").header.hints.empty());
-  CHECK(box.record("r/jobs/ring.old.instances").result->inferred == std::vector<Size>{40});
   const std::string calls = box.read("calls");
   CHECK(
       calls.starts_with("ring.pml 5 2\nring.pml 5 10\nring.pml 10 2\nring.pml 10 10\nring.pml 20 "
-                        "2\nring.pml 20 10\nring.pml 40 2\n"
+                        "2\nring.pml 20 10\nring.pml 40 2\nring.pml 40 10\n"
                         "ring.pml 5 10\nring.pml 5 2\n"));
 
   box.write("s/paper.toml",
@@ -130,6 +131,46 @@ TEST_CASE("a study that is stopped shows where it was, and resumes", "[study]") 
   CHECK(eventually([&] { return box.survivors().empty(); }));
   CHECK(box.run("howbig resume r").status == 0);
   CHECK(box.record("r/jobs/ring.new.search").result->largest == 50);
+}
+
+TEST_CASE("instances are skipped only above two overruns in a row, where cost has only risen",
+          "[study]") {
+  using Sizes = std::vector<Size>;
+  const auto [costs, skipped] = GENERATE(table<std::string, Sizes>({{"1 2 99 99 3 3", {5, 6}},
+                                                                    {"1 2 99 3 4 5", {}},
+                                                                    {"1 99 2 99 99 3", {}},
+                                                                    {"8 2 99 99 3 3", {}}}));
+  Sandbox box;
+  box.write("p.toml", fmt::format(R"toml(limit.work = 10
+instances = [1, 2, 3, 4, 5, 6]
+[tool.t]
+command = ["sh", "-c", "echo howbig: work=$(echo {} | cut -d' ' -f{{n}})"])toml",
+                                  costs));
+  REQUIRE(box.run("howbig study p.toml --out r").status == 0);
+  const Record record = box.record("r/jobs/default.t.instances");
+  CHECK(record.result->inferred == skipped);
+  CHECK(record.probes.size() == 6 - skipped.size());
+}
+
+TEST_CASE("a job's warnings show wherever its study does, finished or not", "[study]") {
+  Sandbox box;
+  box.write("p.toml",
+            "limit.work = 3\nwarn-unless = ['host.cores>9999']\n[tool.t]\ncommand = ['echo', "
+            "'howbig: work={n}']");
+  const auto warned = Has("default.t.search: host.cores>9999");
+  CHECK_THAT(box.run("howbig study p.toml --out r").err, warned);
+  CHECK_THAT(box.run("howbig status r").err, warned);
+  CHECK_THAT(box.run("sed -i '$d' r/jobs/*/journal.jsonl; howbig status r --json").out, warned);
+}
+
+TEST_CASE("agree says how much it compared, and when that was nothing", "[study]") {
+  Sandbox box;
+  write_example_study(box);
+  CHECK_THAT(box.run("howbig study s/paper.toml --out r --only mesh").err,
+             Has("the tools agree on 1 result compared") && !Has("warning"));
+  write_example_study(box, replace_all(kExampleStudy, "only.old = [5]", "only.old = [6]"));
+  CHECK_THAT(box.run("howbig study s/paper.toml --out q --only mesh").err,
+             Has("mesh: nothing was compared") && !Has("tools agree"));
 }
 
 }  // namespace howbig::test
