@@ -12,6 +12,13 @@ std::string law_of(const std::function<double(double)>& seconds) {
   return growth ? growth->law_name() + " " + growth->formula() : "none";
 }
 
+std::optional<Growth> law_through(const std::map<Size, double>& seconds) {
+  std::vector<Trial> trials;
+  trials.reserve(seconds.size());
+  for (const auto& [n, took] : seconds) trials.push_back({n, Fit::fits, {{"time", took}}});
+  return fit_growth(trials, "time");
+}
+
 }  // namespace
 
 TEST_CASE("the growth law is named through the start-up cost", "[search]") {
@@ -28,6 +35,38 @@ TEST_CASE("no law is claimed for a cliff or for scatter", "[search]") {
     scatter.push_back({n *= 2, Fit::fits, {{"time", seconds}}});
   }
   CHECK_FALSE(fit_growth(scatter, "time"));
+}
+
+TEST_CASE("no law is claimed from too little", "[search]") {
+  CHECK_FALSE(law_through({{1, 0.002}, {2, 0.05}, {3, 1.2}}));
+  CHECK_FALSE(law_through({{4, 0.0025}, {5, 0.0026}, {6, 0.008}, {9, 3}}));
+  CHECK_FALSE(law_through({{200, 55}, {1000, 240}, {2000, 290}, {4000, 380}, {10000, 1200}}));
+  CHECK(law_through({{10, 3.1}, {20, 6.3}, {40, 12.4}, {80, 25.2}}).value().formula() == "n^1.0");
+}
+
+TEST_CASE("noise withholds a law rather than changing it", "[search]") {
+  constexpr int kCurves = 600;
+  const auto [noise, least_named] = GENERATE(std::pair{0.02, 0.75}, std::pair{0.15, 0.15});
+  std::mt19937 random(1);
+  int named = 0;
+  int wrong = 0;
+  for (int curve = 0; curve < kCurves; ++curve) {
+    const bool exponential = curve % 2 == 1;
+    const double rate = 1 + curve % 3 + (exponential ? 1 : 0);
+    std::map<Size, double> seconds;
+    for (int step = 0; step < 5 + curve % 4 / 2; ++step) {
+      const Size n = exponential ? 1 + 2 * step : Size{10} << step;
+      const double work = exponential ? std::pow(rate, n) : std::pow(2, rate * step);
+      seconds[n] = (1 + work) * std::lognormal_distribution<>(0, noise)(random);
+    }
+    const auto growth = law_through(seconds);
+    if (!growth) continue;
+    ++named;
+    const bool same_law = (growth->law == Growth::Law::exponential) == exponential;
+    wrong += same_law && std::abs(growth->rate / rate - 1) < 0.25 ? 0 : 1;
+  }
+  CHECK(wrong <= kCurves / 50);
+  CHECK(named >= least_named * kCurves);
 }
 
 TEST_CASE("a forecast uses its time, and its interval holds the bound", "[search]") {
