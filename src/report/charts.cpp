@@ -6,6 +6,8 @@
 namespace howbig {
 namespace {
 
+constexpr const char* kMixedBuilds = "mixed builds";
+
 std::size_t style_of(const Figures& figures, const std::string& tool) {
   return static_cast<std::size_t>(std::find(figures.tools.begin(), figures.tools.end(), tool) -
                                   figures.tools.begin());
@@ -39,15 +41,19 @@ Points sample(const Growth& growth, double from, double to, bool log_x, double u
 
 Curve curve_of(const Series& series, const std::string& resource, bool log_x, double unit) {
   Curve curve{series.tool};
+  if (series.mixed_builds) curve.remarks = {kMixedBuilds};
   const auto limit = series.budget.find(resource);
   double least = HUGE_VAL;
   for (const auto& [size, instance] : series.measured) {
     const auto n = static_cast<double>(size);
     const auto value = resource == "time" ? instance.median_seconds : instance.median_bytes;
+    const auto cheapest = resource == "time" ? instance.min_seconds : instance.min_bytes;
     if (log_x && size == 0) continue;
     if (value > 0) {
       curve.passes.push_back({n, *value / unit});
       least = std::min(least, *value / unit);
+    } else if (!value && cheapest > 0) {
+      curve.rare_passes.push_back({n, *cheapest / unit});
     } else if (instance.limited_by == resource && limit != series.budget.end()) {
       curve.overruns.push_back({n, limit->second / unit});
     }
@@ -76,7 +82,37 @@ std::optional<double> common_budget(const std::vector<const Series*>& group,
   return common;
 }
 
+struct Attempts {
+  std::vector<std::pair<double, bool>> solved;  ///< Each time, and whether it is a median.
+  std::size_t given = 0;
+  std::size_t not_run = 0;
+  bool mixed_builds = false;
+
+  void add(const Instance& instance) {
+    const auto seconds = instance.median_seconds ? instance.median_seconds : instance.min_seconds;
+    if (seconds > 0) solved.emplace_back(*seconds, instance.median_seconds.has_value());
+    not_run += instance.runs == 0 ? 1 : 0;
+  }
+};
+
+// A tool that was given fewer instances, or did not run some, must not look as if it failed them.
+Curve cactus_curve(const std::string& tool, Attempts attempts, bool given_alike) {
+  Curve curve{tool};
+  if (!given_alike) curve.remarks.push_back("of " + std::to_string(attempts.given));
+  if (attempts.not_run > 0) curve.remarks.push_back(std::to_string(attempts.not_run) + " not run");
+  if (attempts.mixed_builds) curve.remarks.emplace_back(kMixedBuilds);
+  std::sort(attempts.solved.begin(), attempts.solved.end());
+  for (double count = 0; const auto& [seconds, is_median] : attempts.solved) {
+    (is_median ? curve.passes : curve.rare_passes).push_back({++count, seconds});
+  }
+  return curve;
+}
+
 }  // namespace
+
+std::string Curve::remark() const {
+  return remarks.empty() ? "" : " (" + join(remarks, ", ") + ")";
+}
 
 std::vector<Chart> growth_charts(const Figures& figures) {
   std::map<std::string, std::vector<const Series*>> by_model;
@@ -92,7 +128,7 @@ std::vector<Chart> growth_charts(const Figures& figures) {
       for (const Series* series : group) {
         Curve curve = curve_of(*series, resource, chart.log_x, unit);
         curve.style = style_of(figures, series->tool);
-        if (!curve.passes.empty() || !curve.overruns.empty()) {
+        if (!curve.passes.empty() || !curve.rare_passes.empty() || !curve.overruns.empty()) {
           chart.curves.push_back(std::move(curve));
         }
       }
@@ -106,31 +142,27 @@ std::vector<Chart> cactus_charts(const Figures& figures) {
   const bool any_fixed =
       std::any_of(figures.series.begin(), figures.series.end(),
                   [](const Series& series) { return !series.instances.empty(); });
-  std::map<std::string, std::vector<double>> times;
-  std::map<std::string, std::size_t> attempted;
+  std::map<std::string, Attempts> by_tool;
   std::vector<const Series*> all;
   for (const Series& series : figures.series) {
     all.push_back(&series);
-    attempted[series.tool] += series.instances.size();
+    Attempts& attempts = by_tool[series.tool];
+    attempts.given += series.instances.size();
+    attempts.mixed_builds = attempts.mixed_builds || series.mixed_builds;
     for (const auto& [n, instance] : any_fixed ? series.instances : series.measured) {
-      if (instance.median_seconds > 0) times[series.tool].push_back(*instance.median_seconds);
+      attempts.add(instance);
     }
   }
-  if (times.empty()) return {};
+  const bool given_alike = std::all_of(by_tool.begin(), by_tool.end(), [&](const auto& other) {
+    return other.second.given == by_tool.begin()->second.given;
+  });
   Chart chart{"", "instances solved", "time for each (s)", false, true, common_budget(all, "time")};
   for (const std::string& tool : figures.tools) {
-    if (!times.contains(tool)) continue;
-    std::sort(times[tool].begin(), times[tool].end());
-    // A tool that was given fewer instances must not look as if it failed the rest.
-    const bool alike = std::all_of(attempted.begin(), attempted.end(), [&](const auto& other) {
-      return other.second == attempted[tool];
-    });
-    const std::string name = alike ? tool : tool + " (of " + std::to_string(attempted[tool]) + ")";
-    Curve& curve = chart.curves.emplace_back(Curve{name, style_of(figures, tool)});
-    for (const double seconds : times[tool]) {
-      curve.passes.push_back({static_cast<double>(curve.passes.size() + 1), seconds});
-    }
+    if (by_tool[tool].solved.empty()) continue;
+    chart.curves.push_back(cactus_curve(tool, by_tool[tool], given_alike));
+    chart.curves.back().style = style_of(figures, tool);
   }
+  if (chart.curves.empty()) return {};
   return {chart};
 }
 

@@ -16,9 +16,13 @@ struct Curve {
   std::string name;
   std::size_t style = 0;  ///< The tool's place in the report, so that it looks the same everywhere.
   Points passes{};
-  Points overruns{};  ///< Drawn at the limit: the true cost is somewhere above.
+  Points rare_passes{};  ///< Sizes that fit but have no median, at their cheapest pass.
+  Points overruns{};     ///< Drawn at the limit: the true cost is somewhere above.
   Points fitted{};
   std::string formula{};
+  Strings remarks{};  ///< For the key, as a plot is seen without the report's notes.
+
+  std::string remark() const;  ///< " (of 12, 2 not run)", or nothing.
 };
 
 /// The y axis is logarithmic.

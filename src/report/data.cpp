@@ -26,6 +26,7 @@ void for_each_entry(const Figures& figures, Visit visit) {
       Json json{{"model", series.model}, {"tool", series.tool}};
       json.update(entry);
       if (!series.hardware.empty()) json["hardware"] = join(series.hardware, "; ");
+      json["warnings"] = series.warnings;
       return json;
     };
     if (series.limit) {
@@ -42,6 +43,7 @@ void for_each_entry(const Figures& figures, Visit visit) {
 }
 
 std::string csv_cell(const Json& value) {
+  if (value.is_array()) return csv_cell(join(value.get<Strings>(), " | "));
   if (!value.is_string()) return dump(value);
   std::string text = printable(value.get_ref<const std::string&>());
   if (trim(text).find_first_of("=+-@") == 0) text.insert(0, "'");
@@ -56,14 +58,16 @@ std::string to_csv(const Figures& figures) {
                         "largest",      "over",           "limited_by",  "runs",
                         "passes",       "median_seconds", "min_seconds", "max_seconds",
                         "median_bytes", "hardware"};
-  std::string out = "kind," + join(columns, ",") + ",mixed_hardware\n";
-  for_each_entry(figures, [&](const char* kind, const Json& entry) {
+  std::string out = "kind," + join(columns, ",") + ",mixed_hardware,warnings\n";
+  const auto add_row = [&](const char* kind, const Json& entry) {
     out += kind;
     for (const std::string& column : columns) {
       out += "," + (entry.contains(column) ? csv_cell(entry[column]) : "");
     }
-    out += figures.mixed_hardware ? ",true\n" : ",false\n";
-  });
+    out += (figures.mixed_hardware ? ",true," : ",false,") + csv_cell(entry["warnings"]) + "\n";
+  };
+  for_each_entry(figures, add_row);
+  for (const std::string& warning : figures.agreement) add_row("warning", {{"warnings", warning}});
   return out;
 }
 

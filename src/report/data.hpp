@@ -5,7 +5,8 @@
 
 namespace howbig {
 
-/// One row for each limit and each instance. No name becomes a formula in a spreadsheet.
+/// One row for each limit, each instance and each warning about agreement. No name becomes a
+/// formula in a spreadsheet.
 std::string to_csv(const Figures& figures);
 std::string to_json_report(const Figures& figures);
 

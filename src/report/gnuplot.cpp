@@ -33,6 +33,7 @@ std::string key_title(const Curve& curve) {
     if (contains("^_@&~{}\\", {&c, 1})) title += '\\';
     title += c;
   }
+  title += curve.remark();
   if (!curve.formula.empty()) title += ", " + replace_all(curve.formula, "^", "^{") + "}";
   return literal(title);
 }
@@ -49,13 +50,14 @@ class Panel {
       add(curve.passes,
           fmt::format("with {} pt {} ps 0.65 {} title {}", chart.joined ? "linespoints" : "points",
                       mark, colour, key_title(curve)));
+      // Each solid mark follows its hollow twin.
+      add(curve.rare_passes,
+          fmt::format("with points pt {} ps 0.65 {} {}", mark - 1, colour,
+                      curve.passes.empty() ? "title " + key_title(curve) : "notitle"));
       add(curve.overruns, fmt::format("with points pt 2 ps 0.8 lw 1.8 {} notitle", colour));
     }
-    if (std::any_of(chart.curves.begin(), chart.curves.end(),
-                    [](const Curve& c) { return !c.overruns.empty(); })) {
-      layers_.emplace_back(
-          "keyentry with points pt 2 ps 0.8 lw 1.8 lc rgb '#555555' title 'over budget'");
-    }
+    explain(&Curve::rare_passes, "pt 6 ps 0.65", "best run; no median");
+    explain(&Curve::overruns, "pt 2 ps 0.8 lw 1.8", "over budget");
   }
 
   std::string script() const {
@@ -70,6 +72,14 @@ set ylabel {} offset 1,0
   }
 
  private:
+  void explain(Points Curve::*points, std::string_view mark, std::string_view meaning) {
+    if (std::any_of(chart_.curves.begin(), chart_.curves.end(),
+                    [&](const Curve& curve) { return !(curve.*points).empty(); })) {
+      layers_.push_back(
+          fmt::format("keyentry with points {} lc rgb '#555555' title '{}'", mark, meaning));
+    }
+  }
+
   std::string x_axis() const {
     if (chart_.log_x) {
       const double margin = std::pow(std::max(x_[1] / x_[0], 2.0), 0.04);

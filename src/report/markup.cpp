@@ -37,7 +37,7 @@ constexpr std::string_view kUnicodeMacro =
 
 std::string escape_latex_unicode(const std::string& run) {
   static const StringMap kSymbols{
-      {"±", R"($\pm$)"}, {"≥", R"($\geq$)"}, {"≈", R"($\approx$)"}, {"–", "--"}};
+      {"±", R"($\pm$)"}, {"≥", R"($\geq$)"}, {"≈", R"($\approx$)"}, {"–", "--"}, {"µ", R"($\mu$)"}};
   if (const auto symbol = kSymbols.find(run); symbol != kSymbols.end()) return symbol->second;
   std::string pairs;
   for (std::size_t at = 0; const char32_t point : code_points(run)) {
@@ -102,9 +102,8 @@ std::string latex_table(const Table& table) {
       if (column < table.label_columns) {
         same_labels = same_labels && cell.text == (*above)[column].text;
       }
-      const bool formula = cell.is_formula && !cell.text.empty();
-      cells.push_back(formula ? "$" + replace_all(cell.text, "^", "^{") + "}$"
-                              : escape_latex(cell.text));
+      cells.push_back(escape_latex(cell.text));
+      if (!cell.formula.empty()) cells.back() += "$" + replace_all(cell.formula, "^", "^{") + "}$";
       if (column < table.label_columns && same_labels) cells.back().clear();
     }
     if (has_runs_of_rows && above != nullptr && !same_labels) out += "\\addlinespace\n";
@@ -125,12 +124,15 @@ std::string escape_html(std::string_view text) {
 }
 
 std::string to_latex(const std::vector<Table>& tables, const Strings& notes) {
+  // A line for each note, as TeX cannot read a line of any length.
+  const std::string small_print = join(each(notes, escape_latex), "\n");
   std::string body;
   for (const Table& table : tables) {
-    body += fmt::format("{}% {}\n{}\\par\\smallskip{{\\footnotesize {} {}\\par}}\n",
+    body += fmt::format("{}% {}\n{}\\par\\smallskip{{\\footnotesize {}\n{}\\par}}\n",
                         body.empty() ? "" : "\n\\bigskip\n", table.title, latex_table(table),
-                        escape_latex(table.legend), escape_latex(join(notes, " ")));
+                        escape_latex(table.legend), small_print);
   }
+  if (tables.empty()) body = fmt::format("{{\\footnotesize {}\\par}}\n", small_print);
   return fmt::format("% Made by howbig report. Needs \\usepackage{{booktabs}}.\n{}{}",
                      contains(body, "\\howbigtext") ? kUnicodeMacro : "", body);
 }
@@ -146,7 +148,7 @@ std::string to_markdown(const std::vector<Table>& tables, const Strings& notes) 
     add_row(alignments);
     for (const auto& row : table.rows) {
       Strings cells;
-      for (const TableCell& cell : row) cells.push_back(escape_markdown(cell.text));
+      for (const TableCell& cell : row) cells.push_back(escape_markdown(cell.text + cell.formula));
       add_row(cells);
     }
     out += "\n" + escape_markdown(table.legend) + "\n\n";
@@ -177,7 +179,7 @@ std::string to_html(const Table& table) {
     for (std::size_t column = 0; const TableCell& cell : row) {
       out += fmt::format("<td{}{}>{}</td>", alignment(column++),
                          cell.rank ? fmt::format(" data-rank={}", *cell.rank) : "",
-                         escape_html(cell.text));
+                         escape_html(cell.text + cell.formula));
     }
     out += "\n";
   }

@@ -11,9 +11,10 @@
 namespace howbig {
 
 void fields(auto& each, Is<Curve> auto& curve) {
-  each("name", curve.name);
+  each("name", curve.name + curve.remark());
   each("colour", std::string(kColours.at(curve.style % kColours.size())));
   each("passes", curve.passes);
+  each("rare_passes", curve.rare_passes);
   each("overruns", curve.overruns);
   each("fitted", curve.fitted);
   each("formula", curve.formula);
@@ -54,7 +55,6 @@ Json details(const Record& record, bool with_output) {
   for (const Snapshot& snapshot : record.environments) environments.push_back(encode(snapshot));
   return {{"command", format_command(record.header.request.command)},
           {"options", record.header.request.settings.values},
-          {"warnings", record.result ? record.result->warnings : Strings()},
           {"probes", std::move(probes)},
           {"environments", std::move(environments)}};
 }
@@ -92,8 +92,8 @@ std::string to_page(const Collection& parts, const Figures& figures, bool with_o
   if (!limits.rows.empty()) page += to_html(limits);
 
   page +=
-      "<h2>Growth</h2>\n<p class=legend>Lines are fitted laws; a cross is a run that went over "
-      "budget. "
+      "<h2>Growth</h2>\n<p class=legend>Lines are fitted laws; a cross is a size that went over "
+      "budget; a ring is the best run of a size that fits but has no median. "
       "Drag to zoom, double-click to go back.</p>\n<div class=charts>\n";
   std::vector<Chart> charts = growth_charts(figures);
   if (figures.series.size() > 1) {

@@ -1,12 +1,12 @@
 #include "report/tables.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include <fmt/format.h>
 
 #include "order/units.hpp"
+#include "report/magnitudes.hpp"
 
 namespace howbig {
 namespace {
@@ -60,60 +60,99 @@ std::vector<TableCell>& start_row(Table& table, const Figures& figures, const Li
   return row;
 }
 
+// The law of the resource that the row names. Where it names none of the budget, the cell does.
+TableCell growth_cell(const Series& series, bool names_resource) {
+  const std::string& cause = series.limit->limited_by;
+  Strings candidates;
+  if (series.budget.contains(cause)) {
+    candidates = {cause};
+  } else if (is_bytes(cause)) {
+    candidates = {cause == "machine_memory" ? "memory" : cause};
+  } else {
+    for (const auto& [resource, limit] : series.budget) {
+      candidates.insert(resource == "time" ? candidates.begin() : candidates.end(), resource);
+    }
+  }
+  for (const std::string& resource : candidates) {
+    const auto growth = series.growth.find(resource);
+    if (growth == series.growth.end()) continue;
+    const bool evident = names_resource && resource == cause;
+    return {evident ? "" : replace_all(resource, "_", " ") + ": ", {}, growth->second.formula()};
+  }
+  return {};
+}
+
 std::vector<TableCell> limit_cells(const Series* series) {
   if (series == nullptr || !series->limit) return {{"n/a"}, {""}, {""}};
   const Result& result = *series->limit;
   const auto size = result.estimate ? result.estimate : result.largest;
   std::string bound = size ? std::to_string(*size) : "–";
   std::string cause = replace_all(result.limited_by, "_", " ");
+  bool names_resource = true;
   if (result.status == "estimated") {
     bound = fmt::format("≈ {} ({}–{})", bound, *result.low, *result.high);
   } else if (result.status == "none") {
     bound = "none";
   } else if (result.status != "found") {
+    names_resource = false;
     if (size && result.status != "failed") bound = "≥ " + bound;
     cause = result.status == "max" ? "largest allowed"
                                    : replace_all(result.status, "searching", "unfinished");
   }
-  const auto growth = series->growth.find(result.limited_by == "memory" ? "memory" : "time");
   return {{bound, size ? std::optional(static_cast<double>(*size)) : std::nullopt},
           {cause},
-          {growth != series->growth.end() ? growth->second.formula() : "", {}, true}};
+          growth_cell(*series, names_resource)};
 }
 
-int decimals_for(double value) {
-  return value > 0 ? std::clamp(2 - static_cast<int>(std::floor(std::log10(value))), 0, 4) : 0;
-}
+struct ColumnUnits {
+  Unit time;
+  Unit memory;
+};
 
-std::vector<TableCell> instance_cells(const Series* series, Size n) {
-  if (series == nullptr || !series->instances.contains(n)) return {{"n/a"}, {""}};
-  const Instance& instance = series->instances.at(n);
-  if (instance.status != "ok") {
-    const bool inferred = instance.status == "inferred";
-    std::string text = inferred ? outcome_name(overrun_of(instance.limited_by)) : instance.status;
-    if (text == "memout") text = "out of memory";
-    if (text == "cpuout") text = "timeout";
-    if (text == "over") text = "over budget";
-    if (instance.passes > 0) text += fmt::format(" [{}/{}]", instance.passes, instance.runs);
-    return {{inferred ? "(" + text + ")" : text, 1e300}, {""}};
-  }
-  std::vector<TableCell> cells{{"", instance.median_seconds}, {"", instance.median_bytes}};
-  if (instance.median_seconds) {
-    const int decimals = decimals_for(*instance.median_seconds);
-    cells[0].text = fmt::format("{:.{}f}", *instance.median_seconds, decimals);
-    if (instance.passes > 1) {
-      cells[0].text +=
-          fmt::format(" ± {:.{}f}", (*instance.max_seconds - *instance.min_seconds) / 2, decimals);
+ColumnUnits units_for(const Figures& figures) {
+  double seconds = 0;
+  double bytes = 0;
+  for (const Series& series : figures.series) {
+    for (const auto& [n, instance] : series.instances) {
+      seconds = std::max(seconds, instance.median_seconds.value_or(0));
+      bytes = std::max(bytes, instance.median_bytes.value_or(0));
     }
   }
-  if (instance.passes < instance.runs) {
-    cells[0].text += fmt::format(" [{}/{}]", instance.passes, instance.runs);
+  return {time_unit(seconds), memory_unit(bytes)};
+}
+
+std::string status_text(const std::string& status) {
+  static const StringMap kWords{
+      {"ok", "fits"}, {"memout", "out of memory"}, {"cpuout", "timeout"}, {"over", "over budget"}};
+  const auto word = kWords.find(status);
+  return word != kWords.end() ? word->second : status;
+}
+
+TableCell time_cell(const Instance& instance, const Unit& unit) {
+  TableCell cell{status_text(instance.status)};
+  if (instance.median_seconds) {
+    const double spread = (*instance.max_seconds - *instance.min_seconds) / 2 / unit.size;
+    cell = {legible(*instance.median_seconds / unit.size, 3,
+                    instance.passes > 1 ? std::optional(spread) : std::nullopt),
+            instance.median_seconds};
+  } else if (instance.runs > 0) {
+    cell.rank = instance.fit == Fit::fits ? 1e299 : 1e300;
   }
+  if (instance.passes > 0 && instance.passes < instance.runs) {
+    cell.text += fmt::format(" [{}/{}]", instance.passes, instance.runs);
+  }
+  return cell;
+}
+
+std::vector<TableCell> instance_cells(const Series* series, Size n, const ColumnUnits& units) {
+  if (series == nullptr || !series->instances.contains(n)) return {{"n/a"}, {""}};
+  const Instance& instance = series->instances.at(n);
+  TableCell memory{"", instance.median_bytes};
   if (instance.median_bytes) {
-    const double mebibytes = *instance.median_bytes / (1 << 20);
-    cells[1].text = fmt::format("{:.{}f}", mebibytes, std::min(1, decimals_for(mebibytes)));
+    const double amount = *instance.median_bytes / units.memory.size;
+    memory.text = legible(amount, amount < 10 ? 2 : 3);
   }
-  return cells;
+  return {time_cell(instance, units.time), memory};
 }
 
 void append(std::vector<TableCell>& row, const std::vector<TableCell>& cells) {
@@ -145,10 +184,12 @@ Table limits_table(const Figures& figures) {
 }
 
 Table instances_table(const Figures& figures) {
-  Table table = frame(figures, "Instances", {"n"}, {"time (s)", "MiB"});
+  const ColumnUnits units = units_for(figures);
+  Table table =
+      frame(figures, "Instances", {"n"}, {"time (" + units.time.name + ")", units.memory.name});
   table.legend =
-      "Median ± half the range of the runs; [passes/runs] where some did not pass. "
-      "Outcomes in parentheses are inferred from a smaller size.";
+      "Median ± half the range of the passes; [passes/runs] where some did not pass, and no "
+      "median unless most did.";
   for (const Line& line : lines_of(figures)) {
     std::set<Size> sizes;
     for (const Series* series : line) {
@@ -158,7 +199,7 @@ Table instances_table(const Figures& figures) {
     for (const Size n : sizes) {
       auto& row = start_row(table, figures, line);
       row.push_back({std::to_string(n), static_cast<double>(n)});
-      for (const Series* series : line) append(row, instance_cells(series, n));
+      for (const Series* series : line) append(row, instance_cells(series, n, units));
     }
   }
   return table;

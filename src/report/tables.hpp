@@ -12,7 +12,7 @@ namespace howbig {
 struct TableCell {
   std::string text;
   std::optional<double> rank{};  ///< To sort by, where the text would mislead.
-  bool is_formula = false;       ///< Such as n^2.0
+  std::string formula{};         ///< Follows the text; such as n^2.0
 };
 
 struct Table {

@@ -8,10 +8,9 @@ TEST_CASE("tables show limits, overruns and what does not apply", "[report]") {
   write_example_study(box);
   box.run("howbig study s/paper.toml --out r");
   CHECK_THAT(box.run("howbig report r").out,
-             Has("| ring | 50 | work |") && Has("| over budget |") && Has("| (over budget) |") &&
-                 Has("| n/a |") && Has(" ± "));
+             Has("| ring | 50 | work |") && Has("| over budget |") && Has("| n/a |") && Has(" ± "));
   CHECK_THAT(box.run("howbig report r --format csv").out,
-             Has("\nlimit,ring,old,,found,10,11,work,") && Has("\ninstance,ring,old,40,inferred,"));
+             Has("\nlimit,ring,old,,found,10,11,work,") && Has("\ninstance,ring,old,20,over,"));
   CHECK(box.run("howbig report r --json").json()["instances"].size() == 11);
 
   SECTION("the same bytes from a copy, elsewhere and later") {
@@ -43,7 +42,9 @@ TEST_CASE("a median counts the runs that did not pass", "[report]") {
   };
   CHECK(instance({3, 1, 2}).median_seconds == 2);
   CHECK(instance({1, 2, -1}).median_seconds == 2);
-  CHECK(instance({1, -1, -1}).status == "timeout");
+  CHECK(instance({1, -1, -1}).status == "ok");
+  CHECK_FALSE(instance({1, -1, -1}).median_seconds);
+  CHECK_FALSE(instance({1, -1}).median_seconds);
 }
 
 TEST_CASE("names stay text in every format", "[report]") {

@@ -1,0 +1,89 @@
+#include "report/instance.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace howbig {
+namespace {
+
+using Runs = std::vector<const Probe*>;
+
+int runs_to_decide(const Record& record) {
+  constexpr double kMostRuns = 999;
+  const auto runs = to_number(trim(record.header.request.settings.one("runs").value_or("1")));
+  return static_cast<int>(std::clamp<double>(runs.value_or(1), 1, kMostRuns));
+}
+
+// Runs that did not pass count as dearer than any that did, so a median exists only if most passed.
+std::optional<double> median_of_all(std::vector<double> passes, int others) {
+  passes.resize(passes.size() + static_cast<std::size_t>(others), HUGE_VAL);
+  const auto middle = median(passes);
+  return middle < HUGE_VAL ? middle : std::nullopt;
+}
+
+void add_costs(Instance& instance, const Runs& runs) {
+  std::vector<double> seconds;
+  std::vector<double> bytes;
+  for (const Probe* probe : runs) {
+    if (probe->outcome != Outcome::ok) continue;
+    if (probe->seconds) seconds.push_back(*probe->seconds);
+    if (probe->bytes) bytes.push_back(static_cast<double>(*probe->bytes));
+  }
+  if (!seconds.empty()) {
+    instance.min_seconds = *std::min_element(seconds.begin(), seconds.end());
+    instance.max_seconds = *std::max_element(seconds.begin(), seconds.end());
+  }
+  if (!bytes.empty()) instance.min_bytes = *std::min_element(bytes.begin(), bytes.end());
+  instance.median_seconds = median_of_all(std::move(seconds), instance.runs - instance.passes);
+  instance.median_bytes = median_of_all(std::move(bytes), instance.runs - instance.passes);
+}
+
+// A collapse is the one verdict that a size owes to its neighbours.
+bool fits_alone(const Runs& runs, int votes) {
+  std::vector<Trial> trials;
+  for (const Probe* probe : runs) trials.push_back(*as_trial(*probe));
+  return verdicts(trials, votes).begin()->second == Fit::fits;
+}
+
+Instance sum_up(const Runs& runs, Fit fit, int votes) {
+  Instance instance{.runs = static_cast<int>(runs.size()), .fit = fit};
+  for (const Probe* probe : runs) {
+    instance.passes += probe->outcome == Outcome::ok ? 1 : 0;
+    if (fit != Fit::over || !is_overrun(probe->outcome)) continue;
+    instance.status = outcome_name(probe->outcome);
+    instance.limited_by = probe->limited_by;
+  }
+  if (fit == Fit::fits) {
+    instance.status = "ok";
+    add_costs(instance, runs);
+  } else if (fit == Fit::failed) {
+    instance.status = fits_alone(runs, votes) ? "collapsed" : "failed";
+  }
+  return instance;
+}
+
+}  // namespace
+
+Instances judge_sizes(const std::vector<const Record*>& records, const std::vector<Trial>& trials) {
+  std::map<Size, Runs> runs;
+  int votes = 1;
+  for (const Record* record : records) {
+    votes = std::max(votes, runs_to_decide(*record));
+    for (const Probe& probe : record->probes) {
+      if (probe.outcome != Outcome::interrupted) runs[probe.n].push_back(&probe);
+    }
+  }
+  Instances instances;
+  for (const auto& [n, fit] : verdicts(trials, votes)) {
+    instances.emplace_hint(instances.end(), n, sum_up(runs.at(n), fit, votes));
+  }
+  return instances;
+}
+
+std::optional<double> median(std::vector<double>& values) {
+  if (values.empty()) return {};
+  std::sort(values.begin(), values.end());
+  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+}
+
+}  // namespace howbig

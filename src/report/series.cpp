@@ -1,0 +1,180 @@
+#include "report/series.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "journal/instances.hpp"
+#include "journal/summary.hpp"
+#include "report/mixtures.hpp"
+
+namespace howbig {
+namespace {
+
+using Records = std::vector<const Record*>;
+
+std::vector<Trial> trials_of(const Records& records) {
+  std::vector<Trial> trials;
+  for (const Record* record : records) {
+    std::vector<Trial> more = as_trials(record->probes);
+    trials.insert(trials.end(), std::move_iterator(more.begin()), std::move_iterator(more.end()));
+  }
+  return trials;
+}
+
+// Runs are counted together only if they measured the same thing. Otherwise the search stands
+// alone.
+Records comparable_records(const std::vector<const Part*>& parts) {
+  Records records = records_of(parts);
+  if (records.size() < 2) return records;
+  const bool same_budget = std::all_of(records.begin(), records.end(), [&](const Record* record) {
+    return record->header.budget == records.front()->header.budget;
+  });
+  if (same_budget && !hardware_differs(records) && differing_files(parts).empty()) return records;
+  const auto search = std::find_if(records.rbegin(), records.rend(), [](const Record* record) {
+    return record->header.kind != kInstances;
+  });
+  return {search != records.rend() ? *search : records.back()};
+}
+
+void add_measurements(Series& series, const Records& records) {
+  if (records.empty()) return;
+  const std::vector<Trial> trials = trials_of(records);
+  series.budget = records.front()->header.budget;
+  series.measured = judge_sizes(records, trials);
+  Amounts resources = series.budget;
+  resources.insert({{"time", 0}, {"memory", 0}});
+  for (const auto& [resource, limit] : resources) {
+    if (const auto growth = fit_growth(trials, resource)) series.growth[resource] = *growth;
+  }
+}
+
+// Timings come from a record's own runs, which took turns with the other tools'. Where the search's
+// runs change a verdict, they are shown too.
+Instances instances_run(const Record& record, const Series& series, const Records& counted) {
+  if (counted == Records{&record}) return series.measured;
+  Instances own = judge_sizes({&record}, as_trials(record.probes));
+  if (counted.size() < 2) return own;
+  for (auto& [n, instance] : own) {
+    if (const Instance& all = series.measured.at(n); all.fit != instance.fit) instance = all;
+  }
+  return own;
+}
+
+Instances instances_of(const Part& part, const Series& series, const Records& counted) {
+  Instances known;
+  if (const auto& record = part.record) {
+    known = instances_run(*record, series, counted);
+    const Instance skipped{.status = "not run"};
+    for (const Size n : skipped_instances(part.cell, *record)) known.emplace(n, skipped);
+    if (record->result) {
+      for (const Size n : record->result->inferred) known.emplace(n, skipped);
+    }
+  }
+  if (part.cell.name.empty()) return known;
+  const Instance missing{.status = part.error.empty() ? "pending" : "error"};
+  Instances fixed;
+  for (const Size n : part.cell.instances) fixed[n] = known.contains(n) ? known.at(n) : missing;
+  return fixed;
+}
+
+// A size that the result rests on, and that stands otherwise once all of its runs are counted.
+std::optional<Size> overturned(const Result& result, const Instances& measured) {
+  for (const auto& [n, fit] : {std::pair{result.largest, Fit::fits},
+                               {result.over, Fit::over},
+                               {result.failed_at, Fit::failed}}) {
+    if (n && measured.contains(*n) && measured.at(*n).fit != fit) return n;
+  }
+  return {};
+}
+
+Result recounted(const Record& search, const Records& counted) {
+  Record all{.header = search.header};
+  for (const Record* record : counted) {
+    all.probes.insert(all.probes.end(), record->probes.begin(), record->probes.end());
+  }
+  Result result = standing(all);
+  if (result.status == "searching" && search.result) result.status = "disputed";
+  result.probes = static_cast<int>(search.probes.size());
+  result.spent_seconds = search.spent();
+  return result;
+}
+
+void set_limit(Series& series, const Record& search, Result result, const Records& counted) {
+  const bool has_order = !search.header.request.settings.values.empty();
+  const bool is_counted = std::find(counted.begin(), counted.end(), &search) != counted.end();
+  if (const auto n = overturned(result, series.measured); n && has_order && is_counted) {
+    series.warnings.push_back(fmt::format(
+        "counting all {} of its runs overturns the search's verdict on size {}, so the limit "
+        "shown is not the one recorded",
+        series.measured.at(*n).runs, *n));
+    result = recounted(search, counted);
+  }
+  result.next.reset();
+  if (result.status != "unfinished") result.reason.clear();
+  result.growth = series.growth;
+  series.limit = std::move(result);
+}
+
+void warn_of_instances(Series& series) {
+  std::optional<Size> collapsed;
+  std::optional<Size> beyond;
+  for (const auto& [n, instance] : series.instances) {
+    if (instance.status == "collapsed" && !collapsed) collapsed = n;
+    if (!series.limit || !instance.fit) continue;
+    if (instance.fit == Fit::fits && series.limit->over && n >= series.limit->over) beyond = n;
+    if (instance.fit != Fit::fits && n == series.limit->largest) {
+      series.warnings.push_back(
+          fmt::format("size {} fitted in the search, though not as an instance", n));
+    }
+  }
+  if (beyond) {
+    series.warnings.push_back(
+        fmt::format("size {} fitted as an instance, though size {} did not in the search", *beyond,
+                    *series.limit->over));
+  }
+  if (collapsed && !contains(join(series.warnings, " "), "cost collapses")) {
+    series.warnings.push_back(
+        fmt::format("cost collapses at size {}, which is not taken as fitting", *collapsed));
+  }
+}
+
+}  // namespace
+
+void add_once(Strings& list, const std::string& item) {
+  if (std::find(list.begin(), list.end(), item) == list.end()) list.push_back(item);
+}
+
+Records records_of(const std::vector<const Part*>& parts) {
+  Records records;
+  for (const Part* part : parts) {
+    if (part->record) records.push_back(&*part->record);
+  }
+  return records;
+}
+
+Series series_of(const std::vector<const Part*>& parts) {
+  Series series{parts.front()->cell.tool, parts.front()->cell.model};
+  const Records counted = comparable_records(parts);
+  add_measurements(series, counted);
+  for (const Part* part : parts) {
+    const bool is_search = part->cell.kind != kInstances;
+    if (!is_search || part->cell.name.empty()) {
+      series.instances = instances_of(*part, series, counted);
+    }
+    if (!part->record) {
+      if (is_search) series.limit = Result{.status = part->error.empty() ? "pending" : "error"};
+      continue;
+    }
+    Result result = standing(*part->record);
+    for (const std::string& warning : result.warnings) add_once(series.warnings, warning);
+    if (is_search) set_limit(series, *part->record, std::move(result), counted);
+    if (const Snapshot* snapshot = part->record->baseline()) {
+      add_once(series.hardware, hardware_summary(*snapshot));
+    }
+  }
+  warn_of_instances(series);
+  return series;
+}
+
+}  // namespace howbig

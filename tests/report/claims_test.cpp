@@ -1,0 +1,182 @@
+// What a report may claim: nothing that was not run, one verdict a size, and no figure without its
+// caveats.
+#include "support/example_study.hpp"
+
+namespace howbig::test {
+namespace {
+
+const Strings kFormats{"markdown", "latex", "csv", "json", "html"};
+
+// Without the page's data and scripts, which a reader does not see.
+std::string shown(const Sandbox& box, const std::string& format) {
+  const std::string report = box.run("howbig report r --format " + format).out;
+  return report.substr(0, report.find("<h2>Probes"));
+}
+
+Json instance_in(const Json& report, Size n) {
+  for (const Json& instance : report["instances"]) {
+    if (instance["n"] == n) return instance;
+  }
+  return {};
+}
+
+// Its work is its size, but for what the file "moods" lists for each run of size 20 in turn.
+void write_moody_tool(const Sandbox& box, const std::string& moods) {
+  box.write("moods", replace_all(moods, " ", "\n") + "\n");
+  box.script("tool", R"sh(work=$1
+if [ "$1" = 20 ] && [ -s "$HOME/moods" ]; then
+  work=$(head -1 "$HOME/moods"); sed -i 1d "$HOME/moods"
+fi
+echo "howbig: work=$work")sh");
+}
+
+void edit_journal(const Sandbox& box, const std::string& job, const std::string& script) {
+  REQUIRE(box.run(fmt::format("sed -i -E '{}' r/jobs/{}/journal.jsonl", script, job)).status == 0);
+}
+
+}  // namespace
+
+TEST_CASE("a skipped instance is shown as not run", "[report]") {
+  Sandbox box;
+  write_example_study(box, replace_all(kExampleStudy, "[5, 10, 20, 40]", "[5, 10, 20, 30, 40]"));
+  box.run("howbig study s/paper.toml --out r");
+  for (const std::string& format : kFormats) {
+    CHECK_THAT(shown(box, format), Has("not run") && !Has("(over budget)") && !Has("inferred\","));
+  }
+  CHECK_THAT(shown(box, "csv"), Has("\ninstance,ring,old,40,not run,,,,0,0,"));
+  const Json alone = box.run("howbig report r/jobs/ring.old.instances --json").json();
+  CHECK(instance_in(alone, 40)["status"] == "not run");
+  CHECK_FALSE(instance_in(alone, 40).contains("limited_by"));
+  box.run("howbig report r --cactus c.svg");
+  CHECK_THAT(box.read("c.svg"), Has("not run"));
+}
+
+TEST_CASE("a record's warnings reach every format, with its tool and model", "[report]") {
+  Sandbox box;
+  box.write("paper.toml", R"(time = "30s"
+max = 2
+repeats = 2
+agree = ["answer"]
+[tool.fickle]
+command = ["sh", "-c", "echo {n} $$"]
+[model.ring]
+instances = [1]
+)");
+  box.run("howbig study paper.toml --out r");
+  if (GENERATE(false, true)) edit_journal(box, "ring.fickle.instances", R"(/"type":"result"/d)");
+  for (const std::string& format : kFormats) {
+    const std::string label = format == "csv" ? "\ninstance,ring,fickle," : "fickle on ring: ";
+    CHECK_THAT(shown(box, format), Has(label) && Has("two runs of size 1 disagree") &&
+                                       Has("fickle does not report answer"));
+  }
+}
+
+TEST_CASE("a table's size has the verdict that its limit rests on", "[report]") {
+  Sandbox box;
+  box.write("t.csv", "n,time\n10,1\n20,TO\n20,TO\n20,9\n21,TO\n");
+  CHECK_THAT(box.run("howbig report --time 10s t.csv").out,
+             Has("| t | 20 | time |") && Has("| 20 | fits \\[1/3\\] |"));
+  const Json instance = instance_in(box.run("howbig report --time 10s t.csv --json").json(), 20);
+  CHECK(instance["status"] == "ok");
+  CHECK_FALSE(instance.contains("median_seconds"));
+  CHECK_THAT(box.run("howbig report --time 10s t.csv --format html").out,
+             Has(R"("rare_passes":[[20.0,9.0]],"overruns":[[21.0,10.0]])"));
+}
+
+TEST_CASE("a search's sizes are decided by as many runs as it used", "[report]") {
+  Sandbox box;
+  write_moody_tool(box, "20 99 99 99");
+  box.run("howbig run --limit work=50 --sizes 10,20 --runs 3 --out r -- ./tool {n}");
+  const Json report = box.run("howbig report r --json").json();
+  CHECK(report["limits"][0]["largest"] == 10);
+  CHECK(instance_in(report, 20)["status"] == "over");
+  CHECK(instance_in(report, 20)["passes"] == 1);
+}
+
+TEST_CASE("a search and the instances agree on a size that both ran", "[report]") {
+  Sandbox box;
+  const std::string first = GENERATE("instances", "search");
+  const std::string second = first == "search" ? "instances" : "search";
+  box.write("paper.toml", R"(limit.work = 25
+sizes = "10,20,30"
+[tool.t]
+command = ["./tool", "{n}"]
+[model.m]
+search = true
+instances = [20]
+)");
+  write_moody_tool(box, "99 99 99 99");
+  box.run(fmt::format("howbig study paper.toml --out r --only '*{}'", first));
+  box.write("moods", "");
+  box.run(fmt::format("howbig study paper.toml --out r --only '*{}'", second));
+  const Json report = box.run("howbig report r --json").json();
+  CHECK(instance_in(report, 20)["status"] == "ok");
+  CHECK(report["limits"][0]["largest"] == 20);
+  CHECK(contains(shown(box, "markdown"), "overturns the search's verdict on size 20") ==
+        (first == "search"));
+}
+
+TEST_CASE("a size whose cost collapsed is not shown as fitting", "[report]") {
+  Sandbox box;
+  box.write("t.csv", "n,time\n1,0.01\n1000,0.1\n1000000,1\n1000000000,5\n4294967296,0.01\n");
+  const Json report = box.run("howbig report t.csv --json").json();
+  CHECK(instance_in(report, 4294967296)["status"] == "collapsed");
+  CHECK_FALSE(instance_in(report, 4294967296).contains("median_seconds"));
+  CHECK_THAT(dump(report["notes"]), Has("cost collapses"));
+}
+
+TEST_CASE("a limit is shown with the law of its own resource", "[report]") {
+  Sandbox box;
+  std::string table = "n,time,cpu,gpu memory (MiB),my_states\n";
+  for (int n = 1; n <= 64; n *= 2) {
+    table += fmt::format("{0},{0},{1},{2},{3}\n", n, n * n, n * n * n, n * n * n * n);
+  }
+  box.write("t.csv", table + "65,65,4225,274625,17850625\n");
+  const auto limits = [&](const std::string& options) {
+    return box.run("howbig report t.csv --table limits " + options).out;
+  };
+  CHECK_THAT(limits("--time 1h --cpu-time 4100s"), Has("| cpu | n^2.0 |"));
+  CHECK_THAT(limits("--time 1h --gpu-memory 270000MiB"), Has("| gpu memory | n^3.0 |"));
+  CHECK_THAT(limits("--time 1h --limit my_states=17e6"), Has("| n^4.0 |"));
+  CHECK_THAT(limits("--time 1h --max 65"), Has("| largest allowed | time: n^1.0 |"));
+  CHECK_THAT(limits("--limit my_states=1e9 --max 65 --format latex"), Has("my states: $n^{4.0}$"));
+}
+
+TEST_CASE("times and memory are legible at any magnitude", "[report]") {
+  Sandbox box;
+  const auto report = [&](const std::string& rows) {
+    box.write("t.csv", "n,time (us),memory (B)\n" + rows);
+    return box.run("howbig report t.csv").out;
+  };
+  CHECK_THAT(report("10,3.1,2048\n80,25.2,40960\n"),
+             Has("| time (µs) | KiB |") && Has("| 3.10 | 2.0 |") && Has("| 25.2 | 40.0 |"));
+  CHECK_THAT(report("1,0.004,64\n"), Has("| time (ns) | bytes |") && Has("| 4.00 | 64.0 |"));
+  CHECK_THAT(report("1,3.1,64\n2,250,2048\n3,9e7,1073741824\n"), Has("| 3.10e-06 | 6.1e-05 |") &&
+                                                                     Has("| 0.000250 | 0.0020 |") &&
+                                                                     Has("| 90.0 | 1024 |"));
+}
+
+TEST_CASE("records of one tool from different builds are flagged", "[report]") {
+  Sandbox box;
+  write_example_study(box);
+  box.write("s/ring.pml", "ring");
+  box.write("s/mesh.pml", "mesh");
+  box.run("howbig study s/paper.toml --out r");
+  CHECK_THAT(shown(box, "markdown"), !Has("different builds"));
+
+  const auto [job, key] = GENERATE(std::pair{"ring.old.search", "target.executable"},
+                                   std::pair{"ring.old.search", "target.file.ring.pml"},
+                                   std::pair{"mesh.old.instances", "target.executable"});
+  edit_journal(box, job, fmt::format(R"(s/"{}":."value":"/&x/)", key));
+  for (const std::string& format : kFormats) {
+    CHECK_THAT(shown(box, format), Has("different builds") && Has(key));
+  }
+  CHECK_THAT(box.run("howbig report r --only new").out, !Has("different builds"));
+  box.run("howbig report r --plot p.svg");
+  CHECK_THAT(box.read("p.svg"), Has("old (mixed builds)"));
+
+  edit_journal(box, job, fmt::format(R"(s/"type":"probe",/&"changed_files":["{}"],/)", key));
+  CHECK_THAT(shown(box, "markdown"), !Has("different builds"));
+}
+
+}  // namespace howbig::test
