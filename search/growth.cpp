@@ -64,13 +64,13 @@ Approach approach_to_top(const Costs& all, double least) {
   Approach approach;
   const double top = all.back().value;
   double level = HUGE_VAL;
-  for (auto cost = all.rbegin(); cost != all.rend(); ++cost) {
-    if (approach.steps >= kAmpleSteps && cost->value * kWidestSpan < top) break;
-    approach.costs.push_back(*cost);
-    approach.span = std::max(approach.span, top / cost->value);
-    if (cost->value < kStep * least) break;
-    if (cost->value * kStep <= level && cost->value >= kClearOfLeast * least) {
-      level = cost->value;
+  for (const Cost& cost : Costs(all.rbegin(), all.rend())) {
+    if (approach.steps >= kAmpleSteps && cost.value * kWidestSpan < top) break;
+    approach.costs.push_back(cost);
+    approach.span = std::max(approach.span, top / cost.value);
+    if (cost.value < kStep * least) break;
+    if (cost.value * kStep <= level && cost.value >= kClearOfLeast * least) {
+      level = cost.value;
       ++approach.steps;
     }
   }
