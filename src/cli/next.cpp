@@ -10,8 +10,10 @@ int next(const Arguments& arguments) {
   arguments.expect_operands({"the table (a file, or - for standard input)"});
   Problem problem = parse_problem(arguments.settings, {});
   problem.hints = hints_from(arguments.settings);
-  Strings warnings;
-  const Record record = table_record(arguments.operands.front(), problem.budget, warnings);
+  RunSeries series =
+      only_series(table_series(arguments.operands.front(), arguments.settings, problem.budget));
+  const Record record = take_record(series, problem.budget);
+  Strings& warnings = series.warnings;
   const auto allowed = [&](const Probe& probe) { return problem.sizes.contains(probe.n); };
   if (const auto stray = std::find_if_not(record.probes.begin(), record.probes.end(), allowed);
       stray != record.probes.end()) {
@@ -30,8 +32,9 @@ Command next_command() {
           "say which size to run next, from your own table of runs",
           {"BUDGET [OPTIONS] TABLE"},
           {"howbig next --time 1h my-timings.csv",
+           "howbig next --time 1h --column size=seq_len --where method=fast timings.csv",
            "howbig next --time 10s --json - < hyperfine-export.json"},
-          options_for({"budget", "sizes", "tolerance", "runs", "strategy"}),
+          with_table_options(options_for({"budget", "sizes", "tolerance", "runs", "strategy"})),
           next};
 }
 

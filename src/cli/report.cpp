@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include "cli/searching.hpp"
@@ -12,30 +13,45 @@
 namespace howbig {
 namespace {
 
-Part table_part(const fs::path& path, const Arguments& arguments) {
+Collection table_parts(const fs::path& path, const Arguments& arguments) {
   const Settings order = arguments.request().settings;
   const auto problem =
       order.values.empty() ? std::nullopt : std::optional(parse_problem(order, {}));
-  Strings warnings;
-  Record record = table_record(path, problem ? problem->budget : Amounts(), warnings);
-  warn(warnings);
-  if (problem) record.result = summarise(record, decide(*problem, as_trials(record.probes)));
-  return {{.kind = std::string(problem ? kSearch : kInstances),
-           .tool = path == "-" ? "table" : path.stem()},
-          std::move(record)};
+  const Amounts budget = problem ? problem->budget : Amounts();
+  Collection parts;
+  std::set<std::string> said;
+  for (RunSeries& series : table_series(path, arguments.settings, budget)) {
+    for (const std::string& warning : series.warnings) {
+      if (said.insert(warning).second) warn({warning});
+    }
+    Record record = take_record(series, budget);
+    if (problem) record.result = summarise(record, decide(*problem, as_trials(record.probes)));
+    std::string name = series_name(series);
+    if (name.empty()) name = path == "-" ? "table" : path.stem();
+    parts.push_back({{.kind = std::string(problem ? kSearch : kInstances), .tool = std::move(name)},
+                     std::move(record)});
+  }
+  return parts;
+}
+
+bool names_record(const fs::path& source) {
+  return is_folder(source) || source.filename() == "journal.jsonl";
 }
 
 Collection read_sources(const Arguments& arguments) {
   Collection parts;
   std::set<Strings> taken;
+  if (std::all_of(arguments.operands.begin(), arguments.operands.end(), names_record)) {
+    refuse_table_options(arguments.settings);
+  }
   for (const fs::path source : arguments.operands) {
-    const bool is_record = is_folder(source) || source.filename() == "journal.jsonl";
+    const bool is_record = names_record(source);
     if (is_record && !arguments.request().settings.values.empty()) {
       refuse("{} has its own budget; the budget options are for tables", source.string());
     }
     Collection more =
         is_record ? read_collection(is_folder(source) ? source : full_path(source).parent_path())
-                  : Collection{table_part(source, arguments)};
+                  : table_parts(source, arguments);
     for (Part& part : more) {
       const Strings only = arguments.settings.list("only");
       if (!only.empty() && !matches_any(only, part.cell.model) &&
@@ -97,7 +113,7 @@ Command report_command() {
       {"howbig report night --format latex --table limits > limits.tex",
        "howbig report night --plot growth.pdf --cactus cactus.pdf",
        "howbig report night --format html > night.html"},
-      options_for(
+      with_table_options(options_for(
           {"budget", "min", "max", "tolerance"},
           {{"report", "format", "markdown|latex|csv|json|html", "what to print (default markdown)"},
            {"report", "table", "limits|instances", "just one table, in Markdown or LaTeX"},
@@ -106,7 +122,7 @@ Command report_command() {
            {"report", "cactus", "FILE", "plot how many instances each tool solves",
             Option::kRepeats},
            {"report", "only", "PATTERN", "just the tools or models that match", Option::kRepeats},
-           {"report", "with-output", "", "put what the targets printed in the page"}}),
+           {"report", "with-output", "", "put what the targets printed in the page"}})),
       report};
 }
 

@@ -38,12 +38,19 @@ std::string three_digits(double value) {
 }  // namespace
 
 std::optional<double> seconds_in_unit(std::string_view unit) {
-  static const Amounts kUnits{
-      {"ns", 1e-9},    {"us", 1e-6},   {"µs", 1e-6},     {"μs", 1e-6},          {"ms", 1e-3},
-      {"s", 1},        {"sec", 1},     {"secs", 1},      {"second", 1},         {"seconds", 1},
-      {"m", 60},       {"min", 60},    {"mins", 60},     {"minute", 60},        {"minutes", 60},
-      {"h", 3600},     {"hour", 3600}, {"hours", 3600},  {"d", 86400},          {"day", 86400},
-      {"days", 86400}, {"msec", 1e-3}, {"millis", 1e-3}, {"milliseconds", 1e-3}};
+  static const Amounts kUnits{{"ns", 1e-9},       {"us", 1e-6},       {"µs", 1e-6},
+                              {"μs", 1e-6},       {"ms", 1e-3},       {"s", 1},
+                              {"sec", 1},         {"secs", 1},        {"second", 1},
+                              {"seconds", 1},     {"m", 60},          {"min", 60},
+                              {"mins", 60},       {"minute", 60},     {"minutes", 60},
+                              {"h", 3600},        {"hour", 3600},     {"hours", 3600},
+                              {"d", 86400},       {"day", 86400},     {"days", 86400},
+                              {"msec", 1e-3},     {"millis", 1e-3},   {"milliseconds", 1e-3},
+                              {"usec", 1e-6},     {"micros", 1e-6},   {"microseconds", 1e-6},
+                              {"nsec", 1e-9},     {"nanos", 1e-9},    {"nanoseconds", 1e-9},
+                              {"msecs", 1e-3},    {"usecs", 1e-6},    {"nsecs", 1e-9},
+                              {"millisec", 1e-3}, {"microsec", 1e-6}, {"nanosec", 1e-9},
+                              {"hr", 3600},       {"hrs", 3600}};
   const auto found = kUnits.find(lower(unit));
   return found != kUnits.end() ? std::optional(found->second) : std::nullopt;
 }
@@ -51,6 +58,9 @@ std::optional<double> seconds_in_unit(std::string_view unit) {
 std::optional<double> bytes_in_unit(std::string_view unit) {
   const std::string name = lower(unit);
   if (name == "b" || name == "byte" || name == "bytes") return 1;
+  static const Amounts kSpelledOut{
+      {"kbytes", 1024}, {"kilobytes", 1e3}, {"megabytes", 1e6}, {"gigabytes", 1e9}};
+  if (const auto found = kSpelledOut.find(name); found != kSpelledOut.end()) return found->second;
   const std::size_t prefix = name.empty() ? name.npos : std::string_view("kmgtp").find(name[0]);
   if (prefix == name.npos) return {};
   const std::string_view rest = std::string_view(name).substr(1);

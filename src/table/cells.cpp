@@ -8,6 +8,23 @@
 #include "order/units.hpp"
 
 namespace howbig {
+namespace {
+
+// What follows the number that a cell starts with, up to the next number. Nothing if there is none.
+std::optional<std::string> unit_after_number(std::string_view cell) {
+  const std::string value = central_value(cell);
+  const std::size_t start = value.find_first_not_of("<>+-. ");
+  if (start == value.npos || !has_digit(value.substr(start, 1))) return {};
+  std::size_t end = start;
+  for (;; ++end) {
+    end = value.find_first_not_of("0123456789.,'_:+- ", end);
+    if (end == value.npos) return "";
+    if (lower(value.substr(end, 1)) != "e" || !has_digit(value.substr(end, 3))) break;
+  }
+  return std::string(trim(value.substr(end, value.find_first_of("0123456789", end) - end)));
+}
+
+}  // namespace
 
 std::optional<Outcome> outcome_in(std::string_view cell) {
   static const std::vector<std::pair<Outcome, Strings>> kSpellings{
@@ -18,7 +35,9 @@ std::optional<Outcome> outcome_in(std::string_view cell) {
       {Outcome::failed, {"fail", "error", "err", "crash", "crashed", "segfault"}},
       {Outcome::interrupted, {"cancelled", "canceled", "running", "pending"}}};
   if (cell.empty() || (cell.front() >= '0' && cell.front() <= '9')) return {};
-  const std::string word = fmt::to_string(fmt::join(split(lower(cell), " ./_-"), ""));
+  // A detail may follow in brackets, as in "ERROR (1)".
+  const std::string head = lower(cell.substr(0, cell.find('(')));
+  const std::string word = fmt::to_string(fmt::join(split(head, " ./_-"), ""));
   for (const auto& [outcome, words] : kSpellings) {
     if (std::count(words.begin(), words.end(), word) > 0) return outcome;
   }
@@ -29,6 +48,65 @@ bool is_blank(std::string_view cell) {
   static const Strings kBlanks{"",    "-",    "--",  "\u2013", "\u2014", "na",
                                "n/a", "#n/a", "nan", "null",   "none"};
   return cell.size() < 5 && std::count(kBlanks.begin(), kBlanks.end(), lower(cell)) > 0;
+}
+
+std::optional<bool> truth_in(std::string_view cell) {
+  const std::string word = lower(cell);
+  if (word == "true" || word == "yes" || word == "1") return true;
+  if (word == "false" || word == "no" || word == "0") return false;
+  return {};
+}
+
+bool is_rule(std::string_view text) {
+  return text.find_first_not_of("-=+|: \t\r\n") == text.npos &&
+         text.find_first_of("-=") != text.npos;
+}
+
+bool has_digit(std::string_view text) {
+  return std::any_of(text.begin(), text.end(), [](char c) { return c >= '0' && c <= '9'; });
+}
+
+std::string central_value(std::string_view cell) {
+  if (cell.starts_with('~')) cell = trim(cell.substr(1));
+  for (const std::string_view sign : {"\u00B1", "+/-", "+-"}) {
+    const std::size_t at = cell.find(sign);
+    if (at == cell.npos || at == 0) continue;
+    const std::string_view value = trim(cell.substr(0, at));
+    const std::string_view unit = trim(cell.substr(cell.find_last_of("0123456789") + 1));
+    const bool lacks_unit = !value.empty() && has_digit(value.substr(value.size() - 1));
+    return std::string(value).append(lacks_unit && is_unit(unit) ? unit : "");
+  }
+  return std::string(cell);
+}
+
+std::string_view bare_unit(std::string_view text) {
+  if (text.size() > 2 && contains("([", text.substr(0, 1)) && contains(")]", {&text.back(), 1})) {
+    text = trim(text.substr(1, text.size() - 2));
+  }
+  for (const std::string_view each : {"/op", "/iter"}) {
+    if (text.ends_with(each)) text.remove_suffix(each.size());
+  }
+  return text;
+}
+
+bool is_unit(std::string_view text) {
+  return seconds_in_unit(bare_unit(text)) || bytes_in_unit(bare_unit(text));
+}
+
+bool is_quantity(std::string_view cell) {
+  const auto unit = unit_after_number(cell);
+  return unit && (unit->empty() || is_unit(*unit));
+}
+
+// A lone M or K is more likely a million or a thousand.
+bool has_time_unit(std::string_view cell) {
+  const std::string unit = unit_after_number(cell).value_or("");
+  return seconds_in_unit(bare_unit(unit)) && (unit.size() > 1 || unit == "s" || unit == "h");
+}
+
+bool has_memory_unit(std::string_view cell) {
+  const std::string unit = unit_after_number(cell).value_or("");
+  return unit.size() > 1 && bytes_in_unit(unit);
 }
 
 double clock_time(const std::string& text) {

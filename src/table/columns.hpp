@@ -1,26 +1,45 @@
-// What the names in a table's header mean.
+// Which column plays which role.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 
-#include "base/text.hpp"
-#include "howbig/search.hpp"
+#include "probe/probe.hpp"
+#include "table/query.hpp"
+#include "table/sheet.hpp"
 
 namespace howbig {
 
-struct Column {
-  std::size_t index = 0;
-  std::string title{};
+struct Measure {
+  std::string resource;  ///< As budgets name it.
+  std::size_t column = 0;
   std::optional<double> unit{};  ///< Seconds or bytes, if the title names one.
+  std::optional<std::size_t> unit_column{};
 };
 
-/// By meaning: "n", "outcome", "time", "cpu", "memory", "gpu_memory", or a metric of the budget.
-using Columns = std::map<std::string, Column, std::less<>>;
+/// A column of true and false that is titled with an outcome, such as timed_out.
+struct Flag {
+  std::size_t column;
+  Outcome outcome;
+};
 
-/// Nothing if the row is not a header, which takes a size and something measured. Throws UserError
-/// if two columns have an equal claim to one meaning.
-std::optional<Columns> read_header(const Strings& cells, const Amounts& budget);
+struct Columns {
+  std::size_t size = 0;
+  std::optional<std::size_t> names{};  ///< What the sizes were taken out of.
+  std::optional<std::size_t> outcome{};
+  std::optional<std::size_t> exit_status{};
+  std::vector<Flag> flags{};
+  std::vector<Measure> measures{};
+  /// In a wide table, the columns of one resource. Each is a series.
+  std::vector<Measure> alternatives{};
+  std::vector<std::size_t> others{};
+};
+
+/// May add a column, for sizes that are part of a name. Throws UserError, with the option to give,
+/// where the choice is unclear.
+Columns assign_columns(Sheet& sheet, const TableQuery& query);
+
+/// "--column gpu-memory=TITLE"
+std::string column_option(const std::string& role, std::string_view title);
 
 }  // namespace howbig

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <memory>
 
-#include "base/error.hpp"
-
 namespace howbig {
 namespace {
 
@@ -16,11 +14,8 @@ struct Collector {
 };
 
 void on_cell(void* bytes, std::size_t size, void* data) {
-  std::string cell = size > 0 ? std::string(static_cast<const char*>(bytes), size) : "";
-  for (const char* blank : {"\u00A0", "\u202F", "\u2009"}) {
-    cell = replace_all(std::move(cell), blank, " ");
-  }
-  static_cast<Collector*>(data)->current.cells.emplace_back(trim(cell));
+  static_cast<Collector*>(data)->current.cells.push_back(
+      size > 0 ? tidy_cell({static_cast<const char*>(bytes), size}) : "");
 }
 
 void on_row(int /*ending*/, void* data) {
@@ -33,7 +28,23 @@ void on_row(int /*ending*/, void* data) {
 
 }  // namespace
 
-std::vector<Row> read_grid(std::string_view text, char delimiter, std::size_t most_rows) {
+std::string_view take_line(std::string_view& text) {
+  if (text.empty()) return {};
+  std::size_t length = std::min(text.find_first_of("\r\n"), text.size() - 1) + 1;
+  if (text.substr(length - 1).starts_with("\r\n")) ++length;
+  const std::string_view line = text.substr(0, length);
+  text.remove_prefix(length);
+  return line;
+}
+
+std::string tidy_cell(std::string cell) {
+  for (const char* blank : {"\u00A0", "\u202F", "\u2009"}) {
+    cell = replace_all(std::move(cell), blank, " ");
+  }
+  return std::string(trim(cell));
+}
+
+Grid read_grid(std::string_view text, char delimiter, std::size_t most_rows) {
   csv_parser parser{};
   csv_init(&parser, 0);
   const std::unique_ptr<csv_parser, void (*)(csv_parser*)> cleanup(&parser, csv_free);
@@ -43,20 +54,15 @@ std::vector<Row> read_grid(std::string_view text, char delimiter, std::size_t mo
   // A line at a time, to know where each row is.
   Collector collector;
   while (!text.empty() && collector.rows.size() < most_rows) {
-    std::size_t length = std::min(text.find_first_of("\r\n"), text.size() - 1) + 1;
-    if (text.substr(length - 1).starts_with("\r\n")) ++length;
-    csv_parse(&parser, text.data(), length, on_cell, on_row, &collector);
-    text.remove_prefix(length);
+    const std::string_view line = take_line(text);
+    csv_parse(&parser, line.data(), line.size(), on_cell, on_row, &collector);
     ++collector.current.line;
   }
   --collector.current.line;
   // Only now, since a stray quotation mark within a cell is harmless.
   csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
-  if (text.empty() && csv_fini(&parser, on_cell, on_row, &collector) != 0) {
-    refuse("a quotation mark after line {} is never closed",
-           collector.rows.empty() ? 0 : collector.rows.back().line);
-  }
-  return std::move(collector.rows);
+  const bool unclosed = text.empty() && csv_fini(&parser, on_cell, on_row, &collector) != 0;
+  return {std::move(collector.rows), unclosed};
 }
 
 }  // namespace howbig

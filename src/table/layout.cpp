@@ -1,44 +1,188 @@
 #include "table/layout.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "base/error.hpp"
-#include "table/hyperfine.hpp"
+#include "table/aligned.hpp"
+#include "table/benchexec.hpp"
+#include "table/cells.hpp"
+#include "table/json_sheet.hpp"
+#include "table/markdown.hpp"
+#include "table/tidy.hpp"
+#include "table/titles.hpp"
 
 namespace howbig {
+namespace {
 
 constexpr std::size_t kMostRowsAboveHeader = 50;
+constexpr std::size_t kRowsSampled = 2 * kMostRowsAboveHeader;
+constexpr std::size_t kMostRowsRead = kMostTableRows + kMostRowsAboveHeader + 2;
 
-// The delimiter is the one with which some row reads as a header.
-Layout find_layout(std::string_view text, const Amounts& budget) {
-  if (trim(text).starts_with('{')) {
-    std::vector<Row> rows = hyperfine_grid(text);
-    Columns columns = *read_header(rows.front().cells, {});
-    return {std::move(rows), ',', std::move(columns)};
+bool any_title(const Row& row, const std::string& role, const TableQuery& query, bool usual_only) {
+  const auto given = query.titles.find(role);
+  return row.cells.size() <= kMostTableColumns &&
+         std::any_of(row.cells.begin(), row.cells.end(), [&](const std::string& title) {
+           if (given != query.titles.end() && squeezed(given->second) == squeezed(title)) {
+             return true;
+           }
+           return rank_as(role, title) || (!usual_only && hints_at(role, title));
+         });
+}
+
+bool titles_a_measurement(const Row& row, const TableQuery& query, bool usual_only) {
+  Strings roles{"time", "cpu", "memory", "gpu_memory", kOutcomeRole};
+  for (const auto& [resource, limit] : query.budget) roles.push_back(resource);
+  return std::any_of(roles.begin(), roles.end(),
+                     [&](const auto& role) { return any_title(row, role, query, usual_only); });
+}
+
+bool has_quantity(const Row& row) {
+  return std::any_of(row.cells.begin(), row.cells.end(), is_quantity);
+}
+
+// How sure it is that a row is the header. Each member counts only where the earlier ones tie.
+struct HeaderFit {
+  std::size_t rows_below = 0;  // Rows with a number, and as many cells or fewer.
+  bool titled = false;
+  auto operator<=>(const HeaderFit&) const = default;
+};
+
+struct Candidate {
+  HeaderFit fit{};
+  char delimiter = ',';
+  std::string_view gap{};  // Where blanks are the delimiter.
+  std::size_t index = 0;
+};
+
+Row as_header(Row row, bool aligned) {
+  if (aligned && row.cells.front() == "#") row.cells.erase(row.cells.begin());
+  return row;
+}
+
+HeaderFit fit_as_header(const std::vector<Row>& top, std::size_t index, bool aligned,
+                        const TableQuery& query) {
+  const Row header = as_header(top[index], aligned);
+  const std::size_t width = header.cells.size();
+  if (filled_cells(header) < 2 || (index > 0 && is_units_row(header)) ||
+      (has_quantity(header) && !any_title(header, kSizeRole, query, true))) {
+    return {};
   }
-  std::string unclosed;
-  for (const char delimiter : {',', ';', '\t', '|'}) {
-    std::vector<Row> top;
-    try {
-      top = read_grid(text, delimiter, kMostRowsAboveHeader);
-    } catch (const UserError& error) {
-      unclosed = error.what();
+  HeaderFit fit;
+  for (std::size_t below = index + 1; below < top.size(); ++below) {
+    Row row = top[below];
+    if (row.cells.front().starts_with('#') || is_units_row(row) || filled_cells(row) < 2) continue;
+    if (aligned) join_units(row, width);
+    if (!has_quantity(row) || (aligned && row.cells.size() != width)) break;
+    ++fit.rows_below;
+  }
+  const bool nothing_run_yet = index + 1 == top.size();
+  fit.titled =
+      (fit.rows_below > 0 || nothing_run_yet) && titles_a_measurement(header, query, false);
+  return fit;
+}
+
+void consider(Candidate& best, Candidate next, const std::vector<Row>& top,
+              const TableQuery& query) {
+  for (std::size_t index = 0; index < std::min(top.size(), kMostRowsAboveHeader); ++index) {
+    next.index = index;
+    next.fit = fit_as_header(top, index, !next.gap.empty(), query);
+    // Of two comments that fit alike, the one nearer the numbers is the header.
+    const bool nearer = next.delimiter == best.delimiter && next.gap == best.gap;
+    if (next.fit > best.fit || (next.fit == best.fit && nearer)) best = next;
+  }
+}
+
+Sheet sheet_from(std::vector<Row> rows, const Candidate& header) {
+  Sheet sheet{.header = as_header(std::move(rows[header.index]), !header.gap.empty()),
+              .delimiter = header.delimiter};
+  if (header.index > 0) sheet.caption = trim(join(rows[header.index - 1].cells, " "));
+  rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(header.index) + 1);
+  sheet.rows = std::move(rows);
+  return sheet;
+}
+
+std::vector<Row> all_rows(std::string_view text, char delimiter) {
+  Grid grid = read_grid(text, delimiter, kMostRowsRead);
+  if (grid.unclosed) {
+    refuse("a quotation mark after line {} is never closed",
+           grid.rows.empty() ? 0 : grid.rows.back().line);
+  }
+  return std::move(grid.rows);
+}
+
+Sheet aligned_sheet(std::string_view text, const Candidate& header) {
+  Sheet sheet = sheet_from(read_aligned(text, header.gap, kMostRowsRead), header);
+  for (Row& row : sheet.rows) {
+    if (row.cells.front() == "#" || (!has_quantity(row) && row.cells.size() != sheet.width())) {
+      row.cells = {join(row.cells, " ")};
     }
-    for (auto row = top.begin(); row != top.end(); ++row) {
-      auto columns = within(fmt::format("line {}", row->line),
-                            [&] { return read_header(row->cells, budget); });
-      if (!columns) continue;
-      std::vector<Row> rows = read_grid(text, delimiter, kMostTableRows + kMostRowsAboveHeader + 2);
-      rows.erase(rows.begin(), rows.begin() + (row - top.begin()));
-      if (rows.size() > kMostTableRows + 1) {
-        refuse("the table has more than the limit of {} rows", kMostTableRows);
+    join_units(row, sheet.width());
+    if (row.cells.size() > 1 && row.cells.size() < sheet.width() && !outcome_in(row.cells.back())) {
+      refuse("line {}: the row has fewer cells than the header; write - in those that are empty",
+             row.line);
+    }
+  }
+  return sheet;
+}
+
+// The header is the first row with the usual names, or else the row of words above most numbers.
+Sheet delimited_sheet(std::string_view text, const TableQuery& query) {
+  constexpr std::array kDelimiters{',', ';', '\t', '|'};
+  Candidate best;
+  for (const char delimiter : kDelimiters) {
+    const std::vector<Row> top = read_grid(text, delimiter, kRowsSampled).rows;
+    if (is_benchexec(top)) return benchexec_sheet(all_rows(text, delimiter));
+    for (std::size_t index = 0; index < std::min(top.size(), kMostRowsAboveHeader); ++index) {
+      if (top[index].cells.size() > 1 && any_title(top[index], kSizeRole, query, true) &&
+          titles_a_measurement(top[index], query, true)) {
+        return sheet_from(all_rows(text, delimiter), {.delimiter = delimiter, .index = index});
       }
-      return {std::move(rows), delimiter, std::move(*columns)};
     }
+    consider(best, {.delimiter = delimiter}, top, query);
   }
-  if (trim(text).empty()) return {};
-  if (!unclosed.empty()) refuse("{}", unclosed);
+  if (best.fit != HeaderFit()) return sheet_from(all_rows(text, best.delimiter), best);
+  for (const std::string_view gap : {"  ", " "}) {
+    consider(best, {.delimiter = ' ', .gap = gap}, read_aligned(text, gap, kRowsSampled), query);
+  }
+  if (best.fit != HeaderFit()) return aligned_sheet(text, best);
   refuse(
-      "found no header with a size and a measurement; start the table with a line such as "
-      "n,seconds,bytes,outcome");
+      "found no header above the numbers; start the table with a line such as "
+      "n,seconds,bytes,outcome, and give each run a row");
+}
+
+// Tables with one header are the sections of a single table. Others in the document are skipped,
+// if they hold no measurements.
+Sheet one_of(std::vector<Sheet> sheets, const TableQuery& query) {
+  const auto is_aside = [&](const Sheet& sheet) {
+    const auto has_amount = [](const Row& row) {
+      return std::any_of(row.cells.begin(), row.cells.end(), has_time_unit);
+    };
+    return !titles_a_measurement(sheet.header, query, false) &&
+           std::none_of(sheet.rows.begin(), sheet.rows.end(), has_amount);
+  };
+  if (!std::all_of(sheets.begin(), sheets.end(), is_aside)) std::erase_if(sheets, is_aside);
+  Sheet whole = std::move(sheets.front());
+  for (auto sheet = sheets.begin() + 1; sheet != sheets.end(); ++sheet) {
+    if (sheet->header.cells != whole.header.cells) {
+      refuse("there are different tables at lines {} and {}; give one at a time", whole.header.line,
+             sheet->header.line);
+    }
+    if (!sheet->caption.empty()) whole.rows.push_back({sheet->header.line, {sheet->caption}});
+    whole.rows.push_back(std::move(sheet->header));
+    std::move(sheet->rows.begin(), sheet->rows.end(), std::back_inserter(whole.rows));
+  }
+  return whole;
+}
+
+}  // namespace
+
+Sheet find_sheet(std::string_view text, const TableQuery& query) {
+  if (looks_like_json(text)) return json_sheet(text);
+  std::vector<Sheet> drawn = markdown_sheets(text);
+  Sheet sheet = drawn.empty() ? delimited_sheet(text, query) : one_of(std::move(drawn), query);
+  sheet.check_limits();
+  return sheet;
 }
 
 }  // namespace howbig

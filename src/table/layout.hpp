@@ -1,20 +1,12 @@
-// Finds the header of a table, and with it the delimiter and the columns.
+// Finds the table in a text: its format, its delimiter and its header.
 #pragma once
 
-#include "table/columns.hpp"
-#include "table/grid.hpp"
+#include "table/query.hpp"
+#include "table/sheet.hpp"
 
 namespace howbig {
 
-inline constexpr std::size_t kMostTableRows = 100'000;
-
-struct Layout {
-  std::vector<Row> rows;  ///< From the header on.
-  char delimiter = ',';
-  Columns columns;
-};
-
-/// Throws UserError if there is no header, or there are too many rows.
-Layout find_layout(std::string_view text, const Amounts& budget);
+/// Throws UserError if there is no header, or the table is too large.
+Sheet find_sheet(std::string_view text, const TableQuery& query);
 
 }  // namespace howbig

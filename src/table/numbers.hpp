@@ -4,14 +4,19 @@
 #include <string>
 #include <string_view>
 
+#include "table/sheet.hpp"
+
 namespace howbig {
 
 class NumberStyle {
  public:
-  explicit NumberStyle(char delimiter) : delimiter_(delimiter) {}
+  explicit NumberStyle(char delimiter)
+      : delimiter_(delimiter), decimal_point_(delimiter == kNoDelimiter) {}
 
   /// Learns the file's decimal mark from a cell that can be read in only one way.
   void observe(std::string_view cell);
+
+  void learn_from(const NumberStyle& other);
 
   bool is_settled() const { return decimal_point_ != decimal_comma_; }
 
@@ -22,7 +27,7 @@ class NumberStyle {
 
  private:
   char delimiter_;
-  bool decimal_point_ = false;
+  bool decimal_point_;
   bool decimal_comma_ = false;
 };
 

@@ -1,255 +1,166 @@
 #include "table/table.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/error.hpp"
 #include "order/units.hpp"
 #include "table/cells.hpp"
+#include "table/exports.hpp"
 #include "table/layout.hpp"
-#include "table/numbers.hpp"
+#include "table/selection.hpp"
+#include "table/series.hpp"
+#include "table/tidy.hpp"
+#include "table/titles.hpp"
+#include "table/verdicts.hpp"
 
 namespace howbig {
 namespace {
 
-class Reader {
- public:
-  Reader(Layout layout, const Amounts& budget)
-      : layout_(std::move(layout)), budget_(budget), style_(layout_.delimiter) {}
+bool is_total_or_comment(const Row& row, std::size_t size_column) {
+  return row.at(size_column).starts_with('#') || matches_any({"total*", "sum"}, lower(row.at(0)));
+}
 
-  RunTable read() {
-    if (layout_.rows.empty()) return {};
-    header_ = std::move(layout_.rows.front());
-    layout_.rows.erase(layout_.rows.begin());
-    take_units_row();
-    std::erase_if(layout_.rows, [&](const Row& row) { return is_decoration(row); });
-    for (const Row& row : layout_.rows) {
-      for (const auto& [meaning, column] : layout_.columns) {
-        style_.observe(cell(row, meaning));
-        column_styles_.try_emplace(meaning, layout_.delimiter)
-            .first->second.observe(cell(row, meaning));
+std::vector<TableRun> read_runs(const Sheet& sheet, const Columns& columns, const TableQuery& query,
+                                Strings& warnings) {
+  const RunReader reader(sheet, columns, query.budget);
+  const std::vector<const Row*> rows = select_rows(sheet, columns.size, query);
+  std::vector<TableRun> runs;
+  runs.reserve(rows.size());
+  std::vector<const Row*> sizeless;
+  for (const Row* row : rows) {
+    within(sheet.place(*row), [&] {
+      if (const auto n = reader.size_of(*row)) {
+        if (auto run = reader.read(*row, *n)) runs.push_back(std::move(*run));
+      } else if (!is_total_or_comment(*row, columns.size)) {
+        sizeless.push_back(row);
       }
-    }
-    check_columns();
-    check_one_series();
-    for (const Row& row : layout_.rows) {
-      within(fmt::format("line {}", row.line), [&] { read_row(row); });
-    }
-    return std::move(table_);
-  }
-
- private:
-  std::string_view cell(const Row& row, std::string_view meaning) const {
-    const auto column = layout_.columns.find(meaning);
-    if (column == layout_.columns.end() || column->second.index >= row.cells.size()) return {};
-    return row.cells[column->second.index];
-  }
-
-  // Columns may be formatted differently, so a column's own cells are asked first.
-  const NumberStyle& style_of(const std::string& meaning) const {
-    const NumberStyle& own = column_styles_.at(meaning);
-    return own.is_settled() ? own : style_;
-  }
-
-  // A row below the header that has no digits, and a unit under a measured column.
-  void take_units_row() {
-    if (layout_.rows.empty() ||
-        join(layout_.rows.front().cells, "").find_first_of("0123456789") != std::string::npos) {
-      return;
-    }
-    bool any = false;
-    for (auto& [meaning, column] : layout_.columns) {
-      const auto words = split(cell(layout_.rows.front(), meaning), "()[] ");
-      if (words.size() != 1 || meaning == "n") continue;
-      if (const auto unit =
-              is_bytes(meaning) ? bytes_in_unit(words[0]) : seconds_in_unit(words[0])) {
-        column.unit = unit;
-        any = true;
-      }
-    }
-    if (any) layout_.rows.erase(layout_.rows.begin());
-  }
-
-  // A comment, a repeated header, the rule of a Markdown table, a total, or a note below the table.
-  bool is_decoration(const Row& row) const {
-    const std::string size = lower(cell(row, "n"));
-    const auto filled =
-        std::count_if(row.cells.begin(), row.cells.end(), std::not_fn(&std::string::empty));
-    const bool wordy = size.find_first_of("0123456789") != 0;
-    return row.cells.front().starts_with("# ") || size.starts_with('#') ||
-           row.cells == header_.cells ||
-           (wordy &&
-            (filled == 1 || std::all_of(row.cells.begin(), row.cells.end(), is_blank) ||
-             contains(size, "---") || matches_any({"total*", "sum"}, lower(row.cells.front()))));
-  }
-
-  void check_columns() {
-    const bool has_outcomes = layout_.columns.contains("outcome");
-    for (const auto& [resource, limit] : budget_) {
-      if (!layout_.columns.contains(resource) && !has_outcomes) {
-        refuse("line {0}: the budget limits {1}, but no column is named {1} or outcome",
-               header_.line, resource);
-      }
-    }
-    // A column that merely has a usual name, such as a "result" of 42, is not the outcome.
-    if (has_outcomes && lower(layout_.columns["outcome"].title) == "result" &&
-        std::none_of(layout_.rows.begin(), layout_.rows.end(),
-                     [&](const Row& row) { return outcome_in(cell(row, "outcome")); })) {
-      layout_.columns.erase("outcome");
-    }
-    for (auto& [meaning, column] : layout_.columns) {
-      if (is_bytes(meaning) && !column.unit && only_bytes_make_sense(meaning)) column.unit = 1;
-    }
-  }
-
-  // Bare amounts of memory have no safe unit, unless in any larger one they would be absurd.
-  bool only_bytes_make_sense(const std::string& meaning) const {
-    const auto limit = budget_.find(meaning);
-    const double absurd_kibibytes = limit != budget_.end() ? 16 * limit->second / 1024 : 1e9;
-    return std::any_of(layout_.rows.begin(), layout_.rows.end(), [&](const Row& row) {
-      std::string digits(cell(row, meaning));
-      std::erase_if(digits, [](char c) { return c == ' ' || c == '\''; });
-      if (std::count(digits.begin(), digits.end(), ',') > 1) std::erase(digits, ',');
-      if (std::count(digits.begin(), digits.end(), '.') > 1) std::erase(digits, '.');
-      return to_number(digits) > absurd_kibibytes;
     });
   }
+  if (sizeless.empty()) return runs;
+  if (sizeless.size() == rows.size()) {
+    refuse("no row has a size under '{}'; give {} with one of {}",
+           sheet.title(columns.names.value_or(columns.size)), column_option(kSizeRole, "TITLE"),
+           quoted_list(sheet.header.cells));
+  }
+  warnings.push_back(fmt::format(
+      "{} has no size, and is left out{}", sheet.place(*sizeless.front()),
+      sizeless.size() > 1 ? fmt::format(", with {} more like it", sizeless.size() - 1) : ""));
+  return runs;
+}
 
-  // Rows of several programs would be read as repeats of one, and the fastest would win.
-  void check_one_series() const {
-    for (std::size_t index = 0; index < header_.cells.size(); ++index) {
-      const std::string title = lower(header_.cells[index]);
-      if (!matches_any(
-              {"command", "tool", "solver", "model", "algorithm", "program", "parameter_*"},
-              title)) {
-        continue;
-      }
-      const bool varies_with_size = title == "command" || title.starts_with("parameter_");
-      std::map<std::string_view, std::string_view> seen;
-      for (const Row& row : layout_.rows) {
-        if (index >= row.cells.size() || row.cells[index].empty()) continue;
-        const std::string_view first =
-            seen.emplace(varies_with_size ? cell(row, "n") : "", row.cells[index]).first->second;
-        if (first == row.cells[index]) continue;
-        refuse("line {}: the table mixes '{}' and '{}' under '{}'; give the rows of one at a time",
-               row.line, first, row.cells[index], header_.cells[index]);
-      }
+// Outcomes alone can judge a budget only if they show that it was enforced, and no column that was
+// passed over may hold the amounts.
+void require_judge(const std::string& resource, const Sheet& sheet, const Columns& columns,
+                   const Amounts& budget, const std::vector<TableRun>& runs) {
+  const auto holds = [&](const Measure& measure) { return measure.resource == resource; };
+  if (std::any_of(columns.measures.begin(), columns.measures.end(), holds)) return;
+  Strings unread;
+  for (const std::size_t column : columns.others) {
+    const Purpose purpose = purpose_of(sheet.title(column));
+    if ((purpose == Purpose::unknown || purpose == Purpose::statistic) &&
+        sheet.mostly(column, is_quantity)) {
+      unread.push_back(sheet.title(column));
     }
   }
-
-  std::optional<double> quantity(const std::string& meaning, const Column& column,
-                                 std::string_view written) const {
-    const std::string text = style_of(meaning).plain(
-        written, is_bytes(meaning) && column.unit == 1 && written.back() <= '9');
-    const bool is_time = meaning == "time" || meaning == "cpu" || meaning.ends_with("seconds");
-    if (const auto number = to_number(text)) {
-      if (*number < 0) refuse("'{}' is negative", written);
-      if (column.unit || !is_bytes(meaning)) return *number * column.unit.value_or(1);
-      if (!budget_.contains(meaning)) return {};
-      refuse("'{0}' has no unit; write {0} MiB, say, or title the column '{1} (MiB)' or 'bytes'",
-             written, column.title);
-    }
-    if (is_bytes(meaning)) return parse_bytes(text);
-    if (!is_time) refuse("'{}' is not a number", written);
-    return contains(text, ":") ? clock_time(replace_all(text, ",", ".")) : parse_duration(text);
-  }
-
-  static void store(Probe& probe, const std::string& meaning, double value) {
-    const auto bytes = std::llround(std::min(value, 9e18));
-    if (meaning == "time") {
-      probe.seconds = value;
-    } else if (meaning == "cpu") {
-      probe.cpu_seconds = value;
-    } else if (is_bytes(meaning)) {
-      (meaning == "memory" ? probe.bytes : probe.gpu_bytes) = bytes;
-    } else {
-      probe.metrics[meaning] = value;
+  for (const Measure& measure : columns.measures) {
+    if (is_timed(resource) && is_timed(measure.resource) && !budget.contains(measure.resource)) {
+      unread.push_back(sheet.title(measure.column));
     }
   }
-
-  void read_row(const Row& row) {
-    if (row.cells.size() > header_.cells.size() &&
-        !std::all_of(row.cells.begin() + std::ssize(header_.cells), row.cells.end(), is_blank)) {
-      refuse(
-          "the row has more cells than the header; put quotes round a number with a comma in it");
-    }
-    Probe probe{.index = static_cast<int>(table_.probes.size()) + 1};
-    probe.n = parse_size(style_of("n").plain(cell(row, "n"), true));
-    std::optional<Outcome> stated;
-    for (const auto& [meaning, column] : layout_.columns) {
-      std::string_view text = cell(row, meaning);
-      if (meaning == "n" || is_blank(text)) continue;
-      if (const auto outcome = outcome_in(text)) {
-        if (!stated || stated == Outcome::ok) stated = outcome;
-        continue;
-      }
-      if (meaning == "outcome") {
-        refuse("'{}' is not an outcome; write ok, timeout, memout or failed", text);
-      }
-      if (text.starts_with('>') && text.size() > 1) {
-        stated = overrun_of(meaning);
-        text = trim(text.substr(1));
-      }
-      if (const auto value = quantity(meaning, column, text)) store(probe, meaning, *value);
-    }
-    if (!stated && probe.used().empty()) return;  // Not run yet.
-    probe.outcome = stated.value_or(Outcome::ok);
-    judge(probe, row, stated.has_value());
-    table_.probes.push_back(std::move(probe));
+  const bool enforced = std::any_of(runs.begin(), runs.end(), [&](const TableRun& run) {
+    return run.probe.outcome == Outcome::over ||
+           exhausted_by(run.probe.outcome, budget) == resource;
+  });
+  if (unread.empty() && (enforced || (columns.outcome && (runs.empty() || budget.empty())))) return;
+  const std::string name = replace_all(resource, "_", " ");
+  std::string example = unread.empty() ? "TITLE" : unread.front();
+  if (!unread.empty() && !unit_in(resource, example)) {
+    if (is_timed(resource)) example += " (s)";
+    if (is_bytes(resource)) example += " (MiB)";
   }
+  refuse(
+      "no column is named {}, so nothing says whether a run fits; the columns are {}. Give {}{}",
+      name, quoted_list(sheet.header.cells), column_option(resource, example),
+      columns.outcome
+          ? fmt::format(", or add an empty column '{}' if every run was held to this budget", name)
+          : " or the like");
+}
 
-  void judge(Probe& probe, const Row& row, bool stated) {
-    const Amounts used = probe.used();
-    probe.completed = probe.outcome == Outcome::ok;
-    if (probe.outcome == Outcome::timeout) {
-      probe.limited_by = budget_.contains("cpu") && !budget_.contains("time") ? "cpu" : "time";
+std::vector<RunSeries> read_series(const Sheet& sheet, const Columns& columns,
+                                   const TableQuery& query) {
+  Strings warnings;
+  std::vector<TableRun> runs = read_runs(sheet, columns, query, warnings);
+  for (const auto& [resource, limit] : query.budget)
+    require_judge(resource, sheet, columns, query.budget, runs);
+  if (columns.measures.empty() && query.budget.empty())
+    require_judge("time", sheet, columns, {}, runs);
+  std::vector<RunSeries> all;
+  for (RunGroup& group : split_series(std::move(runs), sheet, columns, query.budget)) {
+    RunSeries& series = all.emplace_back(RunSeries{.warnings = warnings});
+    Strings options;
+    for (const auto& [title, value] : group.labels) {
+      series.values.emplace_back(title, value);
+      options.push_back(where_option(title, value));
     }
-    if (probe.outcome == Outcome::cpuout) probe.limited_by = "cpu";
-    if (probe.outcome == Outcome::memout) {
-      probe.limited_by =
-          budget_.contains("gpu_memory") && !budget_.contains("memory") ? "gpu_memory" : "memory";
-    }
-    std::string unmeasured;
-    for (const auto& [resource, limit] : budget_) {
-      const auto amount = used.find(resource);
-      if (amount == used.end()) {
-        unmeasured = resource;
-      } else if (amount->second > limit &&
-                 (probe.outcome == Outcome::ok || probe.outcome == Outcome::over)) {
-        probe.outcome = overrun_of(resource);
-        probe.limited_by = resource;
-      } else if (resource == probe.limited_by && is_duration(resource) && amount->second > 0 &&
-                 amount->second < 0.9 * limit) {
-        table_.warnings.push_back(fmt::format(
-            "line {}: size {} was stopped after {}, short of the budget, so it proves nothing",
-            row.line, probe.n, format_duration(amount->second)));
-        probe.outcome = Outcome::interrupted;
-      }
-    }
-    if (probe.outcome == Outcome::ok && !stated && !unmeasured.empty()) {
-      refuse("size {} has no {} and no outcome, so whether it fits is unknown; fill in either",
-             probe.n, unmeasured);
-    }
+    series.options = join(options, " ");
+    series.probes = judge_runs(std::move(group.runs), sheet, query.budget, series.warnings);
   }
+  return all;
+}
 
-  Layout layout_;
-  const Amounts& budget_;
-  NumberStyle style_;
-  std::map<std::string, NumberStyle> column_styles_;
-  Row header_;
-  RunTable table_;
-};
+std::vector<RunSeries> read_wide(const Sheet& sheet, const Columns& columns,
+                                 const TableQuery& query) {
+  std::vector<RunSeries> all;
+  for (const Measure& measure : columns.alternatives) {
+    // Nothing says to which of the series any other measurement belongs.
+    Columns own = columns;
+    own.measures = {measure};
+    const std::string& title = sheet.title(measure.column);
+    for (RunSeries& series : read_series(sheet, own, query)) {
+      series.values.emplace_back("column", title);
+      series.options = trim(series.options + " " + column_option(measure.resource, title));
+      all.push_back(std::move(series));
+    }
+    if (all.size() > kMostSeries)
+      refuse("the table has more than {} series; choose some with --where", kMostSeries);
+  }
+  return all;
+}
+
+// --where and --column take titles, so each must be there, and be one column's alone.
+void make_titles_distinct(Sheet& sheet) {
+  std::map<std::string, int> seen;
+  for (std::string& title : sheet.header.cells) {
+    if (title.empty()) title = "unnamed";
+    if (const int count = ++seen[title]; count > 1)
+      title += std::string(static_cast<std::size_t>(count - 1), '*');
+  }
+}
 
 }  // namespace
 
-RunTable parse_table(std::string_view text, const Amounts& budget) {
-  return Reader(find_layout(text, budget), budget).read();
+std::vector<RunSeries> parse_table(std::string_view text, const TableQuery& query) {
+  if (trim(text).empty()) return std::vector<RunSeries>(1);
+  Sheet sheet = find_sheet(text, query);
+  tidy(sheet);
+  make_titles_distinct(sheet);
+  interpret_export(sheet);
+  Columns columns = assign_columns(sheet, query);
+  if (!sheet.setting_titles) {
+    fill_merged_cells(sheet, columns.size);
+    for (const std::size_t column : columns.others) fill_merged_cells(sheet, column);
+  }
+  for (const auto& [title, values] : query.wanted) {
+    if (values == Strings{std::string(kAnyValue)}) std::erase(columns.others, sheet.find(title));
+  }
+  return columns.alternatives.empty() ? read_series(sheet, columns, query)
+                                      : read_wide(sheet, columns, query);
 }
 
-RunTable read_table(const fs::path& path, const Amounts& budget) {
+std::vector<RunSeries> read_table(const fs::path& path, const TableQuery& query) {
   const std::string text = read_user_text(path, kMostTableMebibytes);
   return within(path == "-" ? "standard input" : path.string(),
-                [&] { return parse_table(text, budget); });
+                [&] { return parse_table(text, query); });
 }
 
 }  // namespace howbig

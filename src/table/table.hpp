@@ -1,4 +1,4 @@
-// People's own tables of runs: CSV as spreadsheets save it, or an export of hyperfine's.
+// People's own tables of runs, as spreadsheets, scripts and benchmarking tools write them.
 #pragma once
 
 #include <string_view>
@@ -6,18 +6,25 @@
 
 #include "base/files.hpp"
 #include "probe/probe.hpp"
+#include "table/query.hpp"
 
 namespace howbig {
 
 inline constexpr std::size_t kMostTableMebibytes = 16;
 
-struct RunTable {
-  std::vector<Probe> probes;  ///< Judged against the budget.
-  Strings warnings;
+/// The runs of one program with one setting.
+struct RunSeries {
+  /// Titles and values that tell it from the table's other series; none if it is alone. In a wide
+  /// table, the last is "column" and the title of its own.
+  std::vector<std::pair<std::string, std::string>> values{};
+  std::string options{};        ///< The --where and --column that choose it.
+  std::vector<Probe> probes{};  ///< Judged against the budget.
+  Strings warnings{};
 };
 
-/// These throw UserError, with the line, at anything that could be misread.
-RunTable parse_table(std::string_view text, const Amounts& budget);
-RunTable read_table(const fs::path& path, const Amounts& budget);
+/// These give at least one series. They throw UserError, with the line, at anything that could be
+/// misread.
+std::vector<RunSeries> parse_table(std::string_view text, const TableQuery& query);
+std::vector<RunSeries> read_table(const fs::path& path, const TableQuery& query);
 
 }  // namespace howbig

@@ -10,7 +10,8 @@ const Amounts kBudget{{"time", 2000}, {"memory", 0x1p33}};
 
 std::string digest(std::string_view text, const Amounts& budget = kBudget) {
   Strings rows;
-  for (const Probe& probe : parse_table(text, budget).probes) {
+  const RunSeries series = parse_table(text, {budget}).at(0);
+  for (const Probe& probe : series.probes) {
     rows.push_back(fmt::format("{} {}", probe.n, outcome_name(probe.outcome)));
     if (probe.outcome == Outcome::ok) {
       rows.back() += fmt::format(" {:g} {}", probe.seconds.value_or(-1), probe.bytes.value_or(-1));
@@ -49,8 +50,7 @@ TEST_CASE("what could be misread is refused, with its line", "[table]") {
        {"n,time\n1.5,1\n", "line 2: '1.5' is not a whole number"},
        {"n,time\n1,-1\n", "negative"},
        {"n,time,outcome\n1,1,maybe\n", "not an outcome"},
-       {"n,time,runtime\n1,1,2\n", "both 'time' and 'runtime'"},
-       {"tool,n,time\na,1,1\nb,2,1\n", "line 3: the table mixes"},
+       {"n,time,runtime\n1,1,2\n", "'time', 'runtime' could each be the time column"},
        {"n,time\n1,1\n2,\"1\n3,4\n", "never closed"},
        {"1,2\n3,4\n", "no header"},
        {"n,memory\n1,1G\n", "no column is named time"}}));
@@ -59,7 +59,7 @@ TEST_CASE("what could be misread is refused, with its line", "[table]") {
 }
 
 TEST_CASE("a timeout under a smaller budget proves nothing", "[table]") {
-  const RunTable table = parse_table("n,time,outcome\n5,60,timeout\n", {{"time", 3600}});
+  const RunSeries table = parse_table("n,time,outcome\n5,60,timeout\n", {{{"time", 3600}}}).at(0);
   CHECK(table.probes.at(0).outcome == Outcome::interrupted);
   CHECK(table.warnings.size() == 1);
 }
@@ -73,7 +73,10 @@ TEST_CASE("hyperfine's exports", "[table]") {
   CHECK(digest(box.read("s.csv"), budget) == digest(box.read("s.json"), budget));
   CHECK(box.run("howbig next --time 60s --max 3 --json s.json").json()["status"] == "max");
   box.run("hyperfine -N -r 2 -P k 1 2 'true {k}' 'echo {k}' --export-json two.json");
-  CHECK_THROWS_WITH(digest(box.read("two.json"), budget), Has("mixes"));
+  CHECK_THAT(box.run("howbig next --time 60s two.json").err, Has("--where 'command=echo {n}'"));
+  CHECK(box.run("howbig next --time 60s --where 'command=echo {n}' two.json").status == 0);
+  box.run("hyperfine -i -r 2 -P k 1 2 'exit {k}0' --export-json solver.json");
+  CHECK(box.run("howbig next --time 60s --max 2 --json solver.json").json()["status"] == "max");
 }
 
 TEST_CASE("next, forecast and report take a table, in UTF-8 or UTF-16", "[table]") {

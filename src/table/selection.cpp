@@ -1,0 +1,56 @@
+#include "table/selection.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.hpp"
+#include "table/names.hpp"
+
+namespace howbig {
+namespace {
+
+bool is_same_value(const std::string& value, std::string_view cell, std::string_view size) {
+  return value == cell || (to_number(value) && to_number(value) == to_number(cell)) ||
+         (contains(value, kSizeMark) && replace_all(value, kSizeMark, size) == cell);
+}
+
+}  // namespace
+
+std::vector<const Row*> select_rows(const Sheet& sheet, std::size_t size_column,
+                                    const TableQuery& query) {
+  std::vector<const Row*> rows;
+  rows.reserve(sheet.rows.size());
+  for (const Row& row : sheet.rows) rows.push_back(&row);
+  for (const auto& [title, values] : query.wanted) {
+    const std::size_t column =
+        within("--where", [&, &title = title] { return sheet.require(title); });
+    std::set<const Row*> chosen;
+    for (const std::string& value : values) {
+      std::vector<const Row*> found;
+      std::copy_if(rows.begin(), rows.end(), std::back_inserter(found), [&](const Row* row) {
+        return is_same_value(value, row->at(column), row->at(size_column));
+      });
+      // Only now as a pattern, since A* may be an algorithm.
+      if (found.empty()) {
+        std::copy_if(rows.begin(), rows.end(), std::back_inserter(found), [&](const Row* row) {
+          return matches_any({value}, std::string(row->at(column)));
+        });
+      }
+      if (found.empty() && !rows.empty()) {
+        std::set<std::string> present;
+        for (const Row* row : rows) present.emplace(row->at(column));
+        refuse("{} matches no row; the column has {}", where_option(title, value),
+               quoted_list({present.begin(), present.end()}));
+      }
+      chosen.insert(found.begin(), found.end());
+    }
+    rows.assign(chosen.begin(), chosen.end());
+  }
+  return rows;
+}
+
+std::string where_option(std::string_view title, std::string_view value) {
+  return "--where " + shell_quote(fmt::format("{}={}", title, value));
+}
+
+}  // namespace howbig

@@ -1,0 +1,52 @@
+// A header and the rows below it, whatever format they came in.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "table/grid.hpp"
+
+namespace howbig {
+
+inline constexpr std::size_t kMostTableRows = 100'000;
+inline constexpr std::size_t kMostTableColumns = 1000;
+
+/// Of JSON, whose numbers always have a decimal point.
+inline constexpr char kNoDelimiter = 0;
+
+struct Sheet {
+  Row header{};
+  std::vector<Row> rows{};
+  char delimiter = ',';
+  std::string caption{};  ///< The line above the header.
+  std::string_view row_noun = "line";
+
+  /// Of a known tool's export, in which nothing need be guessed: the column of names that hold the
+  /// sizes, if there is one, and the only columns that tell series apart.
+  std::string names_title{};
+  std::optional<Strings> setting_titles{};
+
+  std::size_t width() const { return header.cells.size(); }
+  const std::string& title(std::size_t column) const { return header.cells[column]; }
+  /// "line 3"
+  std::string place(const Row& row) const;
+  /// As written, or else whatever its case and punctuation.
+  std::optional<std::size_t> find(std::string_view title) const;
+  /// As find(), but throws UserError with the titles that there are.
+  std::size_t require(std::string_view title) const;
+  std::size_t add_column(std::string title);
+  /// Throws UserError if it has too many rows or columns.
+  void check_limits() const;
+
+  /// Whether most of the column's cells pass the test, blanks and outcomes aside.
+  bool mostly(std::size_t column, bool (*test)(std::string_view)) const;
+  /// Whether it has a cell that is not blank, and all of those pass.
+  bool wholly(std::size_t column, bool (*test)(std::string_view)) const;
+  bool varies(std::size_t column) const;
+};
+
+/// 'a', 'b', 'c'; the first few, if they are many.
+std::string quoted_list(const Strings& items);
+
+}  // namespace howbig
