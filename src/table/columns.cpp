@@ -261,8 +261,12 @@ class Assigner {
   }
 
   bool holds_units(std::size_t column) const {
-    return has_word(sheet_.title(column), {"unit", "units"}) ? sheet_.wholly(column, is_word)
-                                                             : sheet_.wholly(column, is_long_unit);
+    if (!has_word(sheet_.title(column), {"unit", "units"}))
+      return sheet_.mostly(column, is_long_unit);
+    // Units may also be counted, as in a network's hidden_units.
+    return std::any_of(sheet_.rows.begin(), sheet_.rows.end(), [&](const Row& row) {
+      return !is_blank(row.at(column)) && !is_quantity(row.at(column));
+    });
   }
 
   // The nearest on the right that is of the right kind, or else on the left. One of unknown units

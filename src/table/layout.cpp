@@ -43,7 +43,7 @@ bool has_quantity(const Row& row) {
 
 // How sure it is that a row is the header. Each member counts only where the earlier ones tie.
 struct HeaderFit {
-  std::size_t rows_below = 0;  // Rows with a number, and as many cells or fewer.
+  std::size_t rows_below = 0;  // Rows with a number, that follow it without a break.
   bool titled = false;
   auto operator<=>(const HeaderFit&) const = default;
 };
@@ -70,6 +70,7 @@ HeaderFit fit_as_header(const std::vector<Row>& top, std::size_t index, bool ali
   }
   HeaderFit fit;
   for (std::size_t below = index + 1; below < top.size(); ++below) {
+    if (top[below].cells.size() > kMostTableColumns) break;
     Row row = top[below];
     if (row.cells.front().starts_with('#') || is_units_row(row) || filled_cells(row) < 2) continue;
     if (aligned) join_units(row, width);

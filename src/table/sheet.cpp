@@ -39,6 +39,10 @@ void Sheet::check_limits() const {
   if (width() > kMostTableColumns) {
     refuse("the table has more than the limit of {} columns", kMostTableColumns);
   }
+  // Short rows are padded when a column is added.
+  if (rows.size() * width() > kMostTableCells) {
+    refuse("the table has more than the limit of {} cells", kMostTableCells);
+  }
 }
 
 bool Sheet::mostly(std::size_t column, bool (*test)(std::string_view)) const {

@@ -11,6 +11,7 @@ namespace howbig {
 
 inline constexpr std::size_t kMostTableRows = 100'000;
 inline constexpr std::size_t kMostTableColumns = 1000;
+inline constexpr std::size_t kMostTableCells = 10'000'000;
 
 /// Of JSON, whose numbers always have a decimal point.
 inline constexpr char kNoDelimiter = 0;

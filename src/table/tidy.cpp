@@ -33,6 +33,13 @@ std::optional<std::string> heading_in(const Row& row) {
   return std::string(trim(text.substr(std::min(text.find_first_not_of("# "), text.size()))));
 }
 
+// A sum may have a number under the size too.
+bool ends_in_total(const std::vector<Row>& rows) {
+  const auto is_total = [](const Row& row) { return lower(row.at(0)) == "total"; };
+  return !rows.empty() && is_total(rows.back()) &&
+         std::none_of(rows.begin(), rows.end() - 1, is_total);
+}
+
 struct Section {
   std::size_t first_row;
   std::string name;
@@ -91,6 +98,7 @@ void tidy(Sheet& sheet) {
       kept.push_back(std::move(row));
     }
   }
+  if (ends_in_total(kept)) kept.pop_back();
   sheet.rows = std::move(kept);
   add_sections(sheet, sections);
 }

@@ -40,6 +40,8 @@ const Strings& spread_words() {
 
 Strings words_of(std::string_view title) {
   const auto is_small = [](char c) { return c >= 'a' && c <= 'z'; };
+  constexpr std::size_t kLongestTitle = 200;
+  title = title.substr(0, kLongestTitle);
   std::string spaced;
   for (std::size_t i = 0; i < title.size(); ++i) {
     const bool goes_on = i + 1 < title.size() && is_small(title[i + 1]);

@@ -30,6 +30,7 @@ TEST_CASE("an unclear column is asked for, with the option to give", "[table]") 
       {{"rows,cols,time\n1,2,1\n2,3,4\n",
         "'rows', 'cols' could each be the size column; say which, as in --column size=rows"},
        {"n,t,solve_ms\n1,4,2\n", "could each be the time"},
+       {"n,time,unit\n1,5,ms\n2,6,10 ms\n", "line 3: '10 ms' under 'unit'"},
        {"threads,time\n1,2\n2,1\n", "--column size=TITLE"},
        {"nodes,output_size,time\n1,5,1\n2,9,4\n", "could each be the size"},
        {"n,time,unit\n1,5,cycles\n", "'cycles' under 'unit' is not a unit of time"},
@@ -70,7 +71,7 @@ TEST_CASE("a run that did not finish is no pass, however the table says so", "[t
 
 TEST_CASE("a row without a size is left out, with a warning", "[table]") {
   const std::string text = "n,time\n1,1\n,7\nbaseline,3\n2,4\n3,9\nTotal,24\n";
-  check_readings({{text, "1=1 2=4 3=9"}});
+  check_readings({{text, "1=1 2=4 3=9"}, {"what,n,time\na,1,1\na,2,4\nTotal,3,5\n", "1=1 2=4"}});
   CHECK(parse_table(text, kMinute).at(0).warnings ==
         Strings{"line 3 has no size, and is left out, with 1 more like it"});
   check_refusals({{"n,time\nsmall,1\nlarge,2\n", "no row has a size"},

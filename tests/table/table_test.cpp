@@ -97,6 +97,10 @@ TEST_CASE("tables past the limits are refused", "[table]") {
   CHECK_THAT(box.run("howbig next --time 1s /dev/zero").err, Has("limit of 16 MiB"));
   CHECK_THAT(box.run("{ echo n,time; yes 1,1 | head -100001; } | howbig next --time 1s -").err,
              Has("limit of 100000 rows"));
+  CHECK_THAT(box.run("{ echo n,time,$(seq -s, -f c%g 900); yes 1,1 | head -20000; } | howbig next "
+                     "--time 1s -")
+                 .err,
+             Has("cells"));
 }
 
 }  // namespace howbig::test
