@@ -14,8 +14,9 @@ namespace {
 std::pair<std::string, std::string> sides_of(const std::string& text, std::string_view option,
                                              std::string_view form) {
   const std::size_t equals = text.find('=');
-  if (equals == 0 || equals == text.npos)
+  if (equals == 0 || equals == text.npos) {
     refuse("--{}: '{}' is not of the form {}", option, text, form);
+  }
   return {std::string(trim(text.substr(0, equals))), std::string(trim(text.substr(equals + 1)))};
 }
 
@@ -54,8 +55,9 @@ std::vector<Option> with_table_options(std::vector<Option> options) {
 
 void refuse_table_options(const Settings& settings) {
   for (const char* name : {"column", "where"}) {
-    if (settings.has(name))
+    if (settings.has(name)) {
       refuse("--{} is for a table, and none is read here; leave it out", name);
+    }
   }
 }
 
@@ -79,8 +81,9 @@ RunSeries only_series(std::vector<RunSeries> series) {
   for (std::size_t i = 0; i < std::min(series.size(), kMostShown); ++i) {
     choices += "\n  " + series[i].options;
   }
-  if (series.size() > kMostShown)
+  if (series.size() > kMostShown) {
     choices += fmt::format("\n  and {} more", series.size() - kMostShown);
+  }
   if (series.front().options.starts_with("--where")) {
     choices += fmt::format("\nIf the rows are repeats of one, give --where {}",
                            shell_quote(series.front().values.front().first + "=*"));

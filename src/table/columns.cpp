@@ -45,8 +45,9 @@ class Assigner {
   Columns assign() {
     Strings resources{"time", "cpu", "memory", "gpu_memory"};
     for (const auto& [resource, limit] : query_.budget) {
-      if (std::count(resources.begin(), resources.end(), resource) == 0)
+      if (std::count(resources.begin(), resources.end(), resource) == 0) {
         resources.push_back(resource);
+      }
     }
     for (const auto& [role, title] : query_.titles) {
       within(column_option(role, title),
@@ -261,8 +262,9 @@ class Assigner {
   }
 
   bool holds_units(std::size_t column) const {
-    if (!has_word(sheet_.title(column), {"unit", "units"}))
+    if (!has_word(sheet_.title(column), {"unit", "units"})) {
       return sheet_.mostly(column, is_long_unit);
+    }
     // Units may also be counted, as in a network's hidden_units.
     return std::any_of(sheet_.rows.begin(), sheet_.rows.end(), [&](const Row& row) {
       return !is_blank(row.at(column)) && !is_quantity(row.at(column));
@@ -301,8 +303,9 @@ class Assigner {
     const bool is_metric = resource != "time" && resource != "cpu" && !is_bytes(resource);
     Indices open = select([](std::size_t) { return true; });
     for (const Measure& measure : columns_.measures) {
-      if (is_metric && std::count(open.begin(), open.end(), measure.column) == 0)
+      if (is_metric && std::count(open.begin(), open.end(), measure.column) == 0) {
         open.push_back(measure.column);
+      }
     }
     Indices best = best_ranked(resource, open);
     // Beside solve_ms, a t may count threads.
@@ -379,8 +382,9 @@ class Assigner {
       if (query_.budget.size() > 1 || found.size() * sheet_.rows.size() > kMostTableRows) {
         ask(resource, found);
       }
-      for (const std::size_t column : found)
+      for (const std::size_t column : found) {
         columns_.alternatives.push_back(measure_at(resource, column));
+      }
     }
   }
 

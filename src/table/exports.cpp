@@ -89,8 +89,9 @@ void interpret_jmh(Sheet& sheet, std::size_t unit) {
     if (!period) continue;
     const auto rate =
         within(sheet.place(row), [&] { return to_number(style.plain(row.at(score), false)); });
-    if (!rate || *rate <= 0)
+    if (!rate || *rate <= 0) {
       refuse("{}: '{}' is not a throughput", sheet.place(row), row.at(score));
+    }
     // The score is the sum over all threads.
     const double workers = to_number(cell_under(row, threads)).value_or(1);
     row.set(score, fmt::format("{:.9e}", workers * *period / *rate));

@@ -69,8 +69,9 @@ Sheet json_sheet(std::string_view text) try {
   for (const char* key : {"results", "benchmarks"}) {
     if (document.contains(key)) list = &document[key];
   }
-  if (!list->is_array())
+  if (!list->is_array()) {
     refuse("this JSON is no list of runs, and has no 'results' or 'benchmarks'");
+  }
   Sheet sheet{.delimiter = kNoDelimiter, .row_noun = "entry"};
   std::map<std::string, std::size_t> columns;
   for (const auto& object : *list) {

@@ -45,7 +45,10 @@ bool has_quantity(const Row& row) {
 struct HeaderFit {
   std::size_t rows_below = 0;  // Rows with a number, that follow it without a break.
   bool titled = false;
-  auto operator<=>(const HeaderFit&) const = default;
+  bool operator==(const HeaderFit&) const = default;
+  bool beats(const HeaderFit& other) const {
+    return std::pair(rows_below, titled) > std::pair(other.rows_below, other.titled);
+  }
 };
 
 struct Candidate {
@@ -90,7 +93,7 @@ void consider(Candidate& best, Candidate next, const std::vector<Row>& top,
     next.fit = fit_as_header(top, index, !next.gap.empty(), query);
     // Of two comments that fit alike, the one nearer the numbers is the header.
     const bool nearer = next.delimiter == best.delimiter && next.gap == best.gap;
-    if (next.fit > best.fit || (next.fit == best.fit && nearer)) best = next;
+    if (next.fit.beats(best.fit) || (next.fit == best.fit && nearer)) best = next;
   }
 }
 

@@ -161,8 +161,9 @@ bool makes_series(const Partition& column, Purpose purpose, const Amounts& budge
   }
   if (purpose == Purpose::program || purpose == Purpose::setting) return true;
   if (purpose == Purpose::seed && column.all(has_digit)) return false;
-  if (purpose == Purpose::counter && column.all(has_digit))
+  if (purpose == Purpose::counter && column.all(has_digit)) {
     return counters_make_series(column, budget);
+  }
   const bool answers =
       column.all([](const std::string& text) { return outcome_in(text).has_value(); });
   if (purpose == Purpose::remark || (purpose == Purpose::statistic && numeric) || answers) {
@@ -235,8 +236,9 @@ std::vector<RunGroup> split_series(std::vector<TableRun> runs, const Sheet& shee
     Strings cells;
     cells.reserve(runs.size());
     for (const TableRun& run : runs) cells.emplace_back(run.row->at(column));
-    if (std::adjacent_find(cells.begin(), cells.end(), std::not_equal_to()) == cells.end())
+    if (std::adjacent_find(cells.begin(), cells.end(), std::not_equal_to()) == cells.end()) {
       continue;
+    }
     if (column != columns.names) mask_sizes(cells, runs);
     const Partition partition(runs, series, cells);
     if (!makes_series(partition, purpose, budget)) continue;
@@ -261,8 +263,9 @@ std::vector<RunGroup> split_series(std::vector<TableRun> runs, const Sheet& shee
     groups.front().runs = std::move(runs);
     return groups;
   }
-  for (std::size_t i = 0; i < runs.size(); ++i)
+  for (std::size_t i = 0; i < runs.size(); ++i) {
     groups[series[i]].runs.push_back(std::move(runs[i]));
+  }
   return groups;
 }
 

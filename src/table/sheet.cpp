@@ -84,8 +84,9 @@ std::string quoted_list(const Strings& items) {
   for (std::size_t i = 0; i < std::min(items.size(), kMostListed); ++i) {
     shown.push_back("'" + items[i] + "'");
   }
-  if (items.size() > kMostListed)
+  if (items.size() > kMostListed) {
     shown.push_back(fmt::format("{} more", items.size() - kMostListed));
+  }
   return join(shown, ", ");
 }
 

@@ -90,10 +90,12 @@ std::vector<RunSeries> read_series(const Sheet& sheet, const Columns& columns,
                                    const TableQuery& query) {
   Strings warnings;
   std::vector<TableRun> runs = read_runs(sheet, columns, query, warnings);
-  for (const auto& [resource, limit] : query.budget)
+  for (const auto& [resource, limit] : query.budget) {
     require_judge(resource, sheet, columns, query.budget, runs);
-  if (columns.measures.empty() && query.budget.empty())
+  }
+  if (columns.measures.empty() && query.budget.empty()) {
     require_judge("time", sheet, columns, {}, runs);
+  }
   std::vector<RunSeries> all;
   for (RunGroup& group : split_series(std::move(runs), sheet, columns, query.budget)) {
     RunSeries& series = all.emplace_back(RunSeries{.warnings = warnings});
@@ -121,8 +123,9 @@ std::vector<RunSeries> read_wide(const Sheet& sheet, const Columns& columns,
       series.options = trim(series.options + " " + column_option(measure.resource, title));
       all.push_back(std::move(series));
     }
-    if (all.size() > kMostSeries)
+    if (all.size() > kMostSeries) {
       refuse("the table has more than {} series; choose some with --where", kMostSeries);
+    }
   }
   return all;
 }
@@ -132,8 +135,9 @@ void make_titles_distinct(Sheet& sheet) {
   std::map<std::string, int> seen;
   for (std::string& title : sheet.header.cells) {
     if (title.empty()) title = "unnamed";
-    if (const int count = ++seen[title]; count > 1)
+    if (const int count = ++seen[title]; count > 1) {
       title += std::string(static_cast<std::size_t>(count - 1), '*');
+    }
   }
 }
 

@@ -215,8 +215,9 @@ Purpose purpose_of(std::string_view title) {
   if (matches_any({"tool", "solver", "model", "algorithm", "program"}, squeezed(title))) {
     return Purpose::program;
   }
-  if (is_rate(title) || contains(title, "%") || matches_any({"min", "max"}, squeezed(title)))
+  if (is_rate(title) || contains(title, "%") || matches_any({"min", "max"}, squeezed(title))) {
     return Purpose::statistic;
+  }
   for (const auto& [purpose, known] : kWords) {
     if (has_word(title, known)) return purpose;
   }

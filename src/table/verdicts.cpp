@@ -10,9 +10,14 @@ namespace howbig {
 namespace {
 
 constexpr int kStatusOfTimeoutCommand = 124;
+constexpr int kSatisfiable = 10;
+constexpr int kUnsatisfiable = 20;
 constexpr double kShortOfBudget = 0.9;
 
-bool is_solver_answer(std::optional<int> status) { return status == 10 || status == 20; }
+bool is_solver_answer(std::optional<int> status) {
+  const int code = status.value_or(0);
+  return code == kSatisfiable || code == kUnsatisfiable;
+}
 
 // A SAT solver exits with 10 or 20 when it has an answer, and with 0 when it gives up. The
 // smallest size shows whether the program is one.
