@@ -43,7 +43,8 @@ using Costs = std::vector<Cost>;
 
 Costs costs_of(const std::vector<Trial>& trials, std::string_view resource) {
   Costs costs;
-  const planner::Evidence evidence = planner::weigh({.sizes = Sizes::range(0)}, trials);
+  const planner::Evidence evidence =
+      planner::weigh({.budget = {{std::string(resource), 1}}, .sizes = Sizes::range(0)}, trials);
   for (const auto& [n, standing] : evidence.by_size) {
     if (standing.fit != Fit::fits) continue;
     const double value = planner::amount(standing.pass->used, resource).value_or(0);

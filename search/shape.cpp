@@ -55,12 +55,13 @@ std::vector<Size> collapses(const Evidence& evidence, std::string_view resource)
   double last = 0;
   double before_last = 0;
   for (const auto& [n, least, most] : usage(evidence, resource)) {
+    // A timing needs more to go on than a count, as noise alone may lift it.
     const bool grew =
-        clearly_above(resource, last / kClearStep, start_up) && before_last > kClearStep * start_up;
+        clearly_above(resource, is_duration(resource) ? last / kClearStep : last, start_up);
+    const double peak = std::min(last, before_last);
     const bool fell = n >= kEndOf32Bits ? most < (start_up + last) / 2
                                         : most <= 2 * start_up &&
-                                              std::min(last, before_last) >
-                                                  kDeepFall * std::max(most, blur(resource) / 2);
+                                              peak > kDeepFall * std::max(most, blur(resource) / 2);
     if (grew && fell) {
       sizes.push_back(n);
       continue;
@@ -126,7 +127,8 @@ bool never_grew(const Problem& problem, const Evidence& evidence) {
 
 void mark_collapses(const Problem& problem, Evidence& evidence) {
   std::vector<Size> sizes;
-  for (const auto& [resource, limit] : problem.budget) {
+  for (const auto& [resource, limit] :
+       problem.budget.empty() ? Amounts{{"time", 0}} : problem.budget) {
     for (const Size n : collapses(evidence, resource)) sizes.push_back(n);
   }
   // Where the limited resource stays flat, the work done still shows a wrap.

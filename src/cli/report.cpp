@@ -26,6 +26,10 @@ Collection table_parts(const fs::path& path, const Arguments& arguments) {
     }
     Record record = take_record(series, budget);
     if (problem) record.result = summarise(record, decide(*problem, as_trials(record.probes)));
+    // What was left out of a table bears on its figures, and so goes wherever they do.
+    if (!problem) record.result = standing(record);
+    Strings& warnings = record.result->warnings;
+    warnings.insert(warnings.end(), series.warnings.begin(), series.warnings.end());
     std::string name = series_name(series);
     if (name.empty()) name = path == "-" ? "table" : path.stem();
     parts.push_back({{.kind = std::string(problem ? kSearch : kInstances), .tool = std::move(name)},

@@ -66,7 +66,8 @@ void check_same_files(const Order& order, const Snapshot& now, const Record& sib
 // Folders of these names would be written into, and cleared out.
 void check_unclaimed(const fs::path& folder) {
   for (const char* name : {"output", "scratch"}) {
-    if (!is_file(journal_path(folder)) && !list_folder(folder / name).empty()) {
+    if (!fs::exists(fs::symlink_status(journal_path(folder))) &&
+        !list_folder(folder / name).empty()) {
       refuse("{} already exists and is not howbig's; choose another --out",
              (folder / name).string());
     }

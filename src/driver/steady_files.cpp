@@ -35,15 +35,20 @@ SteadyFiles::SteadyFiles(Order order, const Record& record, const Snapshot& snap
     const Stamp stamp = record.wrote_to(file.key) ? Stamp() : stamp_of(file.path);
     known_[file.key] = {Nature::fixed, snapshot.text(file.key).value_or(""), stamp, file.path};
   }
-  for (const Probe& probe : record.probes) recall(probe);
+  for (const Probe& probe : record.probes) recall(record, probe);
 }
 
-void SteadyFiles::recall(const Probe& probe) {
+void SteadyFiles::recall(const Record& record, const Probe& probe) {
+  const Snapshot* baseline = record.baseline();
   for (const std::string& key : probe.changed_files) {
     Known& known = known_[key];
-    const bool built = probe.files.contains(key) && known.nature == Nature::fixed;
-    known.nature = built ? Nature::built : Nature::product;
-    if (built) known.hash = probe.files.at(key);
+    const bool prepared = probe.files.contains(key);
+    if (known.nature == Nature::fixed && !prepared && baseline != nullptr &&
+        !held_nothing(baseline->text(key).value_or(""))) {
+      known.written_from = probe.n;
+    }
+    known.nature = prepared && known.nature == Nature::fixed ? Nature::built : Nature::product;
+    if (prepared) known.hash = probe.files.at(key);
   }
   if (probe.outcome != Outcome::interrupted) sizes_.insert(probe.n);
 }
@@ -51,7 +56,7 @@ void SteadyFiles::recall(const Probe& probe) {
 void SteadyFiles::check_before(const NamedFile& file) {
   Known& known = known_[file.key];
   known.path = file.path;
-  if (file.role == NamedFile::Role::redirection) known.nature = Nature::product;
+  if (file.role == NamedFile::Role::redirection) known = {Nature::product};
   const Stamp stamp = stamp_of(file.path);
   if (std::exchange(known.stamp, stamp) == stamp || known.nature > Nature::built) return;
   const std::string hash = sha256_of_file(file.path).value_or("");

@@ -41,7 +41,7 @@ class SteadyFiles final : public Runner {
     std::optional<Size> written_from{};  ///< A pass of this size or more writes it.
   };
 
-  void recall(const Probe& probe);
+  void recall(const Record& record, const Probe& probe);
   void check_before(const NamedFile& file);
   /// Returns whether the probe is to go on record as having written it.
   bool judge_written(const NamedFile& file, Probe& probe);

@@ -45,29 +45,6 @@ void warn_of_probes(const Record& record, Strings& warnings) {
   }
 }
 
-// Release 1.0.0 let a search go on after such a change. A file that the target writes, it writes
-// again at the next size.
-void warn_of_edits(const Record& record, Strings& warnings) {
-  const Snapshot* baseline = record.baseline();
-  std::map<std::string, std::vector<const Probe*>> writers;
-  for (const Probe& probe : record.probes) {
-    for (const std::string& key : probe.changed_files) writers[key].push_back(&probe);
-  }
-  for (const auto& [key, probes] : writers) {
-    const Probe& writer = *probes.front();
-    const auto is_later_pass = [&](const Probe& probe) {
-      return probe.index > writer.index && probe.n >= writer.n && probe.outcome == Outcome::ok;
-    };
-    if (probes.size() == 1 && !writer.files.contains(key) && baseline != nullptr &&
-        baseline->text(key) && std::ranges::any_of(record.probes, is_later_pass)) {
-      warnings.push_back(
-          fmt::format("{} changed during probe {}; unless the target wrote it, earlier "
-                      "probes measured something else",
-                      key, writer.index));
-    }
-  }
-}
-
 void warn_of_environment(const Record& record, Strings& warnings) {
   for (const Snapshot& snapshot : record.environments) {
     for (const std::string& warning : snapshot.warnings) {
@@ -118,7 +95,6 @@ Result tally(const Record& record) {
   }
   warn_of_environment(record, result.warnings);
   warn_of_probes(record, result.warnings);
-  warn_of_edits(record, result.warnings);
   warn_of_disagreement(record, result.warnings);
   return result;
 }

@@ -67,14 +67,16 @@ Instance sum_up(const Runs& runs, Fit fit, int votes) {
 Instances judge_sizes(const std::vector<const Record*>& records, const std::vector<Trial>& trials) {
   std::map<Size, Runs> runs;
   int votes = 1;
+  Amounts budget;
   for (const Record* record : records) {
+    budget = record->header.budget;
     votes = std::max(votes, runs_to_decide(*record));
     for (const Probe& probe : record->probes) {
       if (probe.outcome != Outcome::interrupted) runs[probe.n].push_back(&probe);
     }
   }
   Instances instances;
-  for (const auto& [n, fit] : verdicts(trials, votes)) {
+  for (const auto& [n, fit] : verdicts(trials, votes, budget)) {
     instances.emplace_hint(instances.end(), n, sum_up(runs.at(n), fit, votes));
   }
   return instances;

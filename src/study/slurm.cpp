@@ -32,8 +32,9 @@ Strings sbatch_options(const Job& job, const StringMap& chosen) {
                   {"exclusive", "true"}});
   if (!chosen.contains("no-requeue")) options.emplace("requeue", "true");
   if (needs.seconds) {
-    options.emplace("time", fmt::format("{:.0f}", std::ceil(kSpareShare * *needs.seconds / 60 +
-                                                            kSpareMinutes)));
+    options.emplace("time",
+                    fmt::format("{:.0f}", std::ceil(std::round(kSpareShare * *needs.seconds) / 60 +
+                                                    kSpareMinutes)));
   }
   if (needs.bytes && !chosen.contains("mem-per-cpu")) {
     // A share of the memory is a share of the node's, all of which 0 asks for.

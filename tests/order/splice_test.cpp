@@ -37,7 +37,7 @@ instances = [1]
 prepare = """# don't split
 x="$(printf '[%s]' {model.name} {tool.flags} {study} {model.file})"; echo "$x" > {dir}/said"""
 [tool.t]
-command = ["sh", "-c", "cat $0; printf '<%s>' \"$@\"", "{dir}/said", "{tool.flags}", "{tool.none}", "{n}"]
+command = ["sh", "-c", "cat \"$0\"; printf '<%s>' \"$@\"", "{dir}/said", "{tool.flags}", "{tool.none}", "{n}"]
 flags = ["-a", "b c", "--in={model.file}"]
 none = []
 [model."a;touch b"]

@@ -85,7 +85,7 @@ TEST_CASE("a table's size has the verdict that its limit rests on", "[report]") 
 
 TEST_CASE("a search's sizes are decided by as many runs as it used", "[report]") {
   Sandbox box;
-  write_moody_tool(box, "20 99 99 99");
+  write_moody_tool(box, "20 99 99 99 99");
   box.run("howbig run --limit work=50 --sizes 10,20 --runs 3 --out r -- ./tool {n}");
   const Json report = box.run("howbig report r --json").json();
   CHECK(report["limits"][0]["largest"] == 10);

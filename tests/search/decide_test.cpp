@@ -54,7 +54,7 @@ TEST_CASE("every search ends on a true verdict, whatever the outcomes", "[search
                        {{"time", 10}},
                        chance(0.5) ? "time" : "memory"};
         },
-        700);
+        3000);
     const Decision& verdict = run.verdict;
     const auto ran = [&](Size n, Fit fit) {
       return std::any_of(run.trials.begin(), run.trials.end(),
