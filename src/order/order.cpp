@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "order/exit_statuses.hpp"
 #include "order/secrets.hpp"
 #include "order/units.hpp"
 
@@ -15,17 +16,6 @@ std::vector<Parsed> parse_each(const Settings& settings, std::string_view name) 
     parsed.push_back(within(fmt::format("--{}", name), [&] { return Parsed(text); }));
   }
   return parsed;
-}
-
-std::set<int> parse_statuses(const std::string& text) {
-  std::set<int> statuses;
-  for (const std::string_view item : split(text, ", ")) {
-    const auto status = to_integer(item).value_or(-1);
-    if (status < 0 || status > 255) refuse("'{}' is not an exit status from 0 to 255", item);
-    statuses.insert(static_cast<int>(status));
-  }
-  if (statuses.empty()) refuse("give a list of exit statuses, such as 10,20");
-  return statuses;
 }
 
 Criteria parse_criteria(const Settings& settings) {
@@ -45,6 +35,7 @@ Criteria parse_criteria(const Settings& settings) {
     criteria.metrics.emplace(metric.first,
                              within("--metric", [&] { return Pattern(metric.second); }));
   }
+  for (const auto& limit : settings.pairs("limit")) criteria.limited_metrics.insert(limit.first);
   criteria.checksum_lines = parse_option(settings, "checksum-lines",
                                          [](const std::string& text) { return Pattern(text); });
   criteria.signatures = !settings.has("no-signatures");

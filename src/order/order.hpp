@@ -17,12 +17,13 @@ namespace howbig {
 
 /// How a run's exit status and output are judged.
 struct Criteria {
-  std::set<int> ok_exit{0};
+  std::set<int> ok_exit{0};  ///< In both, death by a signal is 128 + its number.
   std::set<int> over_exit;
   std::vector<Pattern> expect;
   std::vector<Pattern> fail;
   std::vector<Pattern> over;
-  std::map<std::string, Pattern> metrics;
+  std::map<std::string, Pattern, std::less<>> metrics;
+  std::set<std::string, std::less<>> limited_metrics;
   std::optional<Pattern> checksum_lines;
   bool signatures = true;
 };

@@ -31,6 +31,18 @@ std::optional<std::string_view> Pattern::first_line(std::string_view lines) cons
   return line_around(lines, static_cast<std::size_t>(match.data() - lines.data()));
 }
 
+std::optional<std::string_view> Pattern::first_match(std::string_view line) const {
+  re2::StringPiece match;
+  if (!compiled_->Match({line.data(), line.size()}, 0, line.size(), RE2::UNANCHORED, &match, 1)) {
+    return {};
+  }
+  return std::string_view(match.data(), match.size());
+}
+
+bool Pattern::matches(std::string_view line) const {
+  return compiled_->Match({line.data(), line.size()}, 0, line.size(), RE2::UNANCHORED, nullptr, 0);
+}
+
 std::string_view Pattern::capture(std::string_view line) const {
   const int wanted = compiled_->NumberOfCapturingGroups() > 0 ? 2 : 1;
   std::array<re2::StringPiece, 2> groups;

@@ -20,6 +20,8 @@ class Pattern {
   const std::string& expression() const { return expression_; }
   /// The first line of `lines` that holds a match.
   std::optional<std::string_view> first_line(std::string_view lines) const;
+  std::optional<std::string_view> first_match(std::string_view line) const;
+  bool matches(std::string_view line) const;
   /// The first group of the last match in a line, or the whole match if there is no group.
   std::string_view capture(std::string_view line) const;
 

@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "order/units.hpp"
+#include "probe/metric_values.hpp"
 
 namespace howbig {
 namespace {
@@ -43,10 +44,16 @@ MaybeRuling by_supervisor(const Measurement& measurement) {
   return Ruling{overrun_of(cause), "limit", "", cause};
 }
 
+// As a shell gives it, so that a wrapper script changes nothing.
+bool ended_with(const std::set<int>& statuses, const Measurement& measurement) {
+  if (measurement.signal) return statuses.contains(128 + *measurement.signal);
+  return measurement.exit_code && statuses.contains(*measurement.exit_code);
+}
+
 // Programs do not send themselves these. A shell or a JVM passes one on as status 128 + signal.
 MaybeRuling by_outside_signal(const Measurement& measurement) {
   for (const int signal : {SIGKILL, SIGTERM, SIGINT, SIGHUP}) {
-    if (measurement.signal == signal || measurement.exit_code == 128 + signal) {
+    if (ended_with({128 + signal}, measurement)) {
       return Ruling{Outcome::interrupted, "signal",
                     "it was ended from outside by " + signal_name(signal)};
     }
@@ -66,20 +73,44 @@ MaybeRuling by_user(const Criteria& criteria, const Measurement& measurement,
       return Ruling{Outcome::over, "over-pattern", hit->second, "program_limit"};
     }
   }
-  if (measurement.exit_code && criteria.over_exit.contains(*measurement.exit_code)) {
+  if (ended_with(criteria.over_exit, measurement)) {
     return Ruling{Outcome::over, "over-exit", "", "program_limit"};
   }
   return {};
 }
 
-// The findings are ordered by address, and so like the table: the most specific first.
-MaybeRuling by_signature(const Findings& findings, bool failing) {
-  for (const auto& [signature, line] : findings.signatures) {
-    if (failing || signature->counts != Signature::Counts::when_failing) {
-      return Ruling{signature->outcome, "signature", line, std::string(signature->limited_by)};
-    }
+// The line about a GPU says more, and is often followed by a general one.
+MaybeRuling by_sign(const Findings& findings, Sign sign, Outcome outcome) {
+  for (const bool on_gpu : {true, false}) {
+    const auto found = findings.signatures.find({sign, on_gpu});
+    if (found == findings.signatures.end()) continue;
+    const char* memory = on_gpu ? "gpu_memory" : "program_limit";
+    return Ruling{outcome, "signature", found->second, outcome == Outcome::memout ? memory : ""};
   }
   return {};
+}
+
+MaybeRuling by_incomplete_search(const Findings& findings, Sign sign) {
+  if (findings.signatures.contains({Sign::counterexample})) return {};
+  return by_sign(findings, sign, Outcome::failed);
+}
+
+MaybeRuling by_last_words(const Findings& findings) {
+  MaybeRuling ruling = by_incomplete_search(findings, Sign::cut_short);
+  if (!ruling) ruling = by_sign(findings, Sign::aborted, Outcome::failed);
+  if (!ruling) ruling = by_sign(findings, Sign::died_of_memory, Outcome::memout);
+  return ruling;
+}
+
+MaybeRuling by_memory_error(const Findings& findings) {
+  MaybeRuling ruling = by_sign(findings, Sign::memory_error, Outcome::memout);
+  if (ruling || findings.signatures.contains({Sign::traceback})) return ruling;
+  return by_sign(findings, Sign::memory_warning, Outcome::memout);
+}
+
+std::optional<TwoReadings> readings_of(const Probe& probe, const std::string& metric) {
+  const auto found = probe.metrics.find(metric);
+  return found != probe.metrics.end() ? two_readings(to_text(found->second)) : std::nullopt;
 }
 
 // What a run that seems to have succeeded must still show.
@@ -92,6 +123,15 @@ MaybeRuling by_absence(const Order& order, const Probe& probe, const Findings& f
   const Amounts used = probe.used();
   for (const auto& [name, limit] : order.problem.budget) {
     if (used.contains(name) || is_bytes(name)) continue;
+    if (const auto readings = readings_of(probe, name)) {
+      if ((readings->as_decimal > limit) == (readings->as_grouped > limit)) continue;
+      return Ruling{
+          Outcome::failed, "metric",
+          fmt::format("{}={} may mean {} or {}, and only one is within the limit; print it "
+                      "without a comma, as under --env LC_ALL=C",
+                      name, to_text(probe.metrics.at(name)), readings->as_decimal,
+                      readings->as_grouped)};
+    }
     return Ruling{Outcome::failed, "metric",
                   fmt::format("it reported no number for {0}; print 'howbig: {0}=VALUE', or give "
                               "--metric '{0}=REGEX'",
@@ -106,6 +146,12 @@ MaybeRuling by_metric(const Order& order, const Probe& probe) {
       return Ruling{overrun_of(name), "limit", "", name};
     }
   }
+  for (const std::string& name : order.criteria.limited_metrics) {
+    const auto readings = readings_of(probe, name);
+    if (readings && readings->as_decimal > order.limit(name).value_or(HUGE_VAL)) {
+      return Ruling{Outcome::over, "limit", "", name};
+    }
+  }
   return {};
 }
 
@@ -113,17 +159,18 @@ MaybeRuling by_metric(const Order& order, const Probe& probe) {
 
 void classify(Probe& probe, const Order& order, const Measurement& measurement,
               const Findings& findings) {
-  const bool succeeded =
-      measurement.exit_code && order.criteria.ok_exit.contains(*measurement.exit_code);
+  const bool succeeded = ended_with(order.criteria.ok_exit, measurement);
+  const MaybeRuling last_words = by_last_words(findings);
+  const MaybeRuling no_answer = by_incomplete_search(findings, Sign::no_answer);
   MaybeRuling ruling = by_supervisor(measurement);
   if (!ruling) ruling = by_user(order.criteria, measurement, findings);
-  if (!ruling) ruling = by_signature(findings, false);
+  if (!ruling) ruling = last_words;
   if (!ruling && !succeeded) ruling = by_outside_signal(measurement);
-  if (!ruling && !succeeded) ruling = by_signature(findings, true);
+  if (!ruling && !succeeded) ruling = by_memory_error(findings);
+  if (!ruling) ruling = no_answer;
   if (!ruling && !succeeded) ruling = Ruling{Outcome::failed, "exit"};
   if (!ruling) ruling = by_absence(order, probe, findings);
-  probe.completed =
-      !ruling || (succeeded && ruling->rule == "limit" && findings.signatures.empty());
+  probe.completed = !ruling || (succeeded && ruling->rule == "limit" && !last_words && !no_answer);
   if (!ruling) ruling = by_metric(order, probe);
   apply(probe, ruling.value_or(Ruling{Outcome::ok, ""}));
 }

@@ -1,14 +1,17 @@
 #include "probe/output.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include <fmt/format.h>
+
+#include "probe/metric_values.hpp"
 
 namespace howbig {
 namespace {
 
 constexpr std::size_t kKeptAtEachEnd = 32 << 10;
+// Old bytes go in batches, as the rest must then be moved.
+constexpr std::size_t kForgottenAtOnce = 256 << 10;
 // A longer line is matched in pieces, which overlap so that no short match is cut in two.
 constexpr std::size_t kLongestLine = 1 << 20;
 constexpr std::size_t kOverlap = 4096;
@@ -17,24 +20,10 @@ constexpr std::size_t kLongestValue = 256;
 
 bool is_checksum(std::string_view name) { return name.starts_with("checksum"); }
 
-// A checksum such as 0012 or 1e10 stays text, and so does a count too long for 64 bits.
-Scalar metric_value(std::string_view name, std::string_view text) {
-  static const Pattern kGrouped(R"(^\d{1,3}(,\d{3})+$)");
-  std::string value(trim(text).substr(0, kLongestValue));
-  if (is_checksum(name)) return value;
-  if (contains(value, ",") && kGrouped.first_line(value)) std::erase(value, ',');
-  if (const auto integer = to_integer(value)) return *integer;
-  const auto number = to_number(value);
-  if (number && value.find_first_of(".eE") != value.npos) return *number;
-  return value;
-}
-
 // The part of a long line that is worth quoting.
-std::string quoted(std::string_view line, std::string_view wanted) {
+std::string_view part_around(std::string_view line, std::size_t column) {
   constexpr std::size_t kLongest = 300;
-  const std::size_t at = line.find(wanted);
-  const std::size_t from = at != line.npos && at > kLongest / 2 ? at - kLongest / 2 : 0;
-  return printable(trim(line.substr(from, kLongest)));
+  return trim(line.substr(column > kLongest / 2 ? column - kLongest / 2 : 0, kLongest));
 }
 
 template <class Visit>
@@ -60,67 +49,96 @@ std::string untimed_checksum(std::string_view text) {
 
 }  // namespace
 
-void read_report_line(std::string_view line, Scalars& metrics) {
-  line = trim(line);
-  line = trim(line.substr(line.rfind('\r') + 1));  // After a progress bar.
-  if (!line.starts_with(kReportMark)) return;
-  for (const std::string_view pair : split(line.substr(kReportMark.size()), " \t")) {
-    const std::size_t equals = pair.find('=');
-    if (equals == 0 || equals > kLongestValue || equals + 1 == pair.size()) continue;
-    const std::string name = printable(pair.substr(0, equals));
-    if (metrics.size() < kMostMetrics || metrics.contains(name)) {
-      metrics[name] = metric_value(name, pair.substr(equals + 1));
-    }
-  }
+std::string Output::Quote::text() const {
+  return stream != nullptr ? stream->transcript.redacted(passage) : "";
+}
+
+Output::Quote Output::quote(const Stream& stream, std::string_view part) {
+  return {&stream, stream.transcript.passage(part)};
+}
+
+bool Output::asked_for(std::string_view metric) const {
+  return criteria_.limited_metrics.contains(metric) || criteria_.metrics.contains(metric);
 }
 
 void Output::add(std::size_t stream_number, std::string_view bytes) {
   Stream& stream = streams_.at(stream_number);
   if (stream_number == kStdout) stdout_hash_.add(bytes);
-  stream.size += bytes.size();
-  const std::size_t for_head = std::min(kKeptAtEachEnd - stream.head.size(), bytes.size());
-  stream.head += bytes.substr(0, for_head);
-  stream.tail +=
-      bytes.substr(std::max(for_head, bytes.size() - std::min(bytes.size(), kKeptAtEachEnd)));
-  if (stream.tail.size() > 2 * kKeptAtEachEnd) {
-    stream.tail.erase(0, stream.tail.size() - kKeptAtEachEnd);
+  Transcript& transcript = stream.transcript;
+  transcript.add(bytes);
+  stream.head.size = std::min<std::uint64_t>(transcript.size(), kKeptAtEachEnd);
+  if (contains(bytes, "\n")) {
+    const std::string_view unread = transcript.from(stream.scanned);
+    const std::string_view lines = unread.substr(0, unread.rfind('\n') + 1);
+    scan(stream, lines);
+    stream.scanned += lines.size();
   }
+  while (transcript.size() - stream.scanned > kLongestLine) {
+    scan(stream, transcript.from(stream.scanned).substr(0, kLongestLine));
+    stream.scanned += kLongestLine - kOverlap;
+  }
+  forget_old_bytes(stream);
+}
 
-  std::string& pending = stream.unfinished_line;
-  if (const std::size_t first_end = bytes.find('\n'); first_end != bytes.npos) {
-    const std::size_t last_end = bytes.rfind('\n');
-    scan(stream, pending.append(bytes.substr(0, first_end + 1)));
-    scan(stream, bytes.substr(first_end + 1, last_end - first_end));
-    pending.clear();
-    bytes.remove_prefix(last_end + 1);
+void Output::forget_old_bytes(Stream& stream) {
+  Transcript& transcript = stream.transcript;
+  const std::size_t needed =
+      std::max<std::size_t>(transcript.size() - stream.scanned, kKeptAtEachEnd) +
+      Transcript::kLongestSecret;
+  if (transcript.held() < needed + kForgottenAtOnce) return;
+  const std::uint64_t before = transcript.size() - needed;
+  const auto save = [&](Quote& kept) {
+    if (kept.stream == &stream) transcript.save(kept.passage, before);
+  };
+  transcript.save(stream.head, before);
+  for (auto& [sighting, line] : signatures_) save(line);
+  for (auto& [pattern, line] : patterns_) save(line);
+  for (auto& [name, metric] : metrics_) {
+    save(metric.name);
+    save(metric.value);
   }
-  for (pending += bytes; pending.size() > kLongestLine; pending.erase(0, kLongestLine - kOverlap)) {
-    scan(stream, std::string_view(pending).substr(0, kLongestLine));
+  transcript.forget(before);
+}
+
+void Output::read_report_line(const Stream& stream, std::string_view line) {
+  line = trim(line);
+  if (!line.starts_with(kReportMark)) return;
+  for (const std::string_view pair : split(line.substr(kReportMark.size()), " \t")) {
+    const std::size_t equals = pair.find('=');
+    if (equals == 0 || equals > kLongestValue || equals + 1 == pair.size()) continue;
+    const std::string_view name = pair.substr(0, equals);
+    const bool wanted = asked_for(name);
+    if (!wanted && metrics_.size() >= kMostMetrics && !metrics_.contains(name)) continue;
+    metrics_[std::string(name)] = {wanted ? Quote() : quote(stream, name),
+                                   quote(stream, pair.substr(equals + 1, kLongestValue))};
   }
 }
 
 void Output::scan(Stream& stream, std::string_view lines) {
-  for_each_suspect_line(lines, [&](std::string_view line) {
-    read_report_line(line, findings_.metrics);
-    for (const Signature& signature : signatures()) {
-      if (criteria_.signatures && !findings_.signatures.contains(&signature) &&
-          shows(signature, line)) {
-        findings_.signatures[&signature] = quoted(line, signature.text);
-      }
+  suspect_lines().for_each_hit(lines, [&](const WordSearch::Hit& hit) {
+    read_report_line(stream, hit.line);
+    if (!criteria_.signatures) return;
+    if (const auto sighting = stream.signatures.read(hit)) {
+      signatures_.try_emplace(*sighting, quote(stream, part_around(hit.line, hit.column)));
     }
   });
+  scan_for_patterns(stream, lines);
+}
+
+void Output::scan_for_patterns(Stream& stream, std::string_view lines) {
   for (const auto* patterns : {&criteria_.expect, &criteria_.fail, &criteria_.over}) {
     for (const Pattern& pattern : *patterns) {
-      if (findings_.patterns.contains(&pattern)) continue;
+      if (patterns_.contains(&pattern)) continue;
       if (const auto line = pattern.first_line(lines)) {
-        findings_.patterns[&pattern] = quoted(*line, pattern.capture(*line));
+        patterns_[&pattern] = quote(stream, part_around(*line, line->find(pattern.capture(*line))));
       }
     }
   }
   for (const auto& [name, pattern] : criteria_.metrics) {
     std::optional<std::string_view> last;
     for_each_match(pattern, lines, [&](std::string_view line) { last = line; });
-    if (last) findings_.metrics[name] = metric_value(name, pattern.capture(*last));
+    if (!last) continue;
+    metrics_[name] = {{}, quote(stream, trim(pattern.capture(*last)).substr(0, kLongestValue))};
   }
   if (!criteria_.checksum_lines) return;
   for_each_match(*criteria_.checksum_lines, lines, [&](std::string_view line) {
@@ -130,28 +148,45 @@ void Output::scan(Stream& stream, std::string_view lines) {
   });
 }
 
+void Output::give_metrics(Probe& probe) const {
+  probe.metrics.clear();
+  for (const auto& [printed_name, metric] : metrics_) {
+    const bool wanted = asked_for(printed_name);
+    const std::string name = wanted ? printed_name : printable(metric.name.text());
+    const std::string text = metric.value.text();
+    // A checksum such as 0012 or 1e10 stays text.
+    probe.metrics[name] = is_checksum(name) ? text : metric_value(text, wanted);
+    if (is_checksum(name)) probe.checksums[name] = text;
+  }
+}
+
 const Findings& Output::finish(Probe& probe) {
-  for (Stream& stream : streams_) scan(stream, stream.unfinished_line);
+  for (Stream& stream : streams_) scan(stream, stream.transcript.from(stream.scanned));
   auto& [out, err] = streams_;
   probe.stdout_sha256 = stdout_hash_.finish();
-  if (out.size > 0 && out.size <= 2 * kKeptAtEachEnd) {
-    probe.stdout_untimed_sha256 = untimed_checksum(out.head + out.tail);
+  if (out.transcript.size() > 0 && out.transcript.size() <= 2 * kKeptAtEachEnd) {
+    probe.stdout_untimed_sha256 = untimed_checksum(out.transcript.from(0));
   }
   // Apart, because how the two streams interleave is a matter of chance.
   if (out.any_chosen) probe.checksums["lines"] = out.chosen_lines.finish();
   if (err.any_chosen) probe.checksums["stderr_lines"] = err.chosen_lines.finish();
-  probe.metrics = findings_.metrics;
-  for (const auto& [name, value] : probe.metrics) {
-    if (is_checksum(name)) probe.checksums[name] = to_text(value);
+  give_metrics(probe);
+  for (const auto& [sighting, line] : signatures_) {
+    findings_.signatures[sighting] = printable(line.text());
   }
+  for (const auto& [pattern, line] : patterns_)
+    findings_.patterns[pattern] = printable(line.text());
   return findings_;
 }
 
 std::string Output::excerpt(std::size_t stream_number) const {
   const Stream& stream = streams_.at(stream_number);
-  if (stream.size <= 2 * kKeptAtEachEnd) return stream.head + stream.tail;
-  return fmt::format("{}\n[{} bytes left out]\n{}", stream.head, stream.size - 2 * kKeptAtEachEnd,
-                     stream.tail.substr(stream.tail.size() - kKeptAtEachEnd));
+  const Transcript& transcript = stream.transcript;
+  const std::uint64_t size = transcript.size();
+  if (size <= 2 * kKeptAtEachEnd) return transcript.redacted({0, size});
+  return fmt::format("{}\n[{} bytes left out]\n{}", transcript.redacted(stream.head),
+                     size - 2 * kKeptAtEachEnd,
+                     transcript.redacted({size - kKeptAtEachEnd, kKeptAtEachEnd}));
 }
 
 }  // namespace howbig

@@ -1,27 +1,24 @@
-// Reads a target's two streams as they come, in bounded memory.
+// Reads a target's two streams as they come, in bounded memory. No secret leaves it.
 #pragma once
 
 #include <array>
 #include <map>
-#include <optional>
 #include <string>
 #include <string_view>
 
 #include "base/sha256.hpp"
 #include "order/order.hpp"
+#include "probe/probe.hpp"
 #include "probe/signatures.hpp"
+#include "probe/transcript.hpp"
 
 namespace howbig {
 
 /// What the output showed. Each rule that matched is kept with its first line.
 struct Findings {
-  std::map<const Signature*, std::string> signatures;
+  std::map<Sighting, std::string> signatures;
   std::map<const Pattern*, std::string> patterns;
-  Scalars metrics;
 };
-
-/// Adds the pairs of a "howbig: seconds=1.2 checksum=ab12" line. Any other line adds nothing.
-void read_report_line(std::string_view line, Scalars& metrics);
 
 class Output {
  public:
@@ -38,19 +35,38 @@ class Output {
 
  private:
   struct Stream {
-    std::string head;
-    std::string tail;
-    std::uint64_t size = 0;
-    std::string unfinished_line;
+    Transcript transcript;
+    Transcript::Passage head;
+    std::uint64_t scanned = 0;
+    SignatureReader signatures;
     Sha256 chosen_lines;
     bool any_chosen = false;
   };
+  struct Quote {
+    const Stream* stream = nullptr;
+    Transcript::Passage passage{};
 
+    std::string text() const;
+  };
+  struct Metric {
+    Quote name;  ///< Empty if the user gave it.
+    Quote value;
+  };
+
+  static Quote quote(const Stream& stream, std::string_view part);
+  bool asked_for(std::string_view metric) const;
   void scan(Stream& stream, std::string_view lines);
+  void scan_for_patterns(Stream& stream, std::string_view lines);
+  void read_report_line(const Stream& stream, std::string_view line);
+  void forget_old_bytes(Stream& stream);
+  void give_metrics(Probe& probe) const;
 
   const Criteria& criteria_;
   std::array<Stream, 2> streams_;
   Sha256 stdout_hash_;
+  std::map<Sighting, Quote> signatures_;
+  std::map<const Pattern*, Quote> patterns_;
+  std::map<std::string, Metric, std::less<>> metrics_;
   Findings findings_;
 };
 

@@ -1,36 +1,53 @@
-// The messages with which well-known programs give up, and a fast way to find them.
+// The messages with which well-known programs give up.
 #pragma once
 
-#include <functional>
+#include <optional>
+#include <string>
 #include <string_view>
-#include <vector>
+#include <utility>
 
-#include "probe/probe.hpp"
+#include "probe/word_search.hpp"
 
 namespace howbig {
 
-struct Signature {
-  enum class Counts {
-    always,        ///< Specific enough to be believed even on exit 0.
-    as_a_line,     ///< The same, but only as the whole line.
-    when_failing,  ///< Harmless logs say such things too, so only with a failing status.
-  };
-  std::string_view text;
-  Counts counts;
-  Outcome outcome;
-  std::string_view limited_by;
+/// What one line says about a run.
+enum class Sign {
+  aborted,         ///< A verifier met a bound that was compiled into it.
+  cut_short,       ///< It left part of its search out.
+  counterexample,  ///< It found an answer, which needs no complete search.
+  no_answer,
+  died_of_memory,  ///< To be believed even on exit 0, which a pipe or a thread may cause.
+  memory_error,    ///< Harmless logs say such things too, so only with a failing status.
+  memory_warning,  ///< The same, and only if nothing else explains the failure.
+  traceback,
+  usage,
 };
 
-/// The most specific first.
-const std::vector<Signature>& signatures();
+struct Sighting {
+  Sign sign;
+  bool on_gpu = false;
+
+  friend bool operator<(Sighting a, Sighting b) {
+    return std::pair(a.sign, a.on_gpu) < std::pair(b.sign, b.on_gpu);
+  }
+};
 
 /// What starts a line in which a target reports on itself.
 inline constexpr std::string_view kReportMark = "howbig:";
 
-/// Calls `visit` with each line that may hold a signature or kReportMark, and few others.
-void for_each_suspect_line(std::string_view lines,
-                           const std::function<void(std::string_view)>& visit);
+/// Finds each line that may hold a signature or kReportMark, and few others.
+const WordSearch& suspect_lines();
 
-bool shows(const Signature& signature, std::string_view line);
+/// Reads one stream's suspect lines in order, as some change what later ones mean.
+class SignatureReader {
+ public:
+  /// A line that repeats the last one says nothing new.
+  std::optional<Sighting> read(const WordSearch::Hit& hit);
+
+ private:
+  std::string previous_;
+  bool after_usage_ = false;
+  bool after_traceback_ = false;
+};
 
 }  // namespace howbig

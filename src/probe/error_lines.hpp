@@ -1,0 +1,26 @@
+// Tells a line that reports an error from one that only speaks of it, by the line's shape.
+#pragma once
+
+#include <string_view>
+
+namespace howbig {
+
+/// Words that name an error, within their line.
+struct Mention {
+  std::string_view line;
+  std::string_view words;
+  bool is_name = false;  ///< Of an exception or a status code, which prose seldom holds.
+  bool after_usage = false;
+  bool after_traceback = false;
+};
+
+enum class Tone {
+  talk,     ///< Help, advice, source code, a flag, or trouble that was overcome.
+  warning,  ///< The program may well have gone on.
+  error,
+  fatal,  ///< What a runtime prints as it ends a program or a thread.
+};
+
+Tone tone_of(const Mention& mention);
+
+}  // namespace howbig
