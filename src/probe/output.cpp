@@ -174,8 +174,9 @@ const Findings& Output::finish(Probe& probe) {
   for (const auto& [sighting, line] : signatures_) {
     findings_.signatures[sighting] = printable(line.text());
   }
-  for (const auto& [pattern, line] : patterns_)
+  for (const auto& [pattern, line] : patterns_) {
     findings_.patterns[pattern] = printable(line.text());
+  }
   return findings_;
 }
 

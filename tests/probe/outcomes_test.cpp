@@ -120,6 +120,7 @@ TEST_CASE("a runtime's last words count behind a pipe", "[probe]") {
   CHECK(verdict(kTraceback + "torch.OutOfMemoryError: CUDA out of memory.", 0) == "gpu_memory");
 }
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long messages are wrapped.
 TEST_CASE("errors about memory count with a failing status", "[probe]") {
   const std::string tensor =
       "OOM when allocating tensor with shape[16,19] and type float on "
@@ -202,12 +203,13 @@ TEST_CASE("talk of memory is no limit", "[probe]") {
                "srun: error: Unable to allocate resources: Invalid account",
                "W0102 11:00:00.1 7 bfc_allocator.cc:291] Allocator (GPU_0_bfc) ran out of memory "
                "trying to allocate 2GiB. The caller indicates that this is not a failure",
-               kXlaRetry + "\n" + kTraceback + "ValueError: shapes differ"}) {
+               fmt::format("{}\n{}ValueError: shapes differ", kXlaRetry, kTraceback)}) {
     CAPTURE(text);
     CHECK(verdict(text, 2) == "failed");
     CHECK(verdict(text, 0) == "ok");
   }
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 TEST_CASE("a signature is found wherever the reads and the lines fall", "[probe]") {
   const Criteria criteria;
