@@ -35,7 +35,7 @@ std::span<const Option> order_options() {
       {"outcome", "ok-exit", "LIST", "exit statuses that mean success, instead of 0"},
       {"outcome", "expect", "REGEX", "a run without a matching line has failed", kMany},
       {"outcome", "fail-pattern", "REGEX", "a run with a matching line has failed", kMany},
-      {"outcome", "over-exit", "LIST", "exit statuses that mean over budget"},
+      {"outcome", "over-exit", "LIST", "exit statuses or signals that mean over budget"},
       {"outcome", "over-pattern", "REGEX", "a run with a matching line is over budget", kMany},
       {"outcome", "no-signatures", "", "ignore the built-in messages for giving up"},
       {"outcome", "metric", "NAME=REGEX", "record the first group of the last match", kMany},
