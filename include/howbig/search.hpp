@@ -43,7 +43,15 @@ class Sizes {
   std::vector<Size> listed_;
 };
 
-/// Amounts by resource: "time" and "cpu" in seconds, "memory" in bytes, or any name of your own.
+/// The resources that howbig measures itself: in seconds, seconds, bytes and bytes.
+namespace resource {
+inline constexpr const char* kTime = "time";
+inline constexpr const char* kCpu = "cpu";
+inline constexpr const char* kMemory = "memory";
+inline constexpr const char* kGpuMemory = "gpu_memory";
+}  // namespace resource
+
+/// Amounts by resource: one of those, or any name of your own.
 using Amounts = std::map<std::string, double, std::less<>>;
 
 /// Whether a resource is a duration, and so differs between two runs of one size: "cpu", or a
@@ -86,6 +94,7 @@ struct Decision {
   std::optional<Size> failed_at{};  ///< For Status::failed: the size from which the target breaks.
   std::string limited_by{};
   std::vector<std::string> warnings{};
+  bool routine = false;  ///< The reason is the search's usual business, and not worth showing.
 };
 
 /// Throws std::invalid_argument for a problem that makes no sense.

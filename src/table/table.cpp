@@ -71,7 +71,9 @@ void require_judge(const std::string& resource, const Sheet& sheet, const Column
     return run.probe.outcome == Outcome::over ||
            exhausted_by(run.probe.outcome, budget) == resource;
   });
-  if (unread.empty() && (enforced || (columns.outcome && (runs.empty() || budget.empty())))) return;
+  // A table of nothing but outcomes can only be of runs that were held to the budget.
+  const bool outcomes_suffice = runs.empty() || budget.empty() || columns.measures.empty();
+  if (unread.empty() && (enforced || (columns.outcome && outcomes_suffice))) return;
   const std::string name = replace_all(resource, "_", " ");
   std::string example = unread.empty() ? "TITLE" : unread.front();
   if (!unread.empty() && !unit_in(resource, example)) {

@@ -49,7 +49,7 @@ TEST_CASE("an unclear column is asked for, with the option to give", "[table]") 
 TEST_CASE("a budget with no column to judge it by is never silently met", "[table]") {
   check_readings({{"n,avg_time,status\n1,2,ok\n8,128,ok\n", "1=2 8=timeout"}});
   check_refusals({{"n,cost,status\n1,2,ok\n8,128,ok\n9,,timeout\n", "--column 'time=cost (s)'"},
-                  {"n,status\n1,ok\n", "add an empty column 'time'"},
+                  {"n,bytes,status\n1,9,ok\n", "add an empty column 'time'"},
                   {"n,cpu time,status\n1,128,ok\n", "no column is named time"},
                   {"n,cpu time,status\n1,128,ok\n2,,timeout\n", "no column is named time"}});
   check_refusals({{"n,time,status\n1,2,ok\n", "no column is named memory"}}, {{{"memory", 9}}});

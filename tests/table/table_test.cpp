@@ -103,4 +103,12 @@ TEST_CASE("tables past the limits are refused", "[table]") {
              Has("cells"));
 }
 
+TEST_CASE("a table of outcomes alone can begin with passes, and says what they rest on",
+          "[table]") {
+  Sandbox box;
+  const Reply reply = box.run(R"(printf 'n,outcome\n1,ok\n2,ok\n' | howbig next --time 1s -)");
+  CHECK(to_integer(trim(reply.out)) > 2);
+  CHECK_THAT(reply.err, Has("warning"));
+}
+
 }  // namespace howbig::test
