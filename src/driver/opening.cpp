@@ -7,8 +7,6 @@
 #include "base/clock.hpp"
 #include "base/machine.hpp"
 #include "base/sha256.hpp"
-#include "driver/steady_files.hpp"
-#include "driver/turns.hpp"
 #include "environment/describers.hpp"
 #include "environment/survey.hpp"
 #include "order/named_files.hpp"
@@ -171,12 +169,8 @@ Session open_session(Opening opening, std::shared_ptr<Launcher>& launcher, Obser
   if (!launcher) launcher = std::make_shared<Launcher>();
   const int cpu = order.policy.cpus.empty() ? allowed_cpus().front() : order.policy.cpus.front();
   auto runner = make_process_runner(order, place(inspection), full_path(folder), launcher);
-  runner = std::make_unique<SteadyFiles>(order, *record, inspection.snapshot, std::move(runner));
-  if (!opening.lock_file.empty()) {
-    runner = taking_turns(SharedWrites(order), opening.lock_file, std::move(runner));
-  }
   return Session({std::move(journal), std::move(*record), std::move(inspection.snapshot),
-                  std::move(runner), order.spend, cpu},
+                  std::move(runner), std::move(order), opening.lock_file, cpu},
                  observer);
 }
 

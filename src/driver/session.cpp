@@ -3,21 +3,40 @@
 #include <fmt/format.h>
 
 #include "base/clock.hpp"
+#include "driver/turns.hpp"
 #include "environment/detect.hpp"
 
 namespace howbig {
 
 Session::Session(Parts parts, Observer& observer)
-    : parts_(std::move(parts)), observer_(observer), spent_(parts_.record.spent()) {
+    : parts_(std::move(parts)),
+      observer_(observer),
+      files_(parts_.order, parts_.record, parts_.snapshot),
+      spent_(parts_.record.spent()) {
   observer_.opened(record());
 }
 
 std::optional<double> Session::seconds_left() const {
   constexpr double kTimeToStop = 0.005;  // So that stopping a probe does not overspend.
-  return parts_.spend ? std::optional(*parts_.spend - kTimeToStop - spent_) : std::nullopt;
+  return parts_.order.spend ? std::optional(*parts_.order.spend - kTimeToStop - spent_)
+                            : std::nullopt;
+}
+
+void Session::heed_signal() const {
+  if (const auto signal = parts_.runner->stop_request()) throw Stopped{*signal};
+}
+
+Descriptor Session::wait_for_turn() const {
+  if (parts_.lock_file.empty()) return {};
+  for (;; wait_for({}, 0.05)) {
+    if (auto turn = try_for_turn(parts_.lock_file, parts_.order, record())) return std::move(*turn);
+    heed_signal();
+  }
 }
 
 const Probe& Session::run_once(const Decision& decision) {
+  const Descriptor turn = wait_for_turn();
+  files_.check_before_probe();
   Record& record = parts_.record;
   if (record.environment(parts_.snapshot.id) == nullptr) {
     parts_.journal.append(record.environments.emplace_back(parts_.snapshot));
@@ -37,6 +56,7 @@ const Probe& Session::run_once(const Decision& decision) {
   Probe probe =
       parts_.runner->run({started.index, started.n, seconds_left()},
                          [&](const Progress& progress) { observer_.progressed(progress); });
+  files_.check_after(probe);
   probe.reason = decision.reason;
   probe.predicted = decision.predicted;
   probe.started_at = started.started_at;
@@ -51,9 +71,6 @@ const Probe& Session::run_once(const Decision& decision) {
 }
 
 std::optional<std::string> Session::measure(const Decision& decision) {
-  const auto heed_signal = [&] {
-    if (const auto signal = parts_.runner->stop_request()) throw Stopped{*signal};
-  };
   for (int interruptions = 1;; ++interruptions) {
     heed_signal();
     if (seconds_left() && *seconds_left() <= 0) return "--spend ran out";
@@ -71,6 +88,7 @@ std::optional<std::string> Session::measure(const Decision& decision) {
 void Session::note(const Setback& setback) { parts_.journal.append(setback); }
 
 Result Session::conclude(Result result) {
+  files_.check_before_verdict();
   parts_.journal.append(parts_.record.result.emplace(result));
   parts_.record.started.reset();
   return result;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "driver/steady_files.hpp"
 #include "journal/journal.hpp"
 #include "probe/runner.hpp"
 
@@ -31,8 +32,9 @@ class Session {
     Record record;
     Snapshot snapshot;
     std::unique_ptr<Runner> runner;
-    std::optional<double> spend{};
-    int cpu = 0;  ///< The one whose frequency is recorded.
+    Order order;
+    fs::path lock_file{};  ///< In a study: where jobs that write the same files take turns.
+    int cpu = 0;           ///< The one whose frequency is recorded.
   };
 
   Session(Parts parts, Observer& observer);
@@ -46,10 +48,13 @@ class Session {
   void note(const Setback& setback);
 
  private:
+  void heed_signal() const;
+  Descriptor wait_for_turn() const;
   const Probe& run_once(const Decision& decision);
 
   Parts parts_;
   Observer& observer_;
+  SteadyFiles files_;
   double spent_;
 };
 

@@ -24,11 +24,19 @@ bool held_nothing(const std::string& hash) {
   return hash.empty() || hash == kOfNothing;
 }
 
+// No run rewrites its own source, so this needs no experiment.
+bool is_program(const NamedFile& file) {
+  static const Strings kSources{".sh", ".bash", ".py",  ".pl",  ".rb", ".js",
+                                ".jl", ".R",    ".lua", ".tcl", ".jar"};
+  return file.role == NamedFile::Role::executable || file.role == NamedFile::Role::input ||
+         std::ranges::count(kSources, file.path.extension().string()) > 0 ||
+         read_file(file.path, 2) == "#!";
+}
+
 }  // namespace
 
-SteadyFiles::SteadyFiles(Order order, const Record& record, const Snapshot& snapshot,
-                         std::unique_ptr<Runner> runner)
-    : order_(std::move(order)), runner_(std::move(runner)) {
+SteadyFiles::SteadyFiles(Order order, const Record& record, const Snapshot& snapshot)
+    : order_(std::move(order)) {
   for (const NamedFile& file : named_files(order_, first_bindings(order_))) {
     if (file.varies) continue;
     // A probe that wrote to it has its own hash of it, which is checked at the next.
@@ -53,44 +61,41 @@ void SteadyFiles::recall(const Record& record, const Probe& probe) {
   if (probe.outcome != Outcome::interrupted) sizes_.insert(probe.n);
 }
 
-void SteadyFiles::check_before(const NamedFile& file) {
-  Known& known = known_[file.key];
-  known.path = file.path;
-  if (file.role == NamedFile::Role::redirection) known = {Nature::product};
-  const Stamp stamp = stamp_of(file.path);
-  if (std::exchange(known.stamp, stamp) == stamp || known.nature > Nature::built) return;
-  const std::string hash = sha256_of_file(file.path).value_or("");
-  if (held_nothing(known.hash)) known.hash = hash;
-  if (hash == known.hash) return;
-  // Early on, it may be a product that this search has in common with another.
-  const bool may_be_product = order_.prepare || file.role == NamedFile::Role::argument;
-  if (sizes_.size() > 1 || !may_be_product) refuse_edit(file.path);
-  known.nature = Nature::suspect;
+void SteadyFiles::check_before_probe() {
+  for (const NamedFile& file : named_files(order_, first_bindings(order_))) {
+    if (file.varies) continue;
+    Known& known = known_[file.key];
+    known.path = file.path;
+    if (file.role == NamedFile::Role::redirection) known = {Nature::product};
+    const Stamp stamp = stamp_of(file.path);
+    if (std::exchange(known.stamp, stamp) == stamp || known.nature > Nature::built) continue;
+    const std::string hash = sha256_of_file(file.path).value_or("");
+    if (held_nothing(known.hash)) known.hash = hash;
+    if (hash == known.hash) continue;
+    // Early on, it may be a product that this search has in common with another.
+    if (sizes_.size() > 1 || (!order_.prepare && is_program(file))) refuse_edit(file.path);
+    known.nature = Nature::suspect;
+  }
 }
 
 bool SteadyFiles::judge_written(const NamedFile& file, Probe& probe) {
   Known& known = known_[file.key];
   known.path = file.path;
   known.stamp = stamp_of(file.path);
+  const bool prepared = probe.files.contains(file.key);
   if (known.nature > Nature::built) {
-    if (known.nature == Nature::suspect && !probe.files.contains(file.key)) {
-      known.written_from = probe.n;
-    }
+    if (known.nature == Nature::suspect && !prepared) known.written_from = probe.n;
     known.nature = Nature::product;
     return true;
   }
   const std::string hash = sha256_of_file(file.path).value_or("");
   if (hash == known.hash) return false;
+  const bool was_empty = held_nothing(std::exchange(known.hash, hash));
+  if (!prepared && !was_empty && is_program(file)) refuse_edit(file.path);
 
-  const bool prepared = probe.files.contains(file.key);
-  if (!prepared && file.role != NamedFile::Role::argument) refuse_edit(file.path);
-  const bool first = sizes_.empty() || held_nothing(known.hash);
-  if (prepared && first) {
+  if (prepared && (sizes_.empty() || was_empty)) {
     known.nature = hash == probe.files.at(file.key) ? Nature::built : Nature::product;
-  } else if (prepared && sizes_.size() == 1 && !sizes_.contains(probe.n)) {
-    // make rebuilds for each new size, but not for the same one again.
-    known.nature = known.nature == Nature::built ? Nature::product : Nature::rebuilt;
-  } else if (held_nothing(known.hash)) {
+  } else if (was_empty || (prepared && known.nature == Nature::built && sizes_.size() == 1)) {
     known.nature = Nature::product;
   } else {
     known.nature = Nature::suspect;
@@ -98,42 +103,45 @@ bool SteadyFiles::judge_written(const NamedFile& file, Probe& probe) {
     probe.outcome = Outcome::interrupted;
     probe.limited_by.clear();
     probe.rule = "changed";
-    probe.line = file.key + " changed; a second run will show whether that is this search's doing";
+    probe.line = file.key + " changed; the next runs will show whether that is this search's doing";
     return false;
   }
-  known.hash = hash;
   return true;
 }
 
+// make, or a cache, writes nothing for a size that it has seen.
 void SteadyFiles::check_unwritten(const Known& known, const Probe& probe) const {
-  if (probe.outcome == Outcome::interrupted) return;
-  const bool was_due =
-      known.nature == Nature::suspect ||
-      (known.nature == Nature::rebuilt && !sizes_.contains(probe.n)) ||
-      (probe.outcome == Outcome::ok && known.written_from && probe.n >= known.written_from);
+  const bool is_new_pass =
+      probe.outcome == Outcome::ok && !sizes_.contains(probe.n) && probe.n != repeated_;
+  const bool is_due =
+      known.nature == Nature::suspect || (known.written_from && probe.n >= known.written_from);
   const bool is_missed = probe.outcome == Outcome::failed && known.nature == Nature::fixed &&
                          !known.hash.empty() && !is_file(known.path);
-  if (was_due || is_missed) refuse_edit(known.path);
+  if ((is_new_pass && is_due) || is_missed) refuse_edit(known.path);
 }
 
-Probe SteadyFiles::run(const Assignment& assignment, const Listener& listener) {
-  const Bindings bindings = first_bindings(order_);
-  for (const NamedFile& file : named_files(order_, bindings)) {
-    if (!file.varies) check_before(file);
-  }
-  Probe probe = runner_->run(assignment, listener);
-  Strings written;
-  if (!probe.changed_files.empty()) {
-    for (const NamedFile& file : named_files(order_, bindings)) {
-      if (wrote(probe, file.key) && judge_written(file, probe)) written.push_back(file.key);
-    }
-  }
+void SteadyFiles::check_after(Probe& probe) {
   for (const auto& [key, known] : known_) {
     if (!wrote(probe, key)) check_unwritten(known, probe);
   }
-  probe.changed_files = std::move(written);
-  if (probe.outcome != Outcome::interrupted) sizes_.insert(probe.n);
-  return probe;
+  if (!probe.changed_files.empty()) {
+    Strings products;
+    for (const NamedFile& file : named_files(order_, first_bindings(order_))) {
+      if (wrote(probe, file.key) && judge_written(file, probe)) products.push_back(file.key);
+    }
+    probe.changed_files = std::move(products);
+  }
+  if (probe.outcome == Outcome::interrupted) {
+    repeated_ = probe.n;
+  } else {
+    sizes_.insert(probe.n);
+  }
+}
+
+void SteadyFiles::check_before_verdict() const {
+  for (const auto& [key, known] : known_) {
+    if (known.nature == Nature::suspect) refuse_edit(known.path);
+  }
 }
 
 }  // namespace howbig

@@ -2,35 +2,35 @@
 // product.
 //
 // Who wrote a file cannot be seen, so it is found by experiment. The probe during which one first
-// changes is run again: what is written again is a product, and anything else was edited.
+// changes is run again. What is written again, by that probe or by the next pass of a new size, is
+// a product, and anything else was edited.
 #pragma once
 
 #include <map>
-#include <memory>
 #include <set>
 
 #include "journal/record.hpp"
 #include "order/named_files.hpp"
-#include "probe/runner.hpp"
 
 namespace howbig {
 
-class SteadyFiles final : public Runner {
+/// Its checks throw UserError if a file was edited.
+class SteadyFiles {
  public:
   /// `snapshot` has the hashes of the files as they are now.
-  SteadyFiles(Order order, const Record& record, const Snapshot& snapshot,
-              std::unique_ptr<Runner> runner);
+  SteadyFiles(Order order, const Record& record, const Snapshot& snapshot);
 
-  /// Throws UserError if a file was edited.
-  Probe run(const Assignment& assignment, const Listener& listener) override;
-  std::optional<int> stop_request() override { return runner_->stop_request(); }
+  void check_before_probe();
+  /// Leaves only products in the probe's changed files, and interrupts it if it must run again.
+  void check_after(Probe& probe);
+  /// No verdict may be given while a change is unexplained.
+  void check_before_verdict() const;
 
  private:
   enum class Nature {
     fixed,
     built,    ///< By --prepare, once, and fixed from then on.
-    suspect,  ///< The next probe must write it.
-    rebuilt,  ///< By --prepare at the second size, and suspect at the third.
+    suspect,  ///< It changed, and has yet to be written again.
     product,
   };
   struct Known {
@@ -38,19 +38,18 @@ class SteadyFiles final : public Runner {
     std::string hash{};
     Stamp stamp{};
     fs::path path{};
-    std::optional<Size> written_from{};  ///< A pass of this size or more writes it.
+    std::optional<Size> written_from{};  ///< A pass of a new size from here on writes it.
   };
 
   void recall(const Record& record, const Probe& probe);
-  void check_before(const NamedFile& file);
   /// Returns whether the probe is to go on record as having written it.
   bool judge_written(const NamedFile& file, Probe& probe);
   void check_unwritten(const Known& known, const Probe& probe) const;
 
   Order order_;
-  std::unique_ptr<Runner> runner_;
   std::map<std::string, Known> known_;
-  std::set<Size> sizes_;  ///< Those that have been measured.
+  std::set<Size> sizes_;          ///< Those that have been measured.
+  std::optional<Size> repeated_;  ///< The latest that was interrupted.
 };
 
 }  // namespace howbig

@@ -3,8 +3,8 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <span>
 
-#include "base/clock.hpp"
 #include "base/sha256.hpp"
 #include "order/named_files.hpp"
 
@@ -28,40 +28,27 @@ struct flock stretch_for(const fs::path& path, int type) {
   return {static_cast<short>(type), SEEK_SET, start, 1, 0};
 }
 
-class Turns final : public Runner {
- public:
-  Turns(const SharedWrites& writes, fs::path lock_file, std::unique_ptr<Runner> runner)
-      : lock_file_(std::move(lock_file)), runner_(std::move(runner)) {
-    stretches_.push_back(stretch_for(writes.folder, writes.anything ? F_WRLCK : F_RDLCK));
-    for (const fs::path& file : writes.files) stretches_.push_back(stretch_for(file, F_WRLCK));
+// What --prepare has been seen to write lately, or has yet to make.
+void add_products(SharedWrites& writes, const Order& order, const Record& record) {
+  constexpr std::size_t kLately = 8;
+  if (!order.prepare || mentions_scratch(order.cwd)) return;
+  const auto latest = std::span(record.probes).last(std::min(kLately, record.probes.size()));
+  for (const NamedFile& file : named_files(order, first_bindings(order))) {
+    const auto prepared_it = [&](const Probe& probe) { return probe.files.contains(file.key); };
+    if (!file.varies && std::ranges::any_of(latest, prepared_it))
+      writes.files.insert(full_path(file.path));
   }
-
-  Probe run(const Assignment& assignment, const Listener& listener) override {
-    Descriptor turn;
-    while (!stop_request() && !(turn = try_for_turn())) wait_for({}, 0.05);
-    return runner_->run(assignment, listener);
-  }
-
-  std::optional<int> stop_request() override { return runner_->stop_request(); }
-
- private:
-  // All the locks or none, so that no two jobs wait for each other.
-  Descriptor try_for_turn() const {
-    Descriptor file = open_regular(lock_file_, O_RDWR | O_CREAT);
-    for (struct flock stretch : stretches_) {
-      if (file && ::fcntl(file.get(), F_OFD_SETLK, &stretch) == 0) continue;
-      if (!file || (errno != EAGAIN && errno != EACCES)) {
-        refuse_errno("cannot lock {}", lock_file_.string());
-      }
-      return {};
+  for (const std::string& word :
+       script_words(join(order.request.command, " ") + " " + order.stdin_file.value_or(""))) {
+    const std::string ending = fs::path(word).extension();
+    if (ending.size() < 2 || std::isalpha(static_cast<unsigned char>(ending[1])) == 0 ||
+        mentions_scratch(word))
+      continue;
+    if (mentions_size(word) || (record.probes.empty() && !is_file(writes.folder / word))) {
+      writes.files.insert(full_path(writes.folder / word));
     }
-    return file;
   }
-
-  fs::path lock_file_;
-  std::vector<struct flock> stretches_;
-  std::unique_ptr<Runner> runner_;
-};
+}
 
 }  // namespace
 
@@ -88,10 +75,22 @@ SharedWrites::SharedWrites(const Order& order)
   }
 }
 
-std::unique_ptr<Runner> taking_turns(const SharedWrites& writes, const fs::path& lock_file,
-                                     std::unique_ptr<Runner> runner) {
-  if (writes.files.empty() && !writes.anything) return runner;
-  return std::make_unique<Turns>(writes, lock_file, std::move(runner));
+std::optional<Descriptor> try_for_turn(const fs::path& lock_file, const Order& order,
+                                       const Record& record) {
+  SharedWrites writes(order);
+  add_products(writes, order, record);
+  if (writes.files.empty() && !writes.anything) return Descriptor();
+  std::vector stretches{stretch_for(writes.folder, writes.anything ? F_WRLCK : F_RDLCK)};
+  for (const fs::path& file : writes.files) stretches.push_back(stretch_for(file, F_WRLCK));
+
+  // All the locks or none, so that no two jobs wait for each other.
+  Descriptor file = open_regular(lock_file, O_RDWR | O_CREAT);
+  for (struct flock& stretch : stretches) {
+    if (file && ::fcntl(file.get(), F_OFD_SETLK, &stretch) == 0) continue;
+    if (file && (errno == EAGAIN || errno == EACCES)) return {};
+    refuse_errno("cannot lock {}", lock_file.string());
+  }
+  return file;
 }
 
 }  // namespace howbig

@@ -1,11 +1,10 @@
 // Jobs that would write the same files take turns, a probe at a time, on one machine or on many.
 #pragma once
 
-#include <memory>
 #include <set>
 
+#include "journal/record.hpp"
 #include "order/order.hpp"
-#include "probe/runner.hpp"
 
 namespace howbig {
 
@@ -18,8 +17,9 @@ struct SharedWrites {
   bool anything = false;  ///< Its --prepare writes something in the folder, and does not say what.
 };
 
-/// Locks stretches of `lock_file`, which is made if it is needed and stays empty.
-std::unique_ptr<Runner> taking_turns(const SharedWrites& writes, const fs::path& lock_file,
-                                     std::unique_ptr<Runner> runner);
+/// Locks the stretches of `lock_file` that stand for what the record's next probe may write, for as
+/// long as the result lives. Nothing while another job holds one. The file stays empty.
+std::optional<Descriptor> try_for_turn(const fs::path& lock_file, const Order& order,
+                                       const Record& record);
 
 }  // namespace howbig

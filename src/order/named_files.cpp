@@ -8,15 +8,31 @@
 namespace howbig {
 namespace {
 
-// Each argument, what follows the = of --flag=file, and the words of anything like a script.
-Strings possible_names(const Order& order) {
-  Strings texts = order.request.command;
-  if (!texts.empty()) texts.erase(texts.begin());
-  if (order.prepare) texts.push_back(*order.prepare);
-  Strings names = texts;
-  for (const std::string& text : texts) {
-    for (std::string& word : script_words(text)) names.push_back(std::move(word));
+// What a word or a quotation may name: k.txt in -fk.txt, @k.txt or a,k.txt; mod.py after -m.
+void add_names_in(const std::string& text, Strings& names) {
+  for (const char* quote : {"'", "\""}) {
+    for (const std::string_view piece : split(text, quote)) names.emplace_back(piece);
   }
+  std::string before;
+  std::string folder;
+  for (const std::string& word : script_words(text)) {
+    names.push_back(word);
+    if (!folder.empty()) names.push_back(folder + "/" + word);
+    if (word.size() > 2 && word[0] == '-' && word[1] != '-') names.push_back(word.substr(2));
+    for (const std::string_view item : split(word, ",@")) names.emplace_back(item);
+    if (before == "-m") names.push_back(replace_all(word, ".", "/") + ".py");
+    if (before == "cd") folder = word;
+    before = word;
+  }
+}
+
+// The arguments, and whatever they, --prepare and --env may name.
+Strings possible_names(const Order& order) {
+  Strings names = order.request.command;
+  if (!names.empty()) names.erase(names.begin());
+  add_names_in(join(names, "\n"), names);
+  add_names_in(order.prepare.value_or(""), names);
+  for (const auto& [variable, value] : order.policy.environment) add_names_in(value, names);
   std::sort(names.begin(), names.end());
   names.erase(std::unique(names.begin(), names.end()), names.end());
   return names;

@@ -13,14 +13,19 @@ namespace {
 const std::vector<std::unique_ptr<RE2>>& written_secrets() {
   static const auto kPatterns = [] {
     std::vector<std::unique_ptr<RE2>> patterns;
-    for (
-        const char* expression : {
-            R"((://)(?:[^/\s:{$]*:[^/\s{$]+|[\w-]{20,})(@))",
-            R"(((?:--(?:\w+-)?passw(?:or)?d[= ]|passw(?:or)?d=)['"]?)[^-\s'"&;{$\[][^\s'"&;{$]{3,}([\s'"&;]|$))",
-            R"(((?:(?:--|[?&])(?:(?:api|auth|access|hf|client)[-_]?)?(?:token|secret)[= ]|)"
-            R"((?:--|[?&])(?:api|access|secret)[-_]?key[= ]|_(?:token|secret)=|Bearer )['"]?))"
-            R"(\w[\w.+~=-]{7,}([\s'"&;]|$))",
-        }) {
+    for (const char* expression : {
+             // In a URL: user:password@, and token@.
+             R"((://)[^/\s:{$]*:(?:[^/\s{$]+|\d*[^\d\s{$/][^\s{$]*)(@))",
+             R"((https?://)[\w.~-]{8,}(@))",
+             // -u user:password, but not -u 1000:1000.
+             R"(((?:^|\s)(?:-u|--user)[= ]['"]?[\w.@-]+:)\d*[^\d\s'"{$][^\s'"{$]*([\s'"]|$))",
+             R"(((?:-pass(?:word|wd|phrase)[= ]|pass(?:word|wd|phrase)(?:=|['"]: ?))['"]?))"
+             R"([^-\s'"&;{$\[][^\s'"&;{$]{3,}([\s'"&;]|$))",
+             // Only these tokens and keys: a language model has --eos-token, and sort has --key.
+             R"(((?:(?:--|[?&])(?:(?:api|auth|access|hf|client)[-_]?)?(?:token|secret)[= ]|)"
+             R"((?:--|[?&])(?:api|access|secret)[-_]?key[= ]|_(?:token|secret)=|Bearer )['"]?))"
+             R"(\w[\w.+~=-]{7,}([\s'"&;]|$))",
+         }) {
       patterns.push_back(std::make_unique<RE2>(std::string("(?i)") + expression, RE2::Latin1));
     }
     return patterns;
@@ -29,7 +34,7 @@ const std::vector<std::unique_ptr<RE2>>& written_secrets() {
 }
 
 std::string hide_written(std::string text, std::string_view mark) {
-  if (text.find_first_of("@= ") == text.npos) return text;
+  if (text.find_first_of("@=: ") == text.npos) return text;
   for (const auto& pattern : written_secrets()) {
     RE2::GlobalReplace(&text, *pattern, "\\1" + std::string(mark) + "\\2");
   }
@@ -65,6 +70,12 @@ template <class Edit>
 Request edited(Request request, Edit edit) {
   for (std::string& word : request.command) word = edit(word);
   for (auto& [name, values] : request.settings.values) {
+    // A number that happens to hold a secret's digits is none, and must stay a number.
+    const Option* option = find_order_option(name);
+    if (option != nullptr && matches_any({"DURATION", "BYTES", "N", "SHARE", "LIST", "CPUS"},
+                                         std::string(option->value)))
+      continue;
+    if (name == "limit") continue;
     for (std::string& value : values) value = edit(value);
   }
   return request;
@@ -113,7 +124,7 @@ Request conceal(Request request) {
   for (std::size_t i = 1; i < request.command.size(); ++i) {
     const std::string flag = request.command[i - 1] + "=";
     const std::string both = hide_written(flag + request.command[i], kLostSecret);
-    if (flag.starts_with("--") && both.starts_with(flag))
+    if (flag.starts_with('-') && both.starts_with(flag))
       request.command[i] = both.substr(flag.size());
   }
   return request;

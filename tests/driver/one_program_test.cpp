@@ -37,16 +37,36 @@ TEST_CASE("a script that is edited during any probe stops the search", "[driver]
   if (held > 2) CHECK_THAT(box.run(run).err, Has("m.sh changed"));
 }
 
+TEST_CASE("an input is watched however the order names it", "[driver]") {
+  const auto [options, file] = GENERATE(table<std::string, std::string>(
+      {{R"(-- sh -c 'cat "a b.txt"; sh m {n}')", "a b.txt"},
+       {"-- sh -c 'cd s && cat in.txt; cd ..; sh m {n}'", "s/in.txt"},
+       {"-- sh m {n} -m pack.mod", "pack/mod.py"},
+       {"-- sh m {n} -fin.txt", "in.txt"},
+       {"-- sh m {n} x,@in.txt", "in.txt"},
+       {"--env CONFIG=in.txt -- sh m {n}", "in.txt"}}));
+  const int held = GENERATE(3, 6);
+  Sandbox box;
+  box.write("m", kHeldScript);
+  box.write(file, "1\n");
+  const Reply reply = run_held(
+      box, fmt::format("HOLD={} howbig run --limit work=5 --strategy step {}", held, options),
+      "echo 2 > " + shell_quote(file));
+  CHECK(reply.status == 2);
+  CHECK_THAT(reply.err, Has(file + " changed"));
+}
+
 TEST_CASE("what the probes write themselves is no edit", "[driver]") {
   const std::string options =
       GENERATE("-- ./writer {n} kept 1", "-- ./writer {n} kept 4", "-- ./writer {n} empty 3",
                "-- sh -c 'test {n} != 3 || echo x > kept; echo howbig: work={n}'",
                "--prepare 'grep -qx {n} kept || echo {n} > kept' -- ./writer {n} kept 99",
                "--prepare 'test -e made || cp writer made' -- ./made {n} kept 99",
-               "--prepare 'touch kept' -- ./writer {n} kept 99");
+               "--prepare 'touch kept' -- ./writer {n} kept 99", "-- ./memo {n} kept");
   Sandbox box;
   box.write("kept", "1\n");
   box.write("empty", "");
+  box.script("memo", "grep -qx $1 $2 || echo $1 >> $2; echo howbig: work=$1");
   box.script("writer", "[ $1 -lt $3 ] || echo $1 >> $2; echo howbig: work=$1");
   const std::string run = "howbig run --limit work=5 --strategy step --out r --resume " + options;
   CAPTURE(options);
@@ -130,6 +150,7 @@ TEST_CASE("jobs side by side never read each other's prepared files", "[study]")
   const auto [prepare, command] = GENERATE(table<std::string, std::string>(
       {{"echo $(({n} * {model.k})) > inst.txt", "'./solve', 'inst.txt'"},
        {"./generate {n} {model.k}", "'./solve'"},
+       {"./generate {n} {model.k} 2> {dir}/log", "'./solve', 'inst.txt'"},
        {"./generate {n} {model.k} inst.txt > {model.name}.log", "'./solve', 'inst.txt'"}}));
   box.script("generate", "echo $(($1 * $2)) > inst.txt");
   box.script("solve", "sleep 0.02; echo howbig: work=$(cat inst.txt)");
@@ -138,7 +159,7 @@ TEST_CASE("jobs side by side never read each other's prepared files", "[study]")
                                   prepare, command));
   const Reply reply = box.run("howbig study p.toml --out r --jobs 2");
   REQUIRE(reply.status == 0);
-  CHECK_THAT(reply.err, Has("take turns"));
+  if (!contains(prepare, "{dir}")) CHECK_THAT(reply.err, Has("take turns"));
   CHECK(box.record("r/jobs/a.t.search").result->largest == 100);
   CHECK(box.record("r/jobs/b.t.search").result->largest == 10);
 }

@@ -33,8 +33,10 @@ TEST_CASE("--spend ends a search with its bracket, and more of it goes on from t
       Header{.request = {{"x"}, {{{"time", {"1000"}}}}}, .budget = {{"time", 1000}}});
   Observer unseen;
   const auto drive_with = [&](std::optional<double> spend) {
+    Order order;
+    order.spend = spend;
     Session session(
-        {Journal(box / "r"), box.record(), {"id"}, std::make_unique<FakeRunner>(), spend}, unseen);
+        {Journal(box / "r"), box.record(), {"id"}, std::make_unique<FakeRunner>(), order}, unseen);
     return drive(session);
   };
   const Result capped = drive_with(500);

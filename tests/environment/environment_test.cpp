@@ -110,6 +110,11 @@ TEST_CASE("a secret in the command is used, and is neither recorded nor reported
                                          {"$DATABASE_URL", true},
                                          {"ftp://me:hunter2xyz9@example.org", false},
                                          {"--password ahunter2xyz", false},
+                                         {"-passphrase ahunter2xyz", false},
+                                         {"-u bob:hunter2xyz", false},
+                                         {"https://hunter2xyz@example.org/r.git", false},
+                                         {"https://me:a/hunter2xyz@example.org", false},
+                                         {R"('{"password":"hunter2xyz"}')", false},
                                          {"'https://example.org/?token=ahunter2xyz&a=1'", false}}));
   const std::string exports =
       recoverable ? "export API_TOKEN=hunter2xyz DATABASE_URL=pg://u:1hunter2xyz@h; " : "";
@@ -143,6 +148,17 @@ TEST_CASE("a study file with a password in it is refused", "[environment]") {
   box.write("p.toml", "time = 9\n[tool.t]\ncommand = ['true', '{n}', 'pg://me:hunter2@h']");
   CHECK_THAT(box.run("howbig study p.toml").err,
              Has("p.toml:3") && Has("export it") && !Has("hunter2"));
+}
+
+TEST_CASE("what only resembles a secret is recorded as it is", "[environment]") {
+  Sandbox box;
+  const std::string words =
+      "http://host:8080/a@b --eos-token='</s>' -u 1000:1000 ssh://git@host --key=2";
+  CHECK(box.run("DB_PASSWORD=123456 howbig run --limit work=9 --max 1234567 --out r -- echo "
+                "howbig: work={n} " +
+                words)
+            .out == "9\n");
+  CHECK_FALSE(contains(box.read("r/journal.jsonl"), "{secret"));
 }
 
 }  // namespace howbig::test
