@@ -41,7 +41,9 @@ bool is_talk(const Surroundings& around) {
   static const Pattern kHelpOrChatter(
       R"(^\s*(\[?--?\w[\w-]*[ =,\[\t]|\d+\s+([-=]\s+)?$|(?i:usage\b|(exit|return) (code|status|value))))"
       R"(|(?i:\b(note|hint|tip|info|debug)\s*[:\]])|\b(INFO|DEBUG)\b|^I\d{4} |: I \S+:\d+\])");
+  static const Pattern kWarning(R"((?i:warn(ing)?\b)|^W\d{4} |: W \S+:\d+\])");
   static const Pattern kInFlagOrPath(R"((^|[\s'"\[(])-[-\w]\S*$|/$)");
+  static const Pattern kInSetting(R"((?i)(\b|_)on([._-]\w+)?['"]?\s*[:=][\s'"\[]*$)");
   static const Pattern kSupposing(
       R"((?i)\b(if|when(ever)?|unless|may|might|would|should|avoid\w*|prevent\w*)"
       R"(|runs|handles?|except|catch(es)?|raises?|throws?|never|without|instead)\s)"
@@ -51,20 +53,26 @@ bool is_talk(const Surroundings& around) {
       R"((?i)^(\.\w|[/=?]|['"]?\s*[:=]\s*(0|no|none|false)\s*($|,))"
       R"(|['"]?[ -](errors|conditions|situations?|events|issues|problems|handl|killer|check|is |are )))");
   static const Pattern kOvercome(
-      "(?i)retrying|will retry|falling back|continuing|recovered|not a failure");
-  return kHelpOrChatter.matches(around.before) ||
+      "(?i)retrying|will retry|falling back|continuing|recovered|not a failure"
+      "|[,;] (using [a-z]|switching|spilling|evicting|trying again)");
+  return kHelpOrChatter.matches(around.before) || kWarning.matches(around.before) ||
+         kInSetting.matches(around.before) ||
          (kSupposing.matches(around.clause) && !kComplaint.matches(around.clause)) ||
          kInFlagOrPath.matches(around.before) || kTopic.matches(around.after) ||
          kOvercome.matches(around.after) || kOvercome.matches(around.before);
 }
 
-// An error is "label: message", or a short statement at the margin.
-bool has_shape_of_error(const Mention& mention, const Surroundings& around) {
+bool lays_blame(std::string_view text) {
   static const Pattern kBlame(
       R"((?i)(error|exception)\b|fatal|fail(ed|ure)|abort(ed|ing)|panic|severe|what\(\)|exhausted)"
-      R"(|cannot|could not|unable)");
+      R"(|cannot|could not|unable|caught)");
+  return kBlame.matches(text);
+}
+
+// An error is "label: message", or a short statement at the margin.
+bool has_shape_of_error(const Mention& mention, const Surroundings& around) {
   static const Pattern kProgramLabel(R"(^[^\s\d]\S*: )");
-  const bool blames = kBlame.matches(around.before);
+  const bool blames = lays_blame(around.before);
   if (blames && contains(around.before, ":")) return true;
   if (mention.after_usage && !mention.is_name) {
     return kProgramLabel.matches(around.before) && trim(around.clause).empty();
@@ -90,16 +98,29 @@ bool is_last_word(const Mention& mention, const Surroundings& around) {
          (mention.after_traceback && kRaised.matches(mention.line));
 }
 
+// A log may end anywhere, so a run that claims success is overruled only by the plainest errors.
+bool is_parting_error(const Mention& mention, const Surroundings& around) {
+  static const Pattern kGoesOn(R"((?i)^[^.(]*[,;] |\b(ok|pass(ed)?|handled|ignored|skipped)\b)");
+  static const Pattern kStops(
+      R"((?i)\b(abort|exit|quit|terminat|stopping|giving up|cannot|request))");
+  static const Pattern kLabels(R"(^(\S+: +)*(c |(?i:ran|virtual|cuda|gpu|hip) )?$)");
+  if (kGoesOn.matches(around.after) && !kStops.matches(around.after)) return false;
+  if (lays_blame(around.before)) return true;
+  // After a neutral label, a class's name is a value. C++'s is also its message.
+  if (mention.is_name && !mention.words.starts_with("std::")) return around.before.empty();
+  return kLabels.matches(around.before);
+}
+
 }  // namespace
 
 Tone tone_of(const Mention& mention) {
   // XLA logs an error each time that it asks a device for less.
-  static const Pattern kWarning(
-      R"((?i:\bwarn(ing)?\b)|^W\d{4} |: W \S+:\d+\]|\.cc:\d+\] .*from device)");
+  static const Pattern kSetback(R"(\.cc:\d+\] .*from device)");
   const Surroundings around = surroundings_of(mention);
   if (is_talk(around) || !has_shape_of_error(mention, around)) return Tone::talk;
   if (is_last_word(mention, around)) return Tone::fatal;
-  return kWarning.matches(mention.line) ? Tone::warning : Tone::error;
+  if (kSetback.matches(mention.line)) return Tone::setback;
+  return mention.ends_stream && is_parting_error(mention, around) ? Tone::fatal : Tone::error;
 }
 
 }  // namespace howbig

@@ -12,13 +12,14 @@ struct Mention {
   bool is_name = false;  ///< Of an exception or a status code, which prose seldom holds.
   bool after_usage = false;
   bool after_traceback = false;
+  bool ends_stream = false;
 };
 
 enum class Tone {
-  talk,     ///< Help, advice, source code, a flag, or trouble that was overcome.
-  warning,  ///< The program may well have gone on.
+  talk,     ///< Help, advice, source code, a setting, a warning, or trouble that was overcome.
+  setback,  ///< Logged as an error, though the program may well have gone on.
   error,
-  fatal,  ///< What a runtime prints as it ends a program or a thread.
+  fatal,  ///< What a runtime prints as it ends a program or a thread, or a program as it gives up.
 };
 
 Tone tone_of(const Mention& mention);

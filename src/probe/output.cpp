@@ -15,7 +15,7 @@ constexpr std::size_t kForgottenAtOnce = 256 << 10;
 // A longer line is matched in pieces, which overlap so that no short match is cut in two.
 constexpr std::size_t kLongestLine = 1 << 20;
 constexpr std::size_t kOverlap = 4096;
-constexpr std::size_t kMostMetrics = 100;
+constexpr std::size_t kMostMetrics = 1000;
 constexpr std::size_t kLongestValue = 256;
 
 bool is_checksum(std::string_view name) { return name.starts_with("checksum"); }
@@ -125,6 +125,23 @@ void Output::scan(Stream& stream, std::string_view lines) {
   scan_for_patterns(stream, lines);
 }
 
+void Output::scan_last_line(Stream& stream) {
+  const std::uint64_t size = stream.transcript.size();
+  std::string_view tail =
+      stream.transcript.from(size - std::min<std::uint64_t>(size, kKeptAtEachEnd));
+  tail = tail.substr(0, tail.find_last_not_of(" \t\r\n") + 1);
+  suspect_lines().for_each_hit(tail.substr(tail.find_last_of("\r\n") + 1), [&](const auto& hit) {
+    const auto sighting = stream.signatures.read(hit, true);
+    if (!sighting || sighting->sign != Sign::died_of_memory) return;
+    if (signatures_.contains(*sighting)) return;
+    signatures_[*sighting] = quote(stream, part_around(hit.line, hit.column));
+    // A general last line must not hide an earlier one that names the GPU.
+    if (const auto gpu = signatures_.find({Sign::memory_error, true}); gpu != signatures_.end()) {
+      signatures_.try_emplace({Sign::died_of_memory, true}, gpu->second);
+    }
+  });
+}
+
 void Output::scan_for_patterns(Stream& stream, std::string_view lines) {
   for (const auto* patterns : {&criteria_.expect, &criteria_.fail, &criteria_.over}) {
     for (const Pattern& pattern : *patterns) {
@@ -163,6 +180,10 @@ void Output::give_metrics(Probe& probe) const {
 const Findings& Output::finish(Probe& probe) {
   for (Stream& stream : streams_) scan(stream, stream.transcript.from(stream.scanned));
   auto& [out, err] = streams_;
+  if (criteria_.signatures) {
+    scan_last_line(out);
+    scan_last_line(err);
+  }
   probe.stdout_sha256 = stdout_hash_.finish();
   if (out.transcript.size() > 0 && out.transcript.size() <= 2 * kKeptAtEachEnd) {
     probe.stdout_untimed_sha256 = untimed_checksum(out.transcript.from(0));

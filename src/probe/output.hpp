@@ -57,6 +57,7 @@ class Output {
   bool asked_for(std::string_view metric) const;
   void scan(Stream& stream, std::string_view lines);
   void scan_for_patterns(Stream& stream, std::string_view lines);
+  void scan_last_line(Stream& stream);
   void read_report_line(const Stream& stream, std::string_view line);
   void forget_old_bytes(Stream& stream);
   void give_metrics(Probe& probe) const;

@@ -59,7 +59,9 @@ constexpr std::array kSignatures{
     Signature{"^% SZS status", "^% SZS status (GaveUp|Timeout|ResourceOut|Unknown)",
               Sign::no_answer},
 
-    Signature{"MemoryError", R"((^|[\s(])java\.lang\.OutOfMemoryError(:|\s*$| thrown))",
+    Signature{"MemoryError",
+              R"((^|[\s(])java\.lang\.OutOfMemoryError(:| thrown))"
+              R"(|(^|in thread .* |Caused by: )java\.lang\.OutOfMemoryError\s*$)",
               Sign::died_of_memory},
     Signature{"insufficient ", "^# There is insufficient memory for the Java Runtime",
               Sign::died_of_memory},
@@ -126,7 +128,7 @@ std::optional<Sign> sign_of(const Mention& mention) {
       return Sign::died_of_memory;
     case Tone::error:
       return Sign::memory_error;
-    case Tone::warning:
+    case Tone::setback:
       return Sign::memory_warning;
     default:
       return {};
@@ -156,9 +158,9 @@ const WordSearch& suspect_lines() {
   return kSearch;
 }
 
-std::optional<Sighting> SignatureReader::read(const WordSearch::Hit& hit) {
+std::optional<Sighting> SignatureReader::read(const WordSearch::Hit& hit, bool ends_stream) {
   const bool only_reports = hit.texts.count() == 1 && hit.texts[kSignatures.size()];
-  if (only_reports || hit.line == previous_) return {};
+  if (only_reports || (hit.line == previous_ && !ends_stream)) return {};
   previous_ = hit.line;
   const std::string line = without_colours(hit.line);
   std::optional<Sign> gravest;
@@ -171,8 +173,8 @@ std::optional<Sighting> SignatureReader::read(const WordSearch::Hit& hit) {
       gravest = gravest.value_or(signature.sign);
       break;
     }
-    const auto sign =
-        sign_of({line, *words, signature.wording == Wording::name, after_usage_, after_traceback_});
+    const auto sign = sign_of({line, *words, signature.wording == Wording::name, after_usage_,
+                               after_traceback_, ends_stream});
     if (sign && (!gravest || *sign < *gravest)) gravest = sign;
   }
   if (!gravest) return {};

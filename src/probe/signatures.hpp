@@ -41,8 +41,9 @@ const WordSearch& suspect_lines();
 /// Reads one stream's suspect lines in order, as some change what later ones mean.
 class SignatureReader {
  public:
-  /// A line that repeats the last one says nothing new.
-  std::optional<Sighting> read(const WordSearch::Hit& hit);
+  /// A line that repeats the last one says nothing new, unless it is read again as the stream's
+  /// end.
+  std::optional<Sighting> read(const WordSearch::Hit& hit, bool ends_stream = false);
 
  private:
   std::string previous_;

@@ -79,7 +79,9 @@ TEST_CASE("giving up is no pass", "[probe]") {
         "pan:1: hash table full (at depth 9)",
         "pan: error: too many processes -- current max is 6 procs (-DNFAIR=2)",
         "pan: error, MA too small, recompile pan.c", "Warning: Search not completed", "unknown",
-        "timeout\r", "unknown (TIMEOUT)", "s INDETERMINATE", "% SZS status GaveUp for f.smt2"}) {
+        "timeout\r", "unknown\n(:time 0.01)", "sat\nunknown\nunsat",
+        "parsing\nsolving\nunknown\ndone", "unknown (TIMEOUT)", "s INDETERMINATE",
+        "% SZS status GaveUp for f.smt2"}) {
     CAPTURE(text);
     CHECK(verdict(text, 0) == "failed");
   }
@@ -110,6 +112,7 @@ TEST_CASE("a runtime's last words count behind a pipe", "[probe]") {
            "Unhandled exception. System.OutOfMemoryException: Array dimensions exceeded",
            "# There is insufficient memory for the Java Runtime Environment to continue.",
            "Could not reserve enough space for 3145728KB object heap",
+           "Exception in thread \"main\" java.lang.OutOfMemoryError\n\tat A.main(A.java:1)",
            "Terminating due to java.lang.OutOfMemoryError: Java heap space",
            "FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory",
            "RangeError: Array buffer allocation failed", "Out of memory."}) {
@@ -168,9 +171,28 @@ TEST_CASE("errors about memory count with a failing status", "[probe]") {
     for (const std::string& text : texts) {
       CAPTURE(text);
       CHECK(verdict(text, 1) == limit);
-      if (!text.starts_with("terminate")) CHECK(verdict(text, 0) == "ok");
+      if (!text.starts_with("terminate")) CHECK(verdict(text + "\ndone", 0) == "ok");
     }
   }
+}
+
+TEST_CASE("an error about memory that ends a stream counts with any status", "[probe]") {
+  for (const std::string text :
+       {"\ncc1plus: out of memory allocating 12296 bytes after a total of 8 bytes",
+        "virtual memory exhausted: Cannot allocate memory", "Error: std::bad_alloc\n\n",
+        "solve: std::bad_alloc", "Out of memory, aborting", "xz: big: Cannot allocate memory",
+        "Error: out of memory\nError: out of memory"}) {
+    CAPTURE(text);
+    CHECK(verdict(text, 0) == "program_limit");
+    CHECK(verdict(text + "\ndone", 0) == "ok");
+  }
+  for (const std::string& text :
+       Strings{"class: java.lang.OutOfMemoryError", "test out of memory: passed", "0 out of memory",
+               "MemoryError: out of memory, so a smaller block is used", kXlaRetry}) {
+    CAPTURE(text);
+    CHECK(verdict(text, 0) == "ok");
+  }
+  CHECK(verdict("CUDA_ERROR_OUT_OF_MEMORY\nError: out of memory", 1) == "gpu_memory");
 }
 
 TEST_CASE("talk of memory is no limit", "[probe]") {
@@ -195,6 +217,11 @@ TEST_CASE("talk of memory is no limit", "[probe]") {
                "error: unknown option --out-of-memory",
                "error: bad layout of memory",
                "out of memory, retrying with a smaller block",
+               "warning: out of memory for cache, using disk",
+               "m.py:3: UserWarning: CUDA out of memory",
+               "cache: out of memory, using disk",
+               "note: we retry when out of memory",
+               "retry.on: java.lang.OutOfMemoryError",
                "out of memory: 0",
                "MemoryError: 0",
                kTraceback + "    known = (MemoryError, Oops)\nNameError: Oops",
@@ -213,7 +240,7 @@ TEST_CASE("talk of memory is no limit", "[probe]") {
 
 TEST_CASE("a signature is found wherever the reads and the lines fall", "[probe]") {
   const Criteria criteria;
-  for (const std::string line : {"timeout", "pan: out of memory", "hipErrorOutOfMemory"}) {
+  for (const std::string line : {"timeout", "pan: out of memory", "a hipErrorOutOfMemory"}) {
     for (std::size_t cut = 0; cut < line.size(); ++cut) {
       Output output(criteria);
       const std::string text = std::string(cut, '\n') + line;
@@ -299,12 +326,12 @@ TEST_CASE("a comma in a metric is never guessed at", "[probe]") {
 
 TEST_CASE("a metric that was asked for is kept after any number of others", "[probe]") {
   std::string text;
-  for (int i = 0; i < 300; ++i) text += fmt::format("howbig: m{}=1\n", i);
+  for (int i = 0; i < 3000; ++i) text += fmt::format("howbig: m{}=1\n", i);
   const Probe probe = judged(text + "howbig: states=7 depth=3", 0,
                              {{{"limit", {"states=5"}}, {"metric", {"depth=^deep (.*)"}}}});
   CHECK(probe.limited_by == "states");
   CHECK(probe.metrics.contains("depth"));
-  CHECK(probe.metrics.size() == 102);
+  CHECK(probe.metrics.size() == 1002);
 }
 
 TEST_CASE("no part of a secret reaches the record, wherever the output is cut", "[probe]") {
