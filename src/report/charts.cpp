@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "order/units.hpp"
+#include "report/series.hpp"
+
 namespace howbig {
 namespace {
 
@@ -39,23 +42,26 @@ Points sample(const Growth& growth, double from, double to, bool log_x, double u
   return points;
 }
 
+bool overran_a_known_limit(const Series& series, const Instance& instance) {
+  const auto limit = series.budget.find(instance.limited_by);
+  return limit != series.budget.end() && limit->second > 0;
+}
+
 Curve curve_of(const Series& series, const std::string& resource, bool log_x, double unit) {
   Curve curve{series.tool};
   if (series.mixed_builds) curve.remarks = {kMixedBuilds};
-  const auto limit = series.budget.find(resource);
   double least = HUGE_VAL;
   for (const auto& [size, instance] : series.measured) {
     const auto n = static_cast<double>(size);
-    const auto value = resource == "time" ? instance.median_seconds : instance.median_bytes;
-    const auto cheapest = resource == "time" ? instance.min_seconds : instance.min_bytes;
     if (log_x && size == 0) continue;
-    if (value > 0) {
-      curve.passes.push_back({n, *value / unit});
-      least = std::min(least, *value / unit);
-    } else if (!value && cheapest > 0) {
-      curve.rare_passes.push_back({n, *cheapest / unit});
-    } else if (instance.limited_by == resource && limit != series.budget.end()) {
-      curve.overruns.push_back({n, limit->second / unit});
+    if (const auto median = instance.medians.find(resource); median != instance.medians.end()) {
+      if (median->second <= 0) continue;
+      curve.passes.push_back({n, median->second / unit});
+      least = std::min(least, median->second / unit);
+    } else if (instance.cheapest.contains(resource) && instance.cheapest.at(resource) > 0) {
+      curve.rare_passes.push_back({n, instance.cheapest.at(resource) / unit});
+    } else if (instance.limited_by == resource && overran_a_known_limit(series, instance)) {
+      curve.overruns.push_back({n, series.budget.at(resource) / unit});
     }
   }
   if (const auto growth = series.growth.find(resource);
@@ -80,6 +86,65 @@ std::optional<double> common_budget(const std::vector<const Series*>& group,
     common = limit->second;
   }
   return common;
+}
+
+bool is_blank(const Curve& curve) {
+  return curve.passes.empty() && curve.rare_passes.empty() && curve.overruns.empty();
+}
+
+bool has_points(const Chart& chart) {
+  return !std::all_of(chart.curves.begin(), chart.curves.end(), is_blank);
+}
+
+// With a curve for each series, blank or not.
+Chart chart_of(const Figures& figures, const std::vector<const Series*>& group,
+               const std::string& resource) {
+  const double unit = is_bytes(resource) ? 1 << 20 : 1;
+  Chart chart{group.front()->model, "size n", replace_all(resource, "_", " "),
+              suits_log_axis(group)};
+  if (is_bytes(resource)) chart.y_label += " (MiB)";
+  if (resource == resource::kTime || resource == resource::kCpu) chart.y_label += " (s)";
+  if (const auto budget = common_budget(group, resource); budget > 0) chart.budget = *budget / unit;
+  for (const Series* series : group) {
+    chart.curves.push_back(curve_of(*series, resource, chart.log_x, unit));
+    chart.curves.back().style = style_of(figures, series->tool);
+  }
+  return chart;
+}
+
+double above_all(const Chart& chart) {
+  double top = chart.budget.value_or(0);
+  for (const Curve& curve : chart.curves) {
+    for (const Points* points : {&curve.passes, &curve.rare_passes, &curve.overruns}) {
+      for (const auto& [n, cost] : *points) top = std::max(top, cost);
+    }
+  }
+  return top > 0 ? 2 * top : 1;
+}
+
+// A program's own limit, or the machine's, has no height on any chart. So its cross stands above
+// all else, on the chart of memory if that ran out and was measured, and the key says so.
+void add_other_overruns(std::map<std::string, Chart>& charts, const Strings& resources,
+                        const std::vector<const Series*>& group) {
+  std::map<std::string, double> heights;
+  for (const auto& [name, chart] : charts) {
+    if (has_points(chart)) heights[name] = above_all(chart);
+  }
+  if (heights.empty()) heights[resource::kTime] = above_all(charts.at(resource::kTime));
+  const auto shown = [&](const std::string& name) { return heights.contains(name); };
+  const std::string first = *std::find_if(resources.begin(), resources.end(), shown);
+  for (std::size_t i = 0; i < group.size(); ++i) {
+    for (const auto& [n, instance] : group[i]->measured) {
+      if (instance.fit != Fit::over || overran_a_known_limit(*group[i], instance)) continue;
+      const bool memout = instance.status == outcome_name(Outcome::memout);
+      const bool of_host = memout && instance.limited_by != resource::kGpuMemory;
+      const std::string home = of_host && shown(resource::kMemory) ? resource::kMemory : first;
+      if (charts.at(home).log_x && n == 0) continue;
+      Curve& curve = charts.at(home).curves.at(i);
+      curve.overruns.push_back({static_cast<double>(n), heights.at(home)});
+      add_once(curve.remarks, memout ? "top ×: out of memory" : "top ×: another limit");
+    }
+  }
 }
 
 struct Attempts {
@@ -120,18 +185,17 @@ std::vector<Chart> growth_charts(const Figures& figures) {
   std::vector<Chart> charts;
   for (const std::string& model : figures.models) {
     const auto& group = by_model[model];
-    for (const std::string resource : {"time", "memory"}) {
-      const double unit = resource == "time" ? 1 : 1 << 20;
-      Chart chart{model, "size n", resource == "time" ? "time (s)" : "memory (MiB)",
-                  suits_log_axis(group)};
-      if (const auto budget = common_budget(group, resource)) chart.budget = *budget / unit;
-      for (const Series* series : group) {
-        Curve curve = curve_of(*series, resource, chart.log_x, unit);
-        curve.style = style_of(figures, series->tool);
-        if (!curve.passes.empty() || !curve.rare_passes.empty() || !curve.overruns.empty()) {
-          chart.curves.push_back(std::move(curve));
-        }
-      }
+    if (group.empty()) continue;
+    Strings resources{resource::kTime, resource::kMemory};
+    for (const Series* series : group) {
+      for (const auto& [name, limit] : series->budget) add_once(resources, name);
+    }
+    std::map<std::string, Chart> by_resource;
+    for (const std::string& name : resources) by_resource[name] = chart_of(figures, group, name);
+    add_other_overruns(by_resource, resources, group);
+    for (const std::string& name : resources) {
+      Chart& chart = by_resource[name];
+      std::erase_if(chart.curves, is_blank);
       if (!chart.curves.empty()) charts.push_back(std::move(chart));
     }
   }
@@ -156,7 +220,12 @@ std::vector<Chart> cactus_charts(const Figures& figures) {
   const bool given_alike = std::all_of(by_tool.begin(), by_tool.end(), [&](const auto& other) {
     return other.second.given == by_tool.begin()->second.given;
   });
-  Chart chart{"", "instances solved", "time for each (s)", false, true, common_budget(all, "time")};
+  Chart chart{"",
+              "instances solved",
+              "time for each (s)",
+              false,
+              true,
+              common_budget(all, resource::kTime)};
   for (const std::string& tool : figures.tools) {
     if (by_tool[tool].solved.empty()) continue;
     chart.curves.push_back(cactus_curve(tool, by_tool[tool], given_alike));

@@ -17,7 +17,7 @@ struct Curve {
   std::size_t style = 0;  ///< The tool's place in the report, so that it looks the same everywhere.
   Points passes{};
   Points rare_passes{};  ///< Sizes that fit but have no median, at their cheapest pass.
-  Points overruns{};     ///< Drawn at the limit: the true cost is somewhere above.
+  Points overruns{};     ///< At the limit, or above all else if the chart has none for them.
   Points fitted{};
   std::string formula{};
   Strings remarks{};  ///< For the key, as a plot is seen without the report's notes.
@@ -36,7 +36,8 @@ struct Chart {
   std::vector<Curve> curves{};
 };
 
-/// For each model, time and memory against size. Charts without a point are left out.
+/// For each model, time, memory and each limited resource against size. Charts without a point
+/// are left out, and every overrun is on one of the others.
 std::vector<Chart> growth_charts(const Figures& figures);
 /// How many instances each tool solves within a given time.
 std::vector<Chart> cactus_charts(const Figures& figures);

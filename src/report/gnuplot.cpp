@@ -9,7 +9,7 @@
 namespace howbig {
 namespace {
 
-constexpr std::size_t kMostCharts = 40;
+constexpr std::size_t kMostCharts = 60;
 
 // In octal, since gnuplot would run what is between backticks, and expand macros and escapes.
 std::string literal(std::string_view text) {
@@ -54,7 +54,9 @@ class Panel {
       add(curve.rare_passes,
           fmt::format("with points pt {} ps 0.65 {} {}", mark - 1, colour,
                       curve.passes.empty() ? "title " + key_title(curve) : "notitle"));
-      add(curve.overruns, fmt::format("with points pt 2 ps 0.8 lw 1.8 {} notitle", colour));
+      const bool named = !curve.passes.empty() || !curve.rare_passes.empty();
+      add(curve.overruns, fmt::format("with points pt 2 ps 0.8 lw 1.8 {} {}", colour,
+                                      named ? "notitle" : "title " + key_title(curve)));
     }
     explain(&Curve::rare_passes, "pt 6 ps 0.65", "best run; no median");
     explain(&Curve::overruns, "pt 2 ps 0.8 lw 1.8", "over budget");
@@ -65,7 +67,7 @@ class Panel {
         fmt::format(R"(
 set title {} noenhanced offset 0,-0.6
 set xlabel {} offset 0,0.5
-set ylabel {} offset 1,0
+set ylabel {} noenhanced offset 1,0
 )",
                     literal(chart_.title), literal(chart_.x_label), literal(chart_.y_label));
     return labels + x_axis() + y_axis() + "plot " + join(layers_, ", ") + "\n" + data_;
@@ -166,7 +168,8 @@ void plot(const std::vector<Chart>& charts, const fs::path& file) {
   if (kind != ".svg" && kind != ".pdf") {
     refuse("{}: a plot's name must end in .svg or .pdf", file.string());
   }
-  if (charts.empty()) refuse("there is nothing to plot yet: no run has been measured");
+  if (charts.empty())
+    refuse("there is nothing to plot yet: no run has measured time, memory or a limited resource");
   if (charts.size() > kMostCharts) {
     refuse("{} plots do not fit one figure; choose models with --only", charts.size());
   }

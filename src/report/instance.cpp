@@ -22,20 +22,22 @@ std::optional<double> median_of_all(std::vector<double> passes, int others) {
 }
 
 void add_costs(Instance& instance, const Runs& runs) {
-  std::vector<double> seconds;
-  std::vector<double> bytes;
+  std::map<std::string, std::vector<double>> passes;
   for (const Probe* probe : runs) {
     if (probe->outcome != Outcome::ok) continue;
-    if (probe->seconds) seconds.push_back(*probe->seconds);
-    if (probe->bytes) bytes.push_back(static_cast<double>(*probe->bytes));
+    for (const auto& [name, amount] : probe->used()) passes[name].push_back(amount);
   }
-  if (!seconds.empty()) {
-    instance.min_seconds = *std::min_element(seconds.begin(), seconds.end());
-    instance.max_seconds = *std::max_element(seconds.begin(), seconds.end());
+  for (const auto& [name, amounts] : passes) {
+    const auto [least, most] = std::minmax_element(amounts.begin(), amounts.end());
+    const auto middle = median_of_all(amounts, instance.runs - instance.passes);
+    instance.cheapest[name] = *least;
+    if (middle) instance.medians[name] = *middle;
+    if (name == resource::kMemory) instance.median_bytes = middle;
+    if (name != resource::kTime) continue;
+    instance.median_seconds = middle;
+    instance.min_seconds = *least;
+    instance.max_seconds = *most;
   }
-  if (!bytes.empty()) instance.min_bytes = *std::min_element(bytes.begin(), bytes.end());
-  instance.median_seconds = median_of_all(std::move(seconds), instance.runs - instance.passes);
-  instance.median_bytes = median_of_all(std::move(bytes), instance.runs - instance.passes);
 }
 
 // A collapse is the one verdict that a size owes to its neighbours.

@@ -18,7 +18,8 @@ struct Instance {
   int runs = 0;
   int passes = 0;
   /// Only for a size that fits. A median counts every run; the others are of the passes.
-  std::optional<double> median_seconds{}, min_seconds{}, max_seconds{}, median_bytes{}, min_bytes{};
+  std::optional<double> median_seconds{}, min_seconds{}, max_seconds{}, median_bytes{};
+  Amounts medians{}, cheapest{};  ///< The same, for every resource and metric.
   std::optional<Fit> fit{};
 };
 

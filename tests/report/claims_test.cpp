@@ -83,6 +83,22 @@ TEST_CASE("a table's size has the verdict that its limit rests on", "[report]") 
              Has(R"("rare_passes":[[20.0,9.0]],"overruns":[[21.0,10.0]])"));
 }
 
+TEST_CASE("every limited resource has a chart, and every overrun a cross", "[report]") {
+  const auto [options, rows, label, cross] =
+      GENERATE(table<std::string, std::string, std::string, std::string>(
+          {{"--limit states=50", "n,states\n1,10\n2,60\n", "states", "[[2.0,50.0]]"},
+           {"--cpu-time 5s", "n,cpu\n1,1\n2,6\n", "cpu (s)", "[[2.0,5.0]]"},
+           {"--gpu-memory 1GiB", "n,gpu memory (MiB)\n1,9\n2,2000\n", "gpu memory (MiB)",
+            "[[2.0,1024.0]]"},
+           {"--time 5s", "n,time\n1,1\n2,OOM\n", "top ×: out of memory", "[[2.0,10.0]]"},
+           {"--time 5s", "n,time\n2,OOM\n", "top ×: out of memory", "[[2.0,10.0]]"}}));
+  Sandbox box;
+  box.write("t.csv", rows);
+  CHECK_THAT(box.run("howbig report t.csv --format html --plot p.svg " + options).out,
+             Has("\"overruns\":" + cross));
+  CHECK_THAT(box.read("p.svg"), Has(label) && Has("over budget"));
+}
+
 TEST_CASE("a search's sizes are decided by as many runs as it used", "[report]") {
   Sandbox box;
   write_moody_tool(box, "20 99 99 99 99");
