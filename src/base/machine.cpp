@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include "base/text.hpp"
 
 namespace howbig {
@@ -23,6 +25,16 @@ double held_by(const fs::path& group) {
   return of("anon") + of("shmem") + of("pagetables") + of("total_rss");
 }
 
+// Whether no inode is free, or at most 2% of the space and `most_bytes`.
+bool disk_down_to(const fs::path& folder, double most_bytes) {
+  struct statvfs disk {};
+  if (::statvfs(folder.c_str(), &disk) != 0 || disk.f_blocks == 0) return false;
+  const auto block = static_cast<double>(disk.f_frsize);
+  const double reserve = std::min(0.02 * block * static_cast<double>(disk.f_blocks), most_bytes);
+  return block * static_cast<double>(disk.f_bavail) <= reserve ||
+         (disk.f_files > 0 && disk.f_favail == 0);
+}
+
 }  // namespace
 
 std::optional<double> meminfo(std::string_view key) {
@@ -30,10 +42,11 @@ std::optional<double> meminfo(std::string_view key) {
   return kibibytes ? std::optional(*kibibytes * 1024) : std::nullopt;
 }
 
-std::vector<fs::path> cgroup_chain(std::string_view controller) {
+std::vector<fs::path> cgroup_chain(std::string_view controller, pid_t pid) {
   fs::path root;
   fs::path own;
-  const std::string memberships = read_file("/proc/self/cgroup").value_or("");
+  const std::string memberships =
+      read_file(pid == 0 ? "/proc/self/cgroup" : fmt::format("/proc/{}/cgroup", pid)).value_or("");
   for (const std::string_view line : split(memberships, "\n")) {
     const std::size_t first = line.find(':');
     const std::size_t second = line.find(':', first + 1);
@@ -52,6 +65,14 @@ std::vector<fs::path> cgroup_chain(std::string_view controller) {
     chain.insert(chain.begin(), chain.front() / part);
   }
   return chain;
+}
+
+bool is_frozen(pid_t pid) {
+  const auto says = [&](std::string_view controller, const char* file, std::string_view word) {
+    const std::vector<fs::path> chain = cgroup_chain(controller, pid);
+    return !chain.empty() && contains(read_file(chain.front() / file).value_or(""), word);
+  };
+  return says("", "cgroup.events", "frozen 1") || says("freezer", "freezer.state", "FROZEN");
 }
 
 MemorySupply::MemorySupply() : ram_(meminfo("MemTotal").value_or(HUGE_VAL)) {
@@ -78,13 +99,8 @@ double MemorySupply::available() const {
   return free - std::clamp(0.02 * total(), 32 * kMebibyte, 1024 * kMebibyte);
 }
 
-bool disk_nearly_full(const fs::path& folder) {
-  struct statvfs disk {};
-  if (::statvfs(folder.c_str(), &disk) != 0 || disk.f_blocks == 0) return false;
-  const auto block = static_cast<double>(disk.f_frsize);
-  const double reserve =
-      std::min(0.02 * block * static_cast<double>(disk.f_blocks), 128 * kMebibyte);
-  return block * static_cast<double>(disk.f_bavail) <= reserve;
-}
+bool disk_nearly_full(const fs::path& folder) { return disk_down_to(folder, 128 * kMebibyte); }
+
+bool disk_full(const fs::path& folder) { return disk_down_to(folder, kMebibyte); }
 
 }  // namespace howbig

@@ -1,6 +1,8 @@
 // How much memory and disk this process may really use.
 #pragma once
 
+#include <sys/types.h>
+
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -12,9 +14,12 @@ namespace howbig {
 /// A line of /proc/meminfo, in bytes.
 std::optional<double> meminfo(std::string_view key);
 
-/// This process's cgroup and those above it, innermost first: in the version 1 hierarchy of
-/// `controller` if there is one, otherwise in the unified hierarchy.
-std::vector<fs::path> cgroup_chain(std::string_view controller);
+/// A process's cgroup and those above it, innermost first: in the version 1 hierarchy of
+/// `controller` if there is one, otherwise in the unified hierarchy. Process 0 is this one.
+std::vector<fs::path> cgroup_chain(std::string_view controller, pid_t pid = 0);
+
+/// Whether the process is in a frozen cgroup, of either version.
+bool is_frozen(pid_t pid);
 
 class MemorySupply {
  public:
@@ -37,5 +42,7 @@ class MemorySupply {
 
 /// Whether the file system of `folder` is down to the reserve that keeps a record writable.
 bool disk_nearly_full(const fs::path& folder);
+/// Whether it has so little room that any write may fail.
+bool disk_full(const fs::path& folder);
 
 }  // namespace howbig

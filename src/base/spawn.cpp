@@ -71,6 +71,17 @@ void reset_signals() {
   ::sigprocmask(SIG_SETMASK, &none, nullptr);
 }
 
+// Linux has not enforced this limit since 2.4.25. Unlike a variable, a descriptor or a session, it
+// is inherited whatever a program does to tidy up.
+constexpr auto kMarkLimit = RLIMIT_LOCKS;
+
+void bear_mark(std::uint64_t mark) {
+  rlimit limit{};
+  ::getrlimit(kMarkLimit, &limit);
+  limit.rlim_cur = mark;
+  ::setrlimit(kMarkLimit, &limit);
+}
+
 // Runs between fork and exec. Returns what could not be done, with errno set.
 const char* set_up_child(const Launch& launch) {
   if (launch.own_session) ::setsid();
@@ -81,6 +92,7 @@ const char* set_up_child(const Launch& launch) {
   ::getrlimit(RLIMIT_CORE, &core);
   core.rlim_cur = std::min<rlim_t>(1, core.rlim_max);
   ::setrlimit(RLIMIT_CORE, &core);
+  if (launch.mark != 0) bear_mark(launch.mark);
 
   if (!launch.cgroup.empty() &&
       !write_all(open_file(launch.cgroup + "/cgroup.procs", O_WRONLY).get(), "0")) {
@@ -118,6 +130,11 @@ std::optional<fs::path> find_program(const std::string& name, const fs::path& di
     if (is_file(candidate) && ::access(candidate.c_str(), X_OK) == 0) return candidate;
   }
   return {};
+}
+
+std::uint64_t mark_of(pid_t pid) {
+  rlimit limit{};
+  return ::prlimit(pid, kMarkLimit, nullptr, &limit) == 0 ? limit.rlim_cur : 0;
 }
 
 pid_t spawn(const Launch& launch) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <csignal>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,7 +23,12 @@ struct Launch {
   std::vector<int> descriptors{-1, -1, -1};
   bool own_session = true;
   int signal_when_orphaned = SIGKILL;
+  /// If not 0, a number that the child and all its descendants bear, for mark_of() to read.
+  std::uint64_t mark = 0;
 };
+
+/// 0 for a process that is gone, or another user's.
+std::uint64_t mark_of(pid_t pid);
 
 /// `name` itself (relative to `directory`) if it has a slash, or else the first on the PATH.
 std::optional<fs::path> find_program(const std::string& name, const fs::path& directory = {},

@@ -1,5 +1,6 @@
 #include "probe/preflight.hpp"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "order/named_files.hpp"
@@ -40,7 +41,26 @@ void check_executable(const Order& order, const Bindings& bindings) {
   }
 }
 
+[[noreturn]] void refuse_input(const fs::path& path, std::string_view kind) {
+  refuse(
+      "--stdin {} is a {}, which cannot give every probe the same input; save the input to a "
+      "file, or have --prepare write one",
+      path.string(), kind);
+}
+
 }  // namespace
+
+Descriptor open_input(const fs::path& path) {
+  // Even opening a pipe would let its writer go on.
+  std::error_code absent;
+  if (fs::is_fifo(path, absent)) refuse_input(path, "pipe");
+  if (fs::is_socket(path, absent)) refuse_input(path, "socket");
+  Descriptor input = open_file(path, O_RDONLY | O_NONBLOCK | O_NOCTTY);
+  if (!input) return input;
+  if (::isatty(input.get()) != 0) refuse_input(path, "terminal");
+  ::fcntl(input.get(), F_SETFL, 0);
+  return input;
+}
 
 void check_launchable(const Order& order) {
   const Bindings bindings = first_bindings(order);
@@ -48,6 +68,7 @@ void check_launchable(const Order& order) {
     refuse("the working directory {} does not exist", order.working_directory(bindings).string());
   }
   check_executable(order, bindings);
+  if (order.stdin_file) open_input(order.locate(*order.stdin_file, bindings));
   if (order.prepare) return;
   Strings inputs = order.inputs;
   if (order.stdin_file) inputs.push_back(*order.stdin_file);

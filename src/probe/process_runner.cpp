@@ -7,11 +7,15 @@
 #include <cmath>
 
 #include "base/clock.hpp"
+#include "base/folders.hpp"
 #include "base/machine.hpp"
 #include "order/secrets.hpp"
 #include "probe/classify.hpp"
+#include "probe/disk_watch.hpp"
 #include "probe/file_watch.hpp"
 #include "probe/output.hpp"
+#include "probe/preflight.hpp"
+#include "probe/remains.hpp"
 
 namespace howbig {
 namespace {
@@ -27,30 +31,47 @@ constexpr double kLeastIdleBackstop = 5;
 // cleanly must not be taken for a pass, so our own signal is given this long to arrive.
 constexpr double kSlurmGrace = 0.1;
 
+constexpr const char* kSharedMemoryFolder = "/dev/shm";
+
 double in_microseconds(double seconds) { return std::round(seconds * 1e6) / 1e6; }
 
-// A probe's scratch folder.
+// A probe's own folders: {dir}, and its TMPDIR, which the supervisor makes.
 class Scratch {
  public:
-  Scratch(fs::path path, bool keep) : path_(std::move(path)), keep_(keep) {
-    remove();  // A killed search may have left one.
+  Scratch(fs::path path, fs::path temporary, bool keep)
+      : path_(std::move(path)), temporary_(std::move(temporary)), keep_(keep) {
+    remove_tree(path_);  // A killed search may have left one.
     make_folder(path_.parent_path());
     if (::mkdir(path_.c_str(), 0700) != 0) refuse_errno("cannot create {}", path_.string());
   }
   ~Scratch() {
-    if (!keep_) remove();
+    remove_tree(temporary_);
+    if (!keep_) remove_tree(path_);
   }
   Scratch(const Scratch&) = delete;
   Scratch& operator=(const Scratch&) = delete;
   const fs::path& path() const { return path_; }
+  const fs::path& temporary() const { return temporary_; }
 
  private:
-  void remove() const {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
   fs::path path_;
+  fs::path temporary_;
   bool keep_;
+};
+
+// A stopped process does not show who stopped it. If the run that replaces it has one too, it is
+// taken to be the target's own habit.
+class StoppingHabit {
+ public:
+  bool excuses(const Measurement& measured) {
+    known_ = known_ || (suspected_ && measured.partly_stopped);
+    suspected_ = measured.partly_stopped && measured.stopped_by != "paused";
+    return known_ || !measured.partly_stopped;
+  }
+
+ private:
+  bool suspected_ = false;
+  bool known_ = false;
 };
 
 class ProcessRunner final : public Runner {
@@ -70,10 +91,12 @@ class ProcessRunner final : public Runner {
     if (disk_nearly_full(folder_)) {
       refuse("the disk that holds {} is nearly full; make room, then resume", folder_.string());
     }
-    const Scratch scratch(folder_ / "scratch" / std::to_string(assignment.index), order_.keep);
+    const Scratch scratch(folder_ / "scratch" / std::to_string(assignment.index),
+                          remains_.name_temporary_folder(), order_.keep);
     const Bindings bindings{assignment.n, order_.seed, scratch.path()};
     Probe probe{.index = assignment.index, .n = assignment.n};
-    Task task = common_task(bindings);
+    Task task = common_task(bindings, scratch.temporary());
+    disks_ = DiskWatch({folder_, temporary_disk(task), task.launch.directory, kSharedMemoryFolder});
     if (assignment.seconds_left) task.limits["spend"] = *assignment.seconds_left;
 
     files_.before_probe(bindings);
@@ -83,11 +106,8 @@ class ProcessRunner final : public Runner {
     files_.after_target(bindings, probe);
 
     if (std::getenv("SLURM_JOB_ID") != nullptr) wait_for({}, kSlurmGrace);
-    const bool paused = launcher_->signals.was_paused();
     if (const auto signal = stop_request()) {
       interrupt(probe, "cancelled", "howbig received " + signal_name(*signal));
-    } else if (paused && probe.outcome == Outcome::timeout) {
-      interrupt(probe, "paused", "howbig was paused, which may have held the target up");
     }
     probe.line = redact(probe.line);
     return probe;
@@ -101,13 +121,24 @@ class ProcessRunner final : public Runner {
     probe.line = std::move(why);
   }
 
-  Task common_task(const Bindings& bindings) const {
-    Task task{.guarded_folder = folder_};
+  // The probe's own folder does not exist yet, and --env may name another.
+  static fs::path temporary_disk(const Task& task) {
+    const fs::path chosen = task.launch.environment.at("TMPDIR");
+    return chosen == task.temporary_folder ? chosen.parent_path() : task.launch.directory / chosen;
+  }
+
+  Task common_task(const Bindings& bindings, const fs::path& temporary) const {
+    Task task{.guarded_folders = {folder_},
+              .shmem = {{bindings.dir, temporary}, {kSharedMemoryFolder}},
+              .temporary_folder = temporary};
+    task.launch.mark = remains_.mark();
     task.launch.directory = order_.working_directory(bindings);
-    task.launch.environment = {{"TMPDIR", bindings.dir}, {"PWD", task.launch.directory}};
+    task.launch.environment = {{"TMPDIR", temporary}, {"PWD", task.launch.directory}};
     for (const auto& [name, value] : placement_.environment) {
       task.launch.environment[name] = bindings.fill(value);
     }
+    const fs::path disk = temporary_disk(task);
+    if (!disk_nearly_full(disk)) task.guarded_folders.push_back(disk);
     task.launch.cpus = order_.policy.cpus;
     if (launcher_->delegation) task.delegated_cgroup = launcher_->delegation->folder();
     return task;
@@ -128,17 +159,30 @@ class ProcessRunner final : public Runner {
                                      });
   }
 
+  void excuse_full_disk(Probe& probe, const Measurement& measured, const Output& output) const {
+    if (probe.outcome == Outcome::failed &&
+        disks_.explains_failure(measured.error + output.excerpt(Output::kStdout) +
+                                output.excerpt(Output::kStderr))) {
+      interrupt(probe, "disk", "it failed, and a disk that it uses was full");
+    }
+  }
+
   bool prepare(Probe& probe, Task& common, const Bindings& bindings, const Listener& listener) {
+    common.shmem.prepared_since = now(CLOCK_REALTIME);
     Task task = common;
+    task.timed = false;
     task.launch.command = shell_command(bindings.fill(*order_.prepare, Syntax::shell));
     add_backstops(task, kIdlePreparing);
     const Criteria none;
     Output output(none);
-    const Measurement measured =
+    Measurement measured =
         supervise(task, open_file("/dev/null", O_RDONLY), output, true, listener);
     probe.prepare_seconds = in_microseconds(measured.seconds);
     if (common.limits.contains("spend")) common.limits["spend"] -= measured.seconds;
+    // Many a generator exits 0 after a write has failed, and a cut instance is an easy one.
+    if (measured.stopped_by.empty() && disks_.filled()) measured.stopped_by = "disk";
     if (classify_preparation(probe, measured)) return true;
+    excuse_full_disk(probe, measured, output);
     probe.exit_code = measured.exit_code;
     probe.signal = measured.signal;
     keep(output, probe.index);
@@ -162,9 +206,10 @@ class ProcessRunner final : public Runner {
       task.launch.command.push_back(bindings.fill(word));
     }
     add_budget(task);
+    task.ok_exit = order_.criteria.ok_exit;
     const fs::path input_path =
         order_.stdin_file ? order_.locate(*order_.stdin_file, bindings) : "/dev/null";
-    const Descriptor input = open_file(input_path, O_RDONLY);
+    const Descriptor input = open_input(input_path);
     Output output(order_.criteria);
     Measurement measured{.stopped_by = "launch"};
     if (input) {
@@ -172,6 +217,7 @@ class ProcessRunner final : public Runner {
     } else {
       measured.error = fmt::format("cannot read {}: {}", input_path.string(), std::strerror(errno));
     }
+    if (!habit_.excuses(measured)) measured.stopped_by = "paused";
 
     probe.seconds = in_microseconds(measured.seconds);
     probe.cpu_seconds = in_microseconds(measured.cpu_seconds);
@@ -183,6 +229,7 @@ class ProcessRunner final : public Runner {
     if (measured.leftovers > 0) probe.leftovers = measured.leftovers;
     probe.enforcement = launcher_->delegation ? "cgroup" : "polling";
     classify(probe, order_, measured, output.finish(probe));
+    excuse_full_disk(probe, measured, output);
     for (auto& [name, value] : probe.metrics) {
       if (auto* text = std::get_if<std::string>(&value)) *text = redact(*text);
     }
@@ -206,6 +253,9 @@ class ProcessRunner final : public Runner {
   Placement placement_;
   fs::path folder_;
   std::shared_ptr<Launcher> launcher_;
+  Remains remains_{folder_};
+  DiskWatch disks_{{}};
+  StoppingHabit habit_;
   FileWatch files_{order_, placement_.file_hashes};
 };
 

@@ -12,8 +12,11 @@
 #include "base/error.hpp"
 #include "base/machine.hpp"
 #include "probe/cgroup.hpp"
+#include "probe/cpu_meter.hpp"
 #include "probe/gpu_meter.hpp"
+#include "probe/leftover_work.hpp"
 #include "probe/memory_meter.hpp"
+#include "probe/pauses.hpp"
 #include "probe/process_tree.hpp"
 
 namespace howbig {
@@ -24,12 +27,23 @@ namespace {
 constexpr double kFastestAllocation = 6e9;
 constexpr double kThrift = 200;
 constexpr double kShortestPause = 0.001;
-constexpr double kLongestPause = 0.1;
+constexpr double kLongestPause = 0.095;  // So that waking late still keeps to 100 ms.
 constexpr double kGpuPause = 0.02;
 constexpr double kGuardPeriod = 0.25;
+// The end of work that goes idle rather than exits is timed to within this share of the run.
+constexpr double kLeftoverResolution = 0.01;
+constexpr double kLeftoverPause = 0.02;
 
-double seconds_of(const timeval& time) {
-  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) * 1e-6;
+constexpr double kGrowthBytes = 256 << 10;
+constexpr double kBusyCpu = 0.01;
+// A paused run is ended once the job has had this long to be continued in full.
+constexpr double kTimeToContinue = 1;
+// Seeing the end this late spoils a run that may have kept to its time limit.
+constexpr double kLateAtLimit = 0.02;
+
+bool is_crash(int signal) {
+  return signal == SIGSEGV || signal == SIGABRT || signal == SIGBUS || signal == SIGFPE ||
+         signal == SIGILL;
 }
 
 double time_suspended() { return now(CLOCK_BOOTTIME) - now(); }
@@ -49,9 +63,13 @@ class Watch {
     if (!task_.delegated_cgroup.empty()) {
       launch.cgroup = group_.emplace(task_.delegated_cgroup, limit("memory")).folder();
     }
+    signals_.was_paused();  // Before the launch, a pause costs nothing.
+    pauses_ = Pauses();
     start_ = now();
     target_ = spawn(launch);
-    for (double pause = kShortestPause; wait(pause);) pause = poll();
+    pauses_.launched();
+    while (wait() && poll()) {
+    }
     end_tree();
     judge_afterwards();
     return result_;
@@ -67,54 +85,110 @@ class Watch {
     if (condition && result_.stopped_by.empty()) result_.stopped_by = reason;
   }
 
+  double elapsed() const { return now() - start_; }
+  bool stopped() const { return !result_.stopped_by.empty(); }
+  bool succeeded() const { return result_.exit_code && task_.ok_exit.contains(*result_.exit_code); }
+  bool over() const { return stopped() || (ended_ && !(has_children_ && succeeded())); }
+
+  void take_status(int status) {
+    result_.exit_code = WIFEXITED(status) ? std::optional(WEXITSTATUS(status)) : std::nullopt;
+    result_.signal = WIFSIGNALED(status) ? std::optional(WTERMSIG(status)) : std::nullopt;
+  }
+
+  // A helper may well be killed by its parent, or leave with an error on finding it gone.
+  bool fails_the_run(int status, double cpu_seconds) const {
+    if (WIFSIGNALED(status)) {
+      return is_crash(WTERMSIG(status)) ||
+             (WTERMSIG(status) == SIGKILL && machine_oom_kills() > oom_kills_before_);
+    }
+    return leftover_ && leftover_->found() && cpu_seconds >= kBusyCpu && WEXITSTATUS(status) != 0 &&
+           !task_.ok_exit.contains(WEXITSTATUS(status));
+  }
+
   void reaped(pid_t pid, int status, const rusage& usage) {
-    reaped_cpu_ += seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime);
+    cpu_.reaped(pid, cpu_seconds_of(usage));
     memory_.note_high_water(static_cast<double>(usage.ru_maxrss) * 1024);
-    if (pid != target_) return;
+    if (stopped() || killing_ || (pid != target_ && !ended_)) return;
+    if (!ended_) result_.seconds = elapsed();
+    if (!ended_ || (succeeded() && fails_the_run(status, cpu_seconds_of(usage)))) {
+      take_status(status);
+    }
+    pauses_.saw_the_end();
     ended_ = true;
-    if (!result_.stopped_by.empty()) return;
-    result_.seconds = now() - start_;
-    if (WIFEXITED(status)) result_.exit_code = WEXITSTATUS(status);
-    if (WIFSIGNALED(status)) result_.signal = WTERMSIG(status);
+    poll_at_once_ = true;
+  }
+
+  // Attends to what cannot wait for a poll. False once the run is over.
+  bool attend() {
+    has_children_ = reap_children(on_reaped_, [&] {
+      pauses_.child_stopped_or_continued();
+      poll_at_once_ = true;
+    });
+    if (!ended_) result_.seconds = elapsed();
+    check_clock();
+    return !over();
+  }
+
+  bool attend_during_reading() {
+    const bool going_on = attend();
+    pauses_.looks_away();
+    return going_on;
+  }
+
+  void check_clock() {
+    stop_if(result_.seconds >= limit("time"), "time");
+    if (over()) return;
+    for (const char* name : {"spend", "backstop"}) stop_if(result_.seconds >= limit(name), name);
   }
 
   // Sleeps until the next poll is due. False once the run is over.
-  bool wait(double pause) {
+  bool wait() {
     const double deadline = std::min({limit("time"), limit("spend"), limit("backstop")});
-    const double due = std::min(now() - start_ + pause, deadline);
+    const double due = ended_ ? poll_due_ : std::min(poll_due_, deadline);
     std::array<pollfd, 2> events{{{signals_.descriptor(), POLLIN, 0}, {control_, POLLIN, 0}}};
-    while (result_.stopped_by.empty()) {
-      wait_for(events, due - (now() - start_));
-      stop_if(signals_.stop() || events[1].revents != 0, "cancelled");
-      reap_children(on_reaped_);
-      if (!ended_) result_.seconds = now() - start_;
-      stop_if(result_.seconds >= limit("time"), "time");
-      if (ended_) break;
-      for (const char* name : {"spend", "backstop"}) stop_if(result_.seconds >= limit(name), name);
-      if (result_.seconds >= due) break;
-    }
-    return !ended_ && result_.stopped_by.empty();
+    do {
+      pauses_.looks_away();
+      const double asked = poll_at_once_ ? 0 : due - elapsed();
+      wait_for(events, asked);
+      pauses_.woke(asked);
+      stop_if((events[0].revents != 0 && signals_.stop()) || events[1].revents != 0, "cancelled");
+    } while (attend() && !poll_at_once_ && elapsed() < due);
+    return !over();
   }
 
-  // Measures the tree, and returns how long the next poll can wait.
-  double poll() {
-    const std::vector<ProcessUsage> tree = descendants();
-    double cpu = reaped_cpu_;
-    for (const ProcessUsage& process : tree) cpu += process.cpu_seconds;
-    if (cpu > result_.cpu_seconds) busy_at_ = result_.seconds;
-    result_.cpu_seconds = std::max(result_.cpu_seconds, cpu);
+  // Measures the tree. False once the run is over.
+  bool poll() {
+    const double at = elapsed();
+    poll_at_once_ = false;
+    const ProcessTree tree = descendants();
+    cpu_.sample(tree);
+    if (cpu_.seconds() >= cpu_when_busy_ + kBusyCpu) {
+      cpu_when_busy_ = cpu_.seconds();
+      busy_at_ = at;
+    }
+    pauses_.observe(tree, cpu_.seconds(), !ended_);
+    if (ended_) follow_leftovers(tree, at);
     const double before = memory_.current();
     memory_.sample(tree);
-    if (memory_.current() > before + (256 << 10)) grew_at_ = result_.seconds;
+    if (memory_.current() > before + kGrowthBytes) grew_at_ = at;
     if (gpu_) gpu_->sample(tree);
 
     check_limits();
     stop_if(result_.seconds - busy_at_ > limit("idle"), "idle");
-    if (result_.seconds >= guarded_at_ + kGuardPeriod || memory_.current() > ceiling_) guard();
-    return next_pause();
+    if (at >= guarded_at_ + kGuardPeriod || memory_.current() > ceiling_) guard(tree);
+    poll_due_ = std::max(at + next_pause(at), elapsed() + kShortestPause);
+    return !over() && !(leftover_ && leftover_->idle());
+  }
+
+  void follow_leftovers(const ProcessTree& tree, double at) {
+    if (!leftover_) leftover_.emplace(result_.seconds, cpu_.seconds());
+    leftover_->observe(at, cpu_.seconds(), std::ranges::any_of(tree, is_active));
+    result_.seconds = leftover_->until();
+    check_clock();
   }
 
   void check_limits() {
+    result_.cpu_seconds = cpu_.seconds();
     result_.bytes = memory_.peak();
     if (gpu_) {
       result_.gpu_bytes = gpu_->peak();
@@ -130,12 +204,16 @@ class Watch {
     return memory_.peak() > first_ceiling_ / 2 ? "machine_memory" : "crowded";
   }
 
-  void guard() {
-    guarded_at_ = result_.seconds;
+  void guard(const ProcessTree& tree) {
+    guarded_at_ = elapsed();
     ceiling_ = memory_.current() + supply_.available();
     stop_if(memory_.current() > ceiling_, memory_culprit());
-    stop_if(disk_nearly_full(task_.guarded_folder), "disk");
+    stop_if(std::ranges::any_of(task_.guarded_folders, disk_nearly_full), "disk");
     stop_if(suspended(), "suspend");
+    pauses_.check_freezer(tree);
+    if (!paused() || pauses_.tree_stands_still()) unpaused_at_ = HUGE_VAL;
+    if (paused()) unpaused_at_ = std::min(unpaused_at_, guarded_at_);
+    stop_if(task_.timed && guarded_at_ > unpaused_at_ + kTimeToContinue, "paused");
     Measurement so_far = result_;
     so_far.bytes = memory_.current();
     on_progress_(so_far);
@@ -143,7 +221,18 @@ class Watch {
 
   bool suspended() const { return time_suspended() - suspended_before_ > 0.5; }
 
-  double next_pause() {
+  bool paused() {
+    if (signals_.was_paused()) pauses_.supervisor_continued();
+    return pauses_.spoil(result_.seconds);
+  }
+
+  bool mistimed() const {
+    const double doubt = pauses_.unwatched_seconds();
+    const bool decisive = result_.stopped_by == "time" && result_.seconds - doubt < limit("time");
+    return spoils(doubt, result_.seconds) || (decisive && doubt > kLateAtLimit);
+  }
+
+  double next_pause(double at) {
     static const auto kCores = static_cast<double>(::sysconf(_SC_NPROCESSORS_ONLN));
     const double own_cpu = now(CLOCK_PROCESS_CPUTIME_ID);
     // Smoothed, and capped so that one exact reading of memory does not blind the polls after it.
@@ -151,33 +240,49 @@ class Watch {
     own_cpu_ = own_cpu;
 
     const double headroom = std::min(limit("memory"), ceiling_) - memory_.current();
-    double pause = std::min(headroom / kFastestAllocation, gpu_ ? kGpuPause : kLongestPause);
-    const bool growing = result_.seconds - grew_at_ < 0.01;
+    double pause = headroom / kFastestAllocation;
+    const bool growing = at - grew_at_ < 0.01;
     if (!growing) pause = std::max(pause, kThrift * poll_cost_);
+    if (cpu_.needs_close_watch()) pause = std::min(pause, (now() - cpu_.changed_at()) / 10);
+    if (ended_) pause = std::min({pause, kLeftoverResolution * at, kLeftoverPause});
     // Short runs get their share of samples too.
-    pause = std::min(
-        {pause, result_.seconds / 4, (limit("cpu") - result_.cpu_seconds) / kCores + 0.002});
-    return std::max(pause, kShortestPause);
+    return std::min({pause, at / 4, (limit("cpu") - result_.cpu_seconds) / kCores + 0.002,
+                     gpu_ ? kGpuPause : kLongestPause});
   }
 
   void end_tree() {
+    const double at = elapsed();
+    killing_ = true;
     if (!ended_) {
       ::kill(-target_, SIGKILL);
     } else if (reap_children(on_reaped_)) {
-      const auto left = descendants();
-      result_.leftovers = static_cast<int>(std::count_if(
-          left.begin(), left.end(), [](const ProcessUsage& process) { return !process.zombie; }));
+      const ProcessTree left = descendants();
+      cpu_.sample(left);
+      result_.leftovers = static_cast<int>(std::ranges::count(left, false, &ProcessUsage::zombie));
     }
     if (group_) group_->kill();
     kill_descendants(on_reaped_);
+    cpu_.sample({});
+    if (leftover_ && !has_children_ && !stopped()) {
+      leftover_->end(at, cpu_.seconds());
+      result_.seconds = leftover_->until();
+      check_clock();
+    }
   }
 
   void judge_afterwards() {
-    result_.cpu_seconds = std::max(result_.cpu_seconds, reaped_cpu_);
+    memory_.finish();
     stop_if(group_ && group_->hit_limit(), "memory");
     check_limits();
     const bool killed = result_.signal == SIGKILL || result_.exit_code == 128 + SIGKILL;
     stop_if(killed && machine_oom_kills() > oom_kills_before_, memory_culprit());
+
+    const bool gave_up = result_.stopped_by == "idle" || result_.stopped_by == "backstop";
+    pauses_.observe({}, cpu_.seconds(), false);
+    result_.partly_stopped = pauses_.partly_stopped();
+    if (result_.stopped_by != "cancelled" && (task_.timed || gave_up) && (paused() || mistimed())) {
+      result_.stopped_by = "paused";
+    }
     if (suspended()) result_.stopped_by = "suspend";
   }
 
@@ -188,7 +293,14 @@ class Watch {
   OnReaped on_reaped_ = std::bind_front(&Watch::reaped, this);
 
   MemorySupply supply_;
-  MemoryMeter memory_{limit("memory")};
+  // Under a cgroup's limit a pinned file would be charged for too long, and the kernel sees spikes.
+  MemoryMeter memory_{
+      limit("memory"),
+      {task_.shmem, std::isfinite(limit("memory")) && task_.delegated_cgroup.empty()},
+      [this] { return attend_during_reading(); }};
+  CpuMeter cpu_{std::isfinite(limit("cpu"))};
+  Pauses pauses_;
+  std::optional<LeftoverWork> leftover_;
   std::optional<GpuMeter> gpu_;
   std::optional<ProbeGroup> group_;
   double first_ceiling_ = supply_.available();
@@ -199,11 +311,16 @@ class Watch {
 
   Measurement result_;
   pid_t target_ = 0;
-  bool ended_ = false;
+  bool ended_ = false;  // The first process has.
+  bool has_children_ = true;
+  bool killing_ = false;
+  bool poll_at_once_ = false;
   double start_ = 0;
-  double reaped_cpu_ = 0;
+  double poll_due_ = kShortestPause;
   double poll_cost_ = 0;
   double busy_at_ = 0;
+  double cpu_when_busy_ = 0;
+  double unpaused_at_ = HUGE_VAL;
   double grew_at_ = 0;
   double guarded_at_ = 0;
 };

@@ -3,12 +3,14 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "base/signals.hpp"
 #include "base/spawn.hpp"
 #include "howbig/search.hpp"
+#include "probe/shmem_meter.hpp"
 
 namespace howbig {
 
@@ -18,7 +20,13 @@ struct Task {
   /// "spend", "backstop" and "idle" (without using any CPU).
   Amounts limits{};
   std::vector<unsigned> gpus{};
-  std::string guarded_folder{};
+  /// The exit codes after which work that was left to other processes is waited for.
+  std::set<int> ok_exit{0};
+  bool timed = true;  ///< If not, a pause does not spoil it.
+  Strings guarded_folders{};
+  ShmemScope shmem{};
+  /// The supervisor makes it if it is new, and removes it if howbig dies.
+  std::string temporary_folder{};
   std::string delegated_cgroup{};
 };
 
@@ -31,8 +39,10 @@ struct Measurement {
   std::optional<int> exit_code{};
   std::optional<int> signal{};
   int leftovers = 0;
+  /// A process was stopped, whether by another of the tree or from outside.
+  bool partly_stopped = false;
   /// Why it was ended or cannot count: a limit's name, or "machine_memory", "crowded" (others took
-  /// the memory), "disk", "suspend", "cancelled" or "launch".
+  /// the memory), "disk", "suspend", "paused", "cancelled" or "launch".
   std::string stopped_by{};
   std::string error{};  ///< For "launch".
 };

@@ -38,8 +38,44 @@ TEST_CASE("memory that only looks large fits", "[probe]") {
   box.run("head -c 300M /dev/zero > big");
   const std::string command =
       GENERATE("misbehave touch 120 workers 3 sleep 0.3", "misbehave reserve 100000 touch 10",
-               "cksum big", "misbehave map big sleep 0.1");
+               "cksum big", "misbehave behead - touch 120 workers 3 sleep 0.3");
   CHECK(box.probe("--memory 200MiB", command).outcome == Outcome::ok);
+}
+
+TEST_CASE("the pages of mapped files count, each once", "[probe]") {
+  Sandbox box;
+  box.run("for f in a b c; do head -c 70M /dev/zero > $f; done");
+  const std::string command = GENERATE("misbehave map a", "misbehave workers 3 map a sleep 0.3");
+  const Probe probe = box.probe("--memory 100MiB", command);
+  CHECK(probe.outcome == Outcome::ok);
+  CHECK(probe.bytes > 70 * kMiB);
+  CHECK(probe.bytes < 80 * kMiB);
+  CHECK(box.probe("--memory 100MiB", "misbehave map a map b").outcome == Outcome::memout);
+  CHECK(box.probe("--memory 100MiB", "sh -c 'misbehave map b sleep 9 & misbehave map c sleep 9'")
+            .outcome == Outcome::memout);
+}
+
+TEST_CASE("a stranger that maps the same file takes no share of it", "[probe]") {
+  Sandbox box;
+  box.run("head -c 70M /dev/zero > a; misbehave map a create mapped sleep 50 &");
+  REQUIRE(eventually([&] { return fs::exists(box / "mapped"); }));
+  CHECK(box.probe("--memory 100MiB", "misbehave workers 2 map a touch 20 sleep 9").outcome ==
+        Outcome::memout);
+}
+
+TEST_CASE("workers whose main threads have ended count", "[probe]") {
+  Sandbox box;
+  CHECK(box.probe("--memory 100MiB", "misbehave workers 4 behead - touch 60 sleep 9").outcome ==
+        Outcome::memout);
+}
+
+TEST_CASE("polls stay frequent however large the tree is", "[probe]") {
+  Sandbox box;
+  // The supervisor goes to sleep once after each poll. Forty are due.
+  box.script("target", R"(naps() { awk '/^voluntary/ { print $2 }' /proc/$PPID/status; }
+misbehave workers 200 sleep 50 &
+sleep 3; before=$(naps); sleep 4; echo howbig: polls=$(($(naps) - before)))");
+  CHECK(box.probe("--memory 1GiB", "./target").used().at("polls") >= 10);
 }
 
 TEST_CASE("a memory search ends where the memory does", "[probe]") {

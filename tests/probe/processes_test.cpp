@@ -13,6 +13,50 @@ TEST_CASE("what a target leaves behind is killed and noted", "[probe]") {
   CHECK_THAT(box.read(".err"), Has("left processes behind"));
 }
 
+TEST_CASE("work that is left to a child is waited for", "[probe]") {
+  Sandbox box;
+  const std::string leave = GENERATE("misbehave abandon - ", "misbehave daemonise - ");
+  CHECK(box.probe("--time 200ms", leave + "spin 30").outcome == Outcome::timeout);
+  CHECK(box.probe("--cpu-time 100ms", leave + "spin 30").outcome == Outcome::cpuout);
+  CHECK(box.probe("--memory 50MiB", leave + "spin 0.05 touch 60").outcome == Outcome::memout);
+  CHECK(box.probe("--limit k=1", leave + "spin 0.05 shell 'echo howbig: k=2'").outcome ==
+        Outcome::over);
+  const Probe probe = box.probe("--time 50s", leave + "spin 0.3");
+  CHECK(probe.outcome == Outcome::ok);
+  CHECK(probe.seconds >= 0.3);
+  CHECK_FALSE(probe.leftovers);
+  CHECK(box.probe("--time 50s", leave + "spin 0.1 raise 11").signal == SIGSEGV);
+  CHECK(box.probe("--time 50s", leave + "spin 0.1 exit 3").exit_code == 3);
+  CHECK(box.survivors().empty());
+}
+
+TEST_CASE("a crash is not hidden by the workers that it leaves", "[probe]") {
+  Sandbox box;
+  CHECK(box.probe("--time 20s", "sh -c 'misbehave spin 50 & exit 3'").outcome == Outcome::failed);
+}
+
+TEST_CASE("waiting to see that a helper is idle is not the target's time", "[probe]") {
+  Sandbox box;
+  // The wait is longer than the budget. One run in several is enough, if noise slows the others.
+  CHECK(eventually([&] {
+    return box.probe("--time 100ms", "misbehave abandon - sleep 50").outcome == Outcome::ok;
+  }));
+}
+
+TEST_CASE("children that nobody waits for still cost CPU time", "[probe]") {
+  Sandbox box;
+  const std::string command =
+      GENERATE("ignore 17 serial", "ignore 17 parallel", "no-zombies - serial");
+  // Where the kernel's counter is forbidden, polls see only most of each child.
+  const std::string start = GENERATE("sh -c", "misbehave no-perf - shell");
+  const Json result =
+      box.run(start + " 'howbig run --json --cpu-time 0.3s --sizes 15,300 -- misbehave " + command +
+              " {n}'")
+          .json();
+  CHECK(result["largest"] == 15);
+  CHECK(result["limited_by"] == "cpu");
+}
+
 TEST_CASE("a target that ignores SIGTERM is killed all the same", "[probe]") {
   Sandbox box;
   const Probe probe = box.probe("--time 100ms", "misbehave ignore 15 workers 2 sleep 50");
@@ -122,7 +166,7 @@ TEST_CASE("--prepare is off the budget, shares the scratch folder, and must succ
   Sandbox box;
   const Probe probe = box.probe(
       "--cpu-time 200ms --cwd {dir} --stdin in --prepare 'misbehave spin 0.3; echo {n} > {dir}/in'",
-      R"(sh -c 'read n && test "$n $TMPDIR" = "1 $PWD"')");
+      R"(sh -c 'read n && test "$n {dir}" = "1 $PWD"')");
   CHECK(probe.outcome == Outcome::ok);
   CHECK(probe.prepare_seconds >= 0.3);
   CHECK(probe.files.contains("target.file.in"));

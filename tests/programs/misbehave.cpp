@@ -1,11 +1,17 @@
 // Does to its supervisor what real programs do. The arguments are steps, run in order, each with
 // one value: misbehave touch 100 sleep 0.2. Whatever it is told, it ends within a minute.
 #include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/shm.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <chrono>
 #include <csignal>
 #include <cstring>
@@ -36,6 +42,47 @@ struct Block {
 
 void touch(Value amount) {
   held = {reserve(mebibytes(amount)), mebibytes(amount)};
+  held.fill(1);
+}
+
+// The file that the steps below work on. A failure ends the program, as it would a careful one.
+int file = -1;
+
+void insist(bool succeeded) {
+  if (!succeeded) ::_exit(1);
+}
+
+void open_as(Value path, int flags) {
+  file = ::open(path.c_str(), O_RDWR | O_CREAT | flags, 0600);
+  insist(file >= 0);
+}
+
+void write_to_file(Value amount) {
+  const std::string block(1 << 16, 'x');
+  for (std::size_t done = 0; done < mebibytes(amount); done += block.size()) {
+    insist(::write(file, block.data(), block.size()) > 0);
+  }
+}
+
+void map_and_fill(Value amount, int flags, int fd) {
+  void* start = ::mmap(nullptr, mebibytes(amount), PROT_READ | PROT_WRITE, flags, fd, 0);
+  insist(start != MAP_FAILED);
+  held = {static_cast<char*>(start), mebibytes(amount)};
+  held.fill(1);
+}
+
+void share_file(Value amount) {
+  insist(::ftruncate(file, static_cast<off_t>(mebibytes(amount))) == 0);
+  map_and_fill(amount, MAP_SHARED, file);
+}
+
+// It stays attached, but untouched, so that the kernel removes it however the program ends.
+void fill_segment(Value amount) {
+  const int id = ::shmget(IPC_PRIVATE, mebibytes(amount), 0600);
+  insist(id >= 0);
+  held = {static_cast<char*>(::shmat(id, nullptr, 0)), mebibytes(amount)};
+  ::shmat(id, nullptr, SHM_RDONLY);
+  ::shmctl(id, IPC_RMID, nullptr);
   held.fill(1);
 }
 
@@ -72,6 +119,48 @@ void short_children(Value count) {
   }
 }
 
+// Without zombies, wait returns only when no child is left.
+void unwaited_children(Value count, bool at_once) {
+  for (int i = 0; i < std::stoi(count); ++i) {
+    if (in_child()) {
+      spin(0.01);
+      ::_exit(0);
+    }
+    if (!at_once) ::wait(nullptr);
+  }
+  ::wait(nullptr);
+}
+
+void want_no_zombies(Value /*unused*/) {
+  struct sigaction action {};
+  action.sa_flags = SA_NOCLDWAIT;
+  ::sigaction(SIGCHLD, &action, nullptr);
+}
+
+// As a container does, for this process and all that it starts.
+void forbid_perf_events(Value /*unused*/) {
+  std::array<sock_filter, 4> rules{{{BPF_LD | BPF_W | BPF_ABS, 0, 0, 0},
+                                    {BPF_JMP | BPF_JEQ | BPF_K, 0, 1, SYS_perf_event_open},
+                                    {BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ERRNO | EPERM},
+                                    {BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ALLOW}}};
+  const sock_fprog filter{rules.size(), rules.data()};
+  ::prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+  insist(::prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0);
+}
+
+// Children fill a shared mapping piece by piece and end, so that no process has its pages resident.
+void scatter(Value amount) {
+  auto* start = static_cast<char*>(::mmap(nullptr, mebibytes(amount), PROT_READ | PROT_WRITE,
+                                          MAP_SHARED | MAP_ANONYMOUS, -1, 0));
+  for (std::size_t at = 0; at < mebibytes(amount); at += 1 << 20) {
+    if (in_child()) {
+      Block{start + at, 1 << 20}.fill(1);
+      ::_exit(0);
+    }
+    ::wait(nullptr);
+  }
+}
+
 void busy_threads(Value seconds) {
   std::vector<std::jthread> threads;
   threads.reserve(4);
@@ -89,8 +178,8 @@ void daemonise(Value /*unused*/) {
   ::_exit(0);
 }
 
-void read_mapped(Value file) {
-  const int fd = ::open(file.c_str(), O_RDONLY);
+void read_mapped(Value path) {
+  const int fd = ::open(path.c_str(), O_RDONLY);
   struct stat status {};
   ::fstat(fd, &status);
   const auto size = static_cast<std::size_t>(status.st_size);
@@ -107,10 +196,7 @@ void babble(Value amount) {
   }
 }
 
-}  // namespace
-
-int main(int argc, char** argv) {
-  ::alarm(kLifetime);
+void run_steps(char** words) {
   const std::map<std::string, std::function<void(Value)>> steps{
       {"touch", touch},
       {"rewrite", [](Value) { held.fill(2); }},
@@ -126,8 +212,48 @@ int main(int argc, char** argv) {
       {"workers", workers},
       {"children", short_children},
       {"daemonise", daemonise},
+      {"abandon",
+       [](Value) {
+         if (!in_child()) ::_exit(0);
+       }},
+      {"serial", [](Value count) { unwaited_children(count, false); }},
+      {"parallel", [](Value count) { unwaited_children(count, true); }},
+      {"no-zombies", want_no_zombies},
+      {"no-perf", forbid_perf_events},
+      {"memfd", [](Value) { file = ::memfd_create("held", 0); }},
+      {"create", [](Value path) { open_as(path, O_TRUNC); }},
+      {"open", [](Value path) { open_as(path, 0); }},
+      {"append", [](Value path) { open_as(path, O_APPEND); }},
+      {"unlink", [](Value path) { ::unlink(path.c_str()); }},
+      {"write", write_to_file},
+      {"allocate",
+       [](Value amount) {
+         insist(::fallocate(file, 0, 0, static_cast<off_t>(mebibytes(amount))) == 0);
+       }},
+      {"share", share_file},
+      {"close", [](Value) { ::close(file); }},
+      {"scatter", scatter},
+      {"segment", fill_segment},
+      {"huge",
+       [](Value amount) { map_and_fill(amount, MAP_PRIVATE | MAP_ANONYMOUS | MAP_HUGETLB, -1); }},
+      {"exit", [](Value code) { ::_exit(std::stoi(code)); }},
+      {"shell", [](Value line) { ::execlp("sh", "sh", "-c", line.c_str(), nullptr); }},
       {"babble", babble},
       {"ignore", [](Value signal) { std::signal(std::stoi(signal), SIG_IGN); }},
       {"raise", [](Value signal) { std::raise(std::stoi(signal)); }}};
-  for (int i = 1; i + 1 < argc; i += 2) steps.at(argv[i])(argv[i + 1]);
+  for (; words[0] != nullptr && words[1] != nullptr; words += 2) {
+    if (std::strcmp(words[0], "behead") == 0) {  // Another thread goes on, and this one ends.
+      std::thread(run_steps, words + 2).detach();
+      ::syscall(SYS_exit, 0);
+    }
+    steps.at(words[0])(words[1]);
+  }
+  ::_exit(0);
+}
+
+}  // namespace
+
+int main(int /*argc*/, char** argv) {
+  ::alarm(kLifetime);
+  run_steps(argv + 1);
 }
