@@ -32,7 +32,9 @@ constexpr double kStartUpBytes = 16 << 20;
 }  // namespace
 
 MemoryMeter::MemoryMeter(double limit, ShmemMeter files, std::function<bool()> go_on)
-    : limit_(limit), files_(std::move(files)), go_on_(std::move(go_on)) {}
+    : limit_(limit), files_(std::move(files)), go_on_(std::move(go_on)) {
+  scans_.spend([&] { files_.note_what_exists(); });
+}
 
 MemoryMeter::Totals MemoryMeter::totals_of(const ProcessTree& tree) {
   struct sysinfo machine {};

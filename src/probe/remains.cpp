@@ -22,7 +22,10 @@ constexpr std::uint64_t kLeastMark = std::uint64_t{1} << 62;
 std::uint64_t mark_of_folder(const Descriptor& folder) {
   struct stat status {};
   if (::fstat(folder.get(), &status) != 0) refuse_errno("cannot open the record's folder");
-  const std::string identity = fmt::format("{} {} {}", status.st_dev, status.st_ino, ::geteuid());
+  // Two machines may share a TMPDIR, and number their disks alike.
+  const std::string identity =
+      fmt::format("{} {} {}", status.st_dev, status.st_ino,
+                  read_file("/proc/sys/kernel/random/boot_id").value_or(""));
   return kLeastMark + std::hash<std::string>{}(identity) % kLeastMark;
 }
 

@@ -18,7 +18,7 @@ constexpr double kRoomForPins = 1 << 30;
 // Counters lag behind files, and a file that is being renamed can be missed by a search.
 constexpr int kScansOfPatience = 2;
 // Asking every process on the machine is dear, so it is done for large changes, and not often.
-constexpr double kWorthAskingStrangers = 1 << 20;
+constexpr double kLargeChange = 1 << 20;
 constexpr double kPauseAfterStrangers = 10;
 // A file takes whole pages, and so a little more than was written to it.
 constexpr double kNearlyAll = 0.98;
@@ -47,8 +47,9 @@ bool ShmemMeter::File::changed() const {
   return now.bytes != judged_bytes || now.modified_at != judged_modified_at;
 }
 
-// The least that was written to change it so, if it grew; otherwise what it takes to rewrite it.
+// The least that was written to change it so.
 double ShmemMeter::File::effort() const {
+  if (now.bytes == judged_bytes) return std::min(now.length, kLargeChange);
   return std::min(now.length, now.bytes > judged_bytes ? now.bytes - judged_bytes : now.bytes);
 }
 
@@ -66,7 +67,9 @@ void ShmemMeter::File::decide(bool by_tree) {
 }
 
 ShmemMeter::ShmemMeter(ShmemScope scope, bool may_pin)
-    : scope_(std::move(scope)), may_pin_(may_pin) {
+    : scope_(std::move(scope)), may_pin_(may_pin) {}
+
+void ShmemMeter::note_what_exists() {
   search_folders();
   search_segments();
 }
@@ -208,7 +211,7 @@ void ShmemMeter::find_authors() {
     }
   }
   const bool worth_asking = std::ranges::any_of(in_doubt, [&](const File* file) {
-    return file->effort() >= kWorthAskingStrangers && within_effort(*file);
+    return file->effort() >= kLargeChange && within_effort(*file);
   });
   if (worth_asking && strangers_.allows(kPauseAfterStrangers)) {
     strangers_.spend([&] { find_strangers(); });

@@ -20,10 +20,12 @@ struct ShmemScope {
 
 class ShmemMeter {
  public:
-  /// Made before the target starts, to see what is there already. If it `may_pin`, it keeps the
-  /// tree's files open itself, so as to see the size at which they were dropped.
+  /// If it `may_pin`, it keeps the tree's files open itself, so as to see the size at which they
+  /// were dropped.
   ShmemMeter(ShmemScope scope, bool may_pin);
 
+  /// Called before the target starts.
+  void note_what_exists();
   void scan(const ProcessTree& tree);
   const BytesByFile& held() const { return held_; }
   double bytes() const { return bytes_; }

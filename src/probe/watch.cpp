@@ -118,6 +118,12 @@ class Watch {
     poll_at_once_ = true;
   }
 
+  // This uses up a SIGCHLD too, so children must be collected before the next sleep.
+  void collect_signals() {
+    if (signals_.was_paused()) pauses_.supervisor_continued();
+    stop_if(signals_.stop().has_value(), "cancelled");
+  }
+
   // Attends to what cannot wait for a poll. False once the run is over.
   bool attend() {
     has_children_ = reap_children(on_reaped_, [&] {
@@ -151,7 +157,8 @@ class Watch {
       const double asked = poll_at_once_ ? 0 : due - elapsed();
       wait_for(events, asked);
       pauses_.woke(asked);
-      stop_if((events[0].revents != 0 && signals_.stop()) || events[1].revents != 0, "cancelled");
+      collect_signals();
+      stop_if(events[1].revents != 0, "cancelled");
     } while (attend() && !poll_at_once_ && elapsed() < due);
     return !over();
   }
@@ -221,10 +228,7 @@ class Watch {
 
   bool suspended() const { return time_suspended() - suspended_before_ > 0.5; }
 
-  bool paused() {
-    if (signals_.was_paused()) pauses_.supervisor_continued();
-    return pauses_.spoil(result_.seconds);
-  }
+  bool paused() const { return pauses_.spoil(result_.seconds); }
 
   bool mistimed() const {
     const double doubt = pauses_.unwatched_seconds();
@@ -252,6 +256,7 @@ class Watch {
 
   void end_tree() {
     const double at = elapsed();
+    collect_signals();
     killing_ = true;
     if (!ended_) {
       ::kill(-target_, SIGKILL);

@@ -59,6 +59,7 @@ TEST_CASE("a file that each probe writes again counts each time", "[probe]") {
   const SharedFolder shm;
   const std::string command =
       shm(GENERATE("misbehave create @/f write 24", "misbehave open @/f write 24"));
+  box.run(shm("misbehave create @/f write 32"));
   for (int run = 0; run < 2; ++run) {
     const Probe probe = box.probe("--memory 40MiB", command);
     CHECK(probe.outcome == Outcome::ok);
