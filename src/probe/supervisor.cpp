@@ -1,6 +1,7 @@
 #include "probe/supervisor.hpp"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -186,6 +187,9 @@ int serve() {
     }
     const bool leaving = signals.stop().has_value();
     if (!channel.send({{"measurement", measurement}, {"leaving", leaving}}) || leaving) break;
+#ifdef __GLIBC__
+    ::malloc_trim(0);  // What it took to watch a large tree would count in the next target's peak.
+#endif
   }
   return 0;
 }

@@ -30,9 +30,11 @@ constexpr double kShortestPause = 0.001;
 constexpr double kLongestPause = 0.095;  // So that waking late still keeps to 100 ms.
 constexpr double kGpuPause = 0.02;
 constexpr double kGuardPeriod = 0.25;
-// The end of work that goes idle rather than exits is timed to within this share of the run.
+// The end of work that goes idle rather than exits is timed to this share of the run, within
+// bounds.
 constexpr double kLeftoverResolution = 0.01;
-constexpr double kLeftoverPause = 0.02;
+constexpr double kShortestLeftoverPause = 0.005;
+constexpr double kLongestLeftoverPause = 0.02;
 
 constexpr double kGrowthBytes = 256 << 10;
 constexpr double kBusyCpu = 0.01;
@@ -248,7 +250,10 @@ class Watch {
     const bool growing = at - grew_at_ < 0.01;
     if (!growing) pause = std::max(pause, kThrift * poll_cost_);
     if (cpu_.needs_close_watch()) pause = std::min(pause, (now() - cpu_.changed_at()) / 10);
-    if (ended_) pause = std::min({pause, kLeftoverResolution * at, kLeftoverPause});
+    if (ended_) {
+      pause = std::min(pause, std::clamp(kLeftoverResolution * at, kShortestLeftoverPause,
+                                         kLongestLeftoverPause));
+    }
     // Short runs get their share of samples too.
     return std::min({pause, at / 4, (limit("cpu") - result_.cpu_seconds) / kCores + 0.002,
                      gpu_ ? kGpuPause : kLongestPause});

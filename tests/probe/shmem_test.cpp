@@ -1,3 +1,4 @@
+// The sizes are above that of a sanitized supervisor, and below a container's 64 MiB of /dev/shm.
 #include "base/error.hpp"
 #include "support/sandbox.hpp"
 
@@ -32,72 +33,74 @@ TEST_CASE("files in memory count once, mapped or not", "[probe]") {
   Sandbox box;
   const SharedFolder shm;
   const std::string steps = GENERATE(
-      "memfd - sleep 0.2 write 24", "memfd - share 24 sleep 0.2", "create @/f write 24",
-      "create @/f allocate 24", "create @/f share 24 close -",
-      "create @/f unlink @/f write 24 sleep 0.3", "create @/f write 24 map @/f workers 2 sleep 0.3",
-      "behead - memfd - write 24 sleep 0.3", "segment 24 sleep 0.3", "segment 24 free - sleep 0.3",
-      "shell 'for i in $(seq 24); do head -c 1M /dev/zero > @/$i; done'");
-  const Probe probe = box.probe("--memory 40MiB", shm("misbehave " + steps));
+      "memfd - sleep 0.2 write 56", "memfd - share 56 sleep 0.2", "create @/f write 56",
+      "create @/f allocate 56", "create @/f share 56 close -",
+      "create @/f unlink @/f write 56 sleep 0.3", "create @/f write 56 map @/f workers 2 sleep 0.3",
+      "behead - memfd - write 56 sleep 0.3", "segment 56 sleep 0.3", "segment 56 free - sleep 0.3",
+      "shell 'for i in $(seq 56); do head -c 1M /dev/zero > @/$i; done'");
+  const Probe probe = box.probe("--memory 90MiB", shm("misbehave " + steps));
   CHECK(probe.outcome == Outcome::ok);
-  CHECK(mebibytes(probe) >= 24);
+  CHECK(mebibytes(probe) >= 56);
 }
 
 TEST_CASE("files in memory add to the rest while they exist", "[probe]") {
   Sandbox box;
   const SharedFolder shm;
   const auto outcome = [&](const std::string& steps) {
-    return box.probe("--memory 40MiB", shm("misbehave " + steps)).outcome;
+    return box.probe("--memory 90MiB", shm("misbehave " + steps)).outcome;
   };
-  CHECK(outcome("memfd - write 24 touch 24 sleep 9") == Outcome::memout);
-  CHECK(outcome("segment 24 free - segment 24 sleep 9") == Outcome::memout);
-  CHECK(outcome("memfd - write 24 close - sleep 0.3 touch 24 sleep 0.1") == Outcome::ok);
-  CHECK(outcome("create @/f write 24 close - unlink @/f sleep 0.3 touch 24") == Outcome::ok);
+  CHECK(outcome("memfd - write 56 touch 56 sleep 9") == Outcome::memout);
+  CHECK(outcome("segment 56 free - segment 56 sleep 9") == Outcome::memout);
+  CHECK(outcome("memfd - write 56 close - sleep 0.3 touch 56 sleep 0.1") == Outcome::ok);
+  CHECK(outcome("create @/f write 56 close - unlink @/f sleep 0.3 touch 56") == Outcome::ok);
 }
 
 TEST_CASE("a file that each probe writes again counts each time", "[probe]") {
   Sandbox box;
   const SharedFolder shm;
   const std::string command =
-      shm(GENERATE("misbehave create @/f write 24", "misbehave open @/f write 24"));
-  box.run(shm("misbehave create @/f write 32"));
+      shm(GENERATE("misbehave create @/f write 56", "misbehave open @/f write 56"));
+  box.run(shm("misbehave create @/f write 60"));
   for (int run = 0; run < 2; ++run) {
-    const Probe probe = box.probe("--memory 40MiB", command);
+    const Probe probe = box.probe("--memory 90MiB", command);
     CHECK(probe.outcome == Outcome::ok);
-    CHECK(mebibytes(probe) >= 24);
+    CHECK(mebibytes(probe) >= 56);
   }
 }
 
 TEST_CASE("a probe's own folders count where they are in memory", "[probe]") {
   Sandbox box;
   const SharedFolder shm;
-  const std::string run =
-      GENERATE("TMPDIR=@ howbig run -- sh -c 'head -c {n}M /dev/zero > $TMPDIR/f'",
-               "howbig run --out @/r -- misbehave create {dir}/f write {n}");
-  CHECK(box.run(shm(replace_all(run, " run ", " run --memory 24MiB --sizes 8,32 "))).out == "8\n");
+  const std::string target =
+      " --memory 80MiB --sizes 8,56 -- sh -c 'head -c {n}M /dev/zero > $0/f; misbehave touch 50 "
+      "sleep 0.5' ";
+  CHECK(box.run(shm("howbig run --out @/r" + target + "{dir}; rm -r @/r")).out == "8\n");
+  CHECK(box.run(shm("TMPDIR=@ howbig run" + replace_all(target, "$0", "$TMPDIR"))).out == "8\n");
 }
 
 TEST_CASE("files in memory that are not the target's doing are free", "[probe]") {
   Sandbox box;
   const SharedFolder shm;
-  const std::string budget = "--memory 16MiB";
+  const auto fits = [&](const std::string& options, const std::string& steps) {
+    return box.probe(shm("--memory 75MiB " + options), shm("misbehave touch 56 " + steps))
+               .outcome == Outcome::ok;
+  };
   SECTION("those of --prepare") {
-    const std::string command = GENERATE("cksum @/f", "misbehave append @/f write 1 sleep 0.1",
-                                         "misbehave open @/f write 32");
-    CHECK(box.probe(budget + shm(" --prepare 'misbehave create @/f write 32'"), shm(command))
-              .outcome == Outcome::ok);
+    const std::string steps = GENERATE("workers 1 shell 'cksum @/f'",
+                                       "append @/f write 1 sleep 0.1", "open @/f write 32");
+    CHECK(fits("--prepare 'misbehave create @/f write 32'", steps));
   }
   SECTION("what an old one held") {
     box.run(shm("misbehave create @/f write 32"));
-    CHECK(box.probe(budget, shm("misbehave append @/f write 1 sleep 0.1")).outcome == Outcome::ok);
+    CHECK(fits("", "append @/f write 1 sleep 0.1"));
   }
   SECTION("a stranger's") {
     const std::string steps =
         GENERATE("create @/f write 32 close -", "memfd - write 32", "segment 32");
     box.run(shm("(until test -e began; do sleep 0.01; done; misbehave " + steps +
                 " create done sleep 50) &"));
-    CHECK(
-        box.probe(budget, "sh -c 'touch began; until test -e done; do sleep 0.2; done'").outcome ==
-        Outcome::ok);
+    CHECK(fits("",
+               "workers 1 shell 'sleep 0.2; touch began; until test -e done; do sleep 0.2; done'"));
   }
 }
 
