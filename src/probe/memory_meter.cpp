@@ -18,6 +18,8 @@ constexpr double kPauseNearLimit = 4;
 constexpr double kPauseNearPeak = 30;
 constexpr double kPauseOtherwise = 600;
 constexpr double kNewPeak = 1.02;
+// A file is best found while it is open, so growth by this share of the limit is looked into soon.
+constexpr double kLargeShare = 0.1;
 
 // A shell beside the program adds too little to be worth an exact reading: this share of its own,
 // and libraries that the program mostly has as well.
@@ -72,6 +74,7 @@ bool MemoryMeter::scan_files(const ProcessTree& tree, const Totals& totals) {
     pause = std::min(pause, pause_for(current_ + std::max(0.0, machine_growth) +
                                       std::max(0.0, totals.resident - at_scan_.resident)));
   }
+  if (machine_growth > kLargeShare * limit_) pause = kPauseNearLimit;
   if (!scans_.allows(pause)) return false;
   const double beside_dropped = still_held(at_scan_);
   scans_.spend([&] { files_.scan(tree); });

@@ -133,6 +133,7 @@ class ProcessRunner final : public Runner {
               .temporary_folder = temporary};
     task.launch.mark = remains_.mark();
     task.launch.directory = order_.working_directory(bindings);
+    task.shmem.shared_folders.push_back(task.launch.directory);
     task.launch.environment = {{"TMPDIR", temporary}, {"PWD", task.launch.directory}};
     for (const auto& [name, value] : placement_.environment) {
       task.launch.environment[name] = bindings.fill(value);

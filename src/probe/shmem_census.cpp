@@ -64,10 +64,14 @@ void ShmemCensus::in_folder(const fs::path& root, const OnSighting& on_sighting)
   if (first) known->second = is_in_memory(root.c_str()).value_or(false);
   if (!known->second) return;
   off_t entries = 0;
+  std::optional<dev_t> device;
   for (std::deque<std::string> folders{root}; !folders.empty(); folders.pop_front()) {
     const std::string& folder = folders.front();
     struct stat status {};
-    if (first && ::stat(folder.c_str(), &status) == 0) {
+    if (::stat(folder.c_str(), &status) != 0) continue;
+    if (!device) device = status.st_dev;
+    if (status.st_dev != device) continue;
+    if (first) {
       const off_t with_these = entries + status.st_size / kEntryBytes;
       if (with_these > kMostEntries) too_large_.insert(folder);
       if (with_these <= kMostEntries) entries = with_these;

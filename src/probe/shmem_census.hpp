@@ -34,8 +34,8 @@ std::optional<Sighting> sight(const std::string& path);
 
 class ShmemCensus {
  public:
-  /// Nothing if the folder is on a disk. A folder that is too large to search the first time, such
-  /// as a data set, is left out for good.
+  /// Nothing if the folder is on a disk, and nothing of what is mounted below it. A folder that is
+  /// too large to search the first time, such as a data set, is left out for good.
   void in_folder(const fs::path& root, const OnSighting& on_sighting);
   void open_in(pid_t thread, const OnSighting& on_sighting);
   static void segments(const OnSighting& on_sighting);

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/shm.h>
@@ -161,6 +162,11 @@ void scatter(Value amount) {
   }
 }
 
+void run_in_real_time(Value priority) {
+  const sched_param parameters{std::stoi(priority)};
+  insist(::sched_setscheduler(0, SCHED_FIFO, &parameters) == 0);
+}
+
 void busy_threads(Value seconds) {
   std::vector<std::jthread> threads;
   threads.reserve(4);
@@ -219,6 +225,7 @@ void run_steps(char** words) {
       {"serial", [](Value count) { unwaited_children(count, false); }},
       {"parallel", [](Value count) { unwaited_children(count, true); }},
       {"no-zombies", want_no_zombies},
+      {"real-time", run_in_real_time},
       {"no-perf", forbid_perf_events},
       {"memfd", [](Value) { file = ::memfd_create("held", 0); }},
       {"create", [](Value path) { open_as(path, O_TRUNC); }},
