@@ -87,7 +87,7 @@ Header new_header(const Opening& opening) {
 }
 
 Placement place(const Inspection& inspection) {
-  Placement placement{inspection.devices.environment, {}, {}};
+  Placement placement{inspection.devices.environment, {}};
   for (const Gpu& gpu : inspection.devices.gpus) placement.gpus.push_back(gpu.index);
   return placement;
 }

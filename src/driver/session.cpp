@@ -79,8 +79,10 @@ std::optional<std::string> Session::measure(const Decision& decision) {
     heed_signal();
     if (probe.rule == "spend") return probe.line;
     if (probe.rule == "backstop") return fmt::format("at size {} {}", probe.n, probe.line);
-    if (interruptions == 2) {
-      return fmt::format("size {} was interrupted twice: {}", probe.n, probe.line);
+    // A pause says nothing about the size, so it is borne for longer.
+    if (interruptions >= (probe.rule == "paused" ? 5 : 2)) {
+      return fmt::format("size {} was interrupted {} times: {}", probe.n, interruptions,
+                         probe.line);
     }
   }
 }

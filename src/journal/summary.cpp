@@ -35,8 +35,8 @@ void warn_of_probes(const Record& record, Strings& warnings) {
   };
   if (const Probe* probe = first([](const Probe& p) { return p.leftovers.has_value(); })) {
     warnings.push_back(
-        fmt::format("the target left processes behind at size {}, which were killed; "
-                    "if they do the work, wait for them",
+        fmt::format("the target left processes behind at size {}, which were killed; if they were "
+                    "yet to do the work, wait for them",
                     probe->n));
   }
   if (const Probe* probe = first([](const Probe& p) { return p.limited_by == "machine_memory"; })) {
@@ -110,6 +110,14 @@ Result summarise(const Record& record, const Decision& decision) {
   result.reason = decision.reason;
   result.warnings.insert(result.warnings.begin(), decision.warnings.begin(),
                          decision.warnings.end());
+  const Probe* decisive =
+      record.probe_at(decision.failed_at ? decision.failed_at : decision.over, false);
+  if (decisive != nullptr && decisive->rule == "signature" && decisive->exit_code == 0 &&
+      (decision.failed_at || !decision.largest)) {
+    result.warnings.emplace_back(
+        "the target exited with 0 after a line that means giving up; if that line is harmless, "
+        "give --no-signatures");
+  }
   if (!decision.failed_at) return result;
 
   const Probe* failure = record.probe_at(decision.failed_at, false);

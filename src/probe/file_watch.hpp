@@ -12,7 +12,7 @@ namespace howbig {
 class FileWatch {
  public:
   /// The order must outlive it.
-  FileWatch(const Order& order, const StringMap& /*unused*/) : order_(order) {}
+  explicit FileWatch(const Order& order) : order_(order) {}
 
   void before_probe(const Bindings& bindings);
   void before_target(const Bindings& bindings, Probe& probe);

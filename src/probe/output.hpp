@@ -16,7 +16,7 @@ namespace howbig {
 
 /// What the output showed. Each rule that matched is kept with its first line.
 struct Findings {
-  std::map<Sighting, std::string> signatures;
+  std::map<SignatureLine, std::string> signatures;
   std::map<const Pattern*, std::string> patterns;
 };
 
@@ -65,7 +65,7 @@ class Output {
   const Criteria& criteria_;
   std::array<Stream, 2> streams_;
   Sha256 stdout_hash_;
-  std::map<Sighting, Quote> signatures_;
+  std::map<SignatureLine, Quote> signatures_;
   std::map<const Pattern*, Quote> patterns_;
   std::map<std::string, Metric, std::less<>> metrics_;
   Findings findings_;

@@ -231,9 +231,6 @@ class ProcessRunner final : public Runner {
     probe.enforcement = launcher_->delegation ? "cgroup" : "polling";
     classify(probe, order_, measured, output.finish(probe));
     excuse_full_disk(probe, measured, output);
-    for (auto& [name, value] : probe.metrics) {
-      if (auto* text = std::get_if<std::string>(&value)) *text = redact(*text);
-    }
     keep(output, probe.index);
   }
 
@@ -241,7 +238,7 @@ class ProcessRunner final : public Runner {
     for (const auto& [stream, name] :
          {std::pair{Output::kStdout, "stdout"}, {Output::kStderr, "stderr"}}) {
       const fs::path path = output_path(folder_, index, name);
-      const std::string text = redact(output.excerpt(stream));
+      const std::string text = output.excerpt(stream);
       ::unlink(path.c_str());
       if (text.empty()) continue;
       ::mkdir(path.parent_path().c_str(), 0700);
@@ -257,7 +254,7 @@ class ProcessRunner final : public Runner {
   Remains remains_{folder_};
   DiskWatch disks_{{}};
   StoppingHabit habit_;
-  FileWatch files_{order_, placement_.file_hashes};
+  FileWatch files_{order_};
 };
 
 }  // namespace

@@ -21,7 +21,6 @@ struct Launcher {
 struct Placement {
   StringMap environment;
   std::vector<unsigned> gpus;  ///< NVML's indices.
-  StringMap file_hashes;
 };
 
 std::unique_ptr<Runner> make_process_runner(Order order, Placement placement, fs::path folder,

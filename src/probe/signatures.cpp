@@ -158,7 +158,7 @@ const WordSearch& suspect_lines() {
   return kSearch;
 }
 
-std::optional<Sighting> SignatureReader::read(const WordSearch::Hit& hit, bool ends_stream) {
+std::optional<SignatureLine> SignatureReader::read(const WordSearch::Hit& hit, bool ends_stream) {
   const bool only_reports = hit.texts.count() == 1 && hit.texts[kSignatures.size()];
   if (only_reports || (hit.line == previous_ && !ends_stream)) return {};
   previous_ = hit.line;
@@ -181,7 +181,7 @@ std::optional<Sighting> SignatureReader::read(const WordSearch::Hit& hit, bool e
   after_usage_ = after_usage_ || gravest == Sign::usage;
   after_traceback_ = after_traceback_ || gravest == Sign::traceback;
   const bool of_memory = gravest >= Sign::died_of_memory && gravest <= Sign::memory_warning;
-  return Sighting{*gravest, of_memory && is_about_gpu(line)};
+  return SignatureLine{*gravest, of_memory && is_about_gpu(line)};
 }
 
 }  // namespace howbig

@@ -23,11 +23,11 @@ enum class Sign {
   usage,
 };
 
-struct Sighting {
+struct SignatureLine {
   Sign sign;
   bool on_gpu = false;
 
-  friend bool operator<(Sighting a, Sighting b) {
+  friend bool operator<(SignatureLine a, SignatureLine b) {
     return std::pair(a.sign, a.on_gpu) < std::pair(b.sign, b.on_gpu);
   }
 };
@@ -43,7 +43,7 @@ class SignatureReader {
  public:
   /// A line that repeats the last one says nothing new, unless it is read again as the stream's
   /// end.
-  std::optional<Sighting> read(const WordSearch::Hit& hit, bool ends_stream = false);
+  std::optional<SignatureLine> read(const WordSearch::Hit& hit, bool ends_stream = false);
 
  private:
   std::string previous_;
