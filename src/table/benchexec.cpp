@@ -1,6 +1,5 @@
-#include "table/benchexec.hpp"
-
 #include "table/cells.hpp"
+#include "table/formats.hpp"
 
 namespace howbig {
 namespace {

@@ -29,17 +29,19 @@ std::optional<std::string> unit_after_number(std::string_view cell) {
 std::optional<Outcome> outcome_in(std::string_view cell) {
   static const std::vector<std::pair<Outcome, Strings>> kSpellings{
       {Outcome::ok,
-       {"pass", "passed", "success", "done", "finished", "completed", "solved", "sat", "unsat"}},
-      {Outcome::timeout, {"to", "timedout", "tle", "oot", "outoftime", "timelimit"}},
+       {"pass", "passed", "success", "done", "finished", "completed", "solved", "sat", "unsat",
+        "satisfiable", "unsatisfiable", "optimal", "infeasible"}},
+      {Outcome::timeout, {"to", "timedout", "tle", "oot", "outoftime", "timelimit", "dnf"}},
       {Outcome::memout, {"oom", "mo", "mle", "outofmemory", "memoryout", "memlimit"}},
-      {Outcome::failed, {"fail", "error", "err", "crash", "crashed", "segfault"}},
+      {Outcome::failed,
+       {"fail", "error", "err", "crash", "crashed", "segfault", "failure", "killed", "aborted"}},
       {Outcome::interrupted, {"cancelled", "canceled", "running", "pending"}}};
   if (cell.empty() || (cell.front() >= '0' && cell.front() <= '9')) return {};
   // A detail may follow in brackets, as in "ERROR (1)".
   const std::string head = lower(cell.substr(0, cell.find('(')));
   const std::string word = fmt::to_string(fmt::join(split(head, " ./_-"), ""));
   for (const auto& [outcome, words] : kSpellings) {
-    if (std::count(words.begin(), words.end(), word) > 0) return outcome;
+    if (std::ranges::count(words, word) > 0) return outcome;
   }
   return outcome_named(word);
 }
@@ -47,7 +49,7 @@ std::optional<Outcome> outcome_in(std::string_view cell) {
 bool is_blank(std::string_view cell) {
   static const Strings kBlanks{"",    "-",    "--",  "\u2013", "\u2014", "na",
                                "n/a", "#n/a", "nan", "null",   "none"};
-  return cell.size() < 5 && std::count(kBlanks.begin(), kBlanks.end(), lower(cell)) > 0;
+  return cell.size() < 5 && std::ranges::count(kBlanks, lower(cell)) > 0;
 }
 
 std::optional<bool> truth_in(std::string_view cell) {
@@ -63,7 +65,7 @@ bool is_rule(std::string_view text) {
 }
 
 bool has_digit(std::string_view text) {
-  return std::any_of(text.begin(), text.end(), [](char c) { return c >= '0' && c <= '9'; });
+  return std::ranges::any_of(text, [](char c) { return c >= '0' && c <= '9'; });
 }
 
 std::string central_value(std::string_view cell) {
@@ -109,15 +111,35 @@ bool has_memory_unit(std::string_view cell) {
   return unit.size() > 1 && bytes_in_unit(unit);
 }
 
-double clock_time(const std::string& text) {
+double clock_time(const std::string& text, std::optional<double> last_field) {
   const auto parts = split(text, ":");
-  const std::string units = parts.size() == 3 ? "hms" : "ms";
-  if (parts.size() != units.size() || (parts.size() == 2 && !contains(text, "."))) {
-    refuse("'{}' could be hours or minutes; write it like 1m30s or 0:01:30", text);
+  std::string_view units = parts.size() == 3 ? "hms" : "ms";
+  if (parts.size() == 2 && last_field == 60) units = "hm";
+  if (parts.size() != units.size() || (parts.size() == 2 && !last_field && !contains(text, "."))) {
+    refuse(
+        "'{}' could be hours or minutes; write it like 1m30s, or end the title in (m:ss) or (h:mm)",
+        text);
   }
   std::string spelled;
   for (std::size_t i = 0; i < parts.size(); ++i) spelled += fmt::format("{}{}", parts[i], units[i]);
   return parse_duration(spelled);
+}
+
+Size size_in(std::string_view text) {
+  if (const std::size_t caret = text.find('^'); caret != text.npos) {
+    const Size base = parse_size(text.substr(0, caret));
+    Size exponent = parse_size(text.substr(caret + 1));
+    Size power = 1;
+    for (; exponent > 0 && base > 1 && power <= kLargestSize / base; --exponent) power *= base;
+    if (exponent == 0) return power;
+  }
+  const std::size_t end = text.find_last_of("0123456789") + 1;
+  const std::string_view suffix = trim(text.substr(end));
+  if (const auto prefix = std::string_view("KMG").find(suffix == "k" ? "K" : suffix);
+      suffix.size() == 1 && prefix != text.npos) {
+    return parse_size(fmt::format("{}e{}", text.substr(0, end), 3 * prefix + 3));
+  }
+  return parse_size(has_memory_unit(text) ? fmt::format("{:.0f}", parse_bytes(text)) : text);
 }
 
 }  // namespace howbig

@@ -28,8 +28,10 @@ bool is_quantity(std::string_view cell);
 bool has_time_unit(std::string_view cell);
 bool has_memory_unit(std::string_view cell);
 
-/// H:MM:SS, or M:SS.ss as time(1) prints it. Throws UserError at a bare 1:30, which could be
-/// either.
-double clock_time(const std::string& text);
+/// H:MM:SS, or M:SS.ss as time(1) prints it. Throws UserError at a bare 1:30, unless the seconds in
+/// its last field are known.
+double clock_time(const std::string& text, std::optional<double> last_field);
+/// 1000, 1e3, 2^10, 1k or 4KiB. Throws UserError.
+Size size_in(std::string_view text);
 
 }  // namespace howbig

@@ -6,7 +6,6 @@
 #include "base/error.hpp"
 #include "order/units.hpp"
 #include "table/cells.hpp"
-#include "table/names.hpp"
 #include "table/titles.hpp"
 
 namespace howbig {
@@ -18,9 +17,6 @@ bool starts_with_digit(std::string_view cell) { return has_digit(cell.substr(0, 
 bool is_name_with_number(std::string_view cell) {
   return has_digit(cell) && !is_quantity(cell) && !starts_with_digit(cell);
 }
-bool is_outcome(std::string_view cell) { return outcome_in(cell).has_value(); }
-bool is_truth(std::string_view cell) { return truth_in(cell).has_value(); }
-bool is_word(std::string_view cell) { return !has_digit(cell); }
 bool is_time_unit(std::string_view cell) { return seconds_in_unit(bare_unit(cell)).has_value(); }
 bool is_memory_unit(std::string_view cell) { return bytes_in_unit(cell).has_value(); }
 bool is_long_unit(std::string_view cell) {
@@ -38,16 +34,26 @@ bool could_be_size(std::string_view cell) {
          (tail.size() == 3 && cell.front() != '0');
 }
 
+[[noreturn]] void ask(const Sheet& sheet, const std::string& role, const Indices& candidates) {
+  Strings titles;
+  for (const std::size_t column : candidates) titles.push_back(sheet.title(column));
+  refuse("{} could each be the {} column; say which, as in {}", quoted_list(titles),
+         replace_all(role, "_", " "), column_option(role, titles.front()));
+}
+
+// A title that does not say what was measured.
+bool is_vague(const std::string& title) {
+  return matches_any({"?", "mean", "median"}, squeezed(title));
+}
+
 class Assigner {
  public:
   Assigner(Sheet& sheet, const TableQuery& query) : sheet_(sheet), query_(query) {}
 
   Columns assign() {
-    Strings resources{"time", "cpu", "memory", "gpu_memory"};
+    Strings resources = kResources;
     for (const auto& [resource, limit] : query_.budget) {
-      if (std::count(resources.begin(), resources.end(), resource) == 0) {
-        resources.push_back(resource);
-      }
+      if (std::ranges::count(resources, resource) == 0) resources.push_back(resource);
     }
     for (const auto& [role, title] : query_.titles) {
       within(column_option(role, title),
@@ -55,13 +61,20 @@ class Assigner {
     }
     std::optional<std::size_t> size = size_ ? size_ : size_by_title();
     if (size) taken_.insert(*size);
-    find_outcomes();
+    for (const std::size_t column : open()) {
+      const auto witness = witness_at(sheet_, column, query_);
+      if (witness) columns_.witnesses.push_back(*witness);
+      if (witness && witness->kind != Witness::Kind::remark) taken_.insert(column);
+    }
     unit_columns_ = select([&](std::size_t column) { return holds_units(column); });
     taken_.insert(unit_columns_.begin(), unit_columns_.end());
     for (const std::string& resource : resources) find_by_usual_name(resource);
     for (const std::string& resource : resources) find_by_hint(resource);
     settle_size(size ? *size : size_by_elimination());
-    columns_.others = select([](std::size_t) { return true; });
+    columns_.others = open();
+    for (auto* measures : {&columns_.measures, &columns_.alternatives}) {
+      for (Measure& measure : *measures) measure.unit_column = unit_column_of(measure);
+    }
     return std::move(columns_);
   }
 
@@ -76,6 +89,14 @@ class Assigner {
     return found;
   }
 
+  Indices open() const {
+    return select([](std::size_t) { return true; });
+  }
+
+  auto titled(const Strings& words) const {
+    return [this, words](std::size_t column) { return has_word(sheet_.title(column), words); };
+  }
+
   Indices best_ranked(const std::string& role, const Indices& columns) const {
     std::map<std::size_t, Indices> ranks;
     for (const std::size_t column : columns) {
@@ -84,20 +105,12 @@ class Assigner {
     return ranks.empty() ? Indices() : ranks.begin()->second;
   }
 
-  [[noreturn]] void ask(const std::string& role, const Indices& candidates) const {
-    Strings titles;
-    for (const std::size_t column : candidates) titles.push_back(sheet_.title(column));
-    refuse("{} could each be the {} column; say which, as in {}", quoted_list(titles),
-           replace_all(role, "_", " "), column_option(role, titles.front()));
-  }
-
   bool is_needed(const std::string& resource) const {
-    return query_.budget.empty() ? resource == "time" : query_.budget.contains(resource);
+    return query_.budget.empty() ? resource == resource::kTime : query_.budget.contains(resource);
   }
 
   bool is_found(const std::string& resource) const {
-    return std::any_of(columns_.measures.begin(), columns_.measures.end(),
-                       [&](const Measure& measure) { return measure.resource == resource; });
+    return std::ranges::count(columns_.measures, resource, &Measure::resource) > 0;
   }
 
   void take_given(const std::string& role, const std::string& title) {
@@ -111,25 +124,26 @@ class Assigner {
       taken_.insert(*size_);
       return;
     }
-    // A unit may follow a title that has none.
-    const std::size_t bracket = title.rfind('(');
-    const bool adds_unit =
-        !sheet_.find(title) && bracket != title.npos && is_unit(title.substr(bracket));
-    const std::size_t column =
-        sheet_.require(adds_unit ? trim(std::string_view(title).substr(0, bracket)) : title);
-    taken_.insert(column);
-    if (role == kOutcomeRole) {
-      outcome_given_ = true;
-      if (!take_special_outcome(column)) columns_.outcome = column;
-      return;
-    }
-    const std::string& spelled = adds_unit ? title : sheet_.title(column);
+    // A unit may follow, and overrules the title's own.
+    const std::size_t bracket = sheet_.find(title) ? title.npos : title.rfind('(');
+    const std::size_t column = sheet_.require(trim(std::string_view(title).substr(0, bracket)));
+    if (role == kOutcomeRole) return;
+    const std::string spelled =
+        bracket == title.npos ? sheet_.title(column) : title.substr(bracket);
     if (is_timed(role) && is_rate(spelled)) refuse("'{}' is a rate, not a time", spelled);
-    if (is_timed(role) && ends_in_unclear_min(spelled) && !unit_in(role, spelled)) {
-      refuse("'min' could be minutes or a minimum; add the unit, as in {}",
-             column_option(role, spelled + " (s)"));
+    add(columns_.measures, role, column, spelled);
+  }
+
+  void add(std::vector<Measure>& measures, const std::string& role, std::size_t column,
+           const std::string& spelled) {
+    taken_.insert(column);
+    const auto unit = unit_in(role, spelled);
+    if (!hides_scale(role, spelled) && (unit || !is_timed(role) || !ends_in_unclear_min(spelled))) {
+      measures.push_back({role, column, unit, {}, clock_field(spelled), is_needed(role)});
+    } else if (is_needed(role)) {
+      refuse("the unit of '{}' is unclear; give {}", sheet_.title(column),
+             option_with_unit(role, sheet_.title(column)));
     }
-    columns_.measures.push_back({role, column, unit_in(role, spelled)});
   }
 
   bool is_size_candidate(std::size_t column) const {
@@ -149,39 +163,29 @@ class Assigner {
     });
     Indices best = best_ranked(kSizeRole, varying);
     if (best.empty()) {
-      best = best_ranked(kSizeRole, select([](std::size_t) { return true; }));
+      best = best_ranked(kSizeRole, open());
       const auto rival = [&](std::size_t column) { return is_size_candidate(column); };
       if (!best.empty() && rank_as(kSizeRole, sheet_.title(best.front())) > 1 &&
-          std::any_of(varying.begin(), varying.end(), rival)) {
+          std::ranges::any_of(varying, rival)) {
         return {};
       }
     }
-    if (best.size() > 1) {
-      const auto unfit = [&](std::size_t column) { return !is_size_candidate(column); };
-      if (!std::all_of(best.begin(), best.end(), unfit)) std::erase_if(best, unfit);
-    }
-    if (best.size() > 1) ask(kSizeRole, best);
+    prefer(best, [&](std::size_t column) { return is_size_candidate(column); });
+    if (best.size() > 1) ask(sheet_, kSizeRole, best);
     return best.empty() ? std::nullopt : std::optional(best.front());
   }
 
   std::size_t size_by_elimination() const {
     if (!sheet_.names_title.empty()) return sheet_.require(sheet_.names_title);
-    const auto is_setting = [&](std::size_t column) {
-      const auto& settings = sheet_.setting_titles;
-      return !settings || std::count(settings->begin(), settings->end(), sheet_.title(column)) > 0;
-    };
     Indices candidates = select([&](std::size_t column) {
       const std::string& title = sheet_.title(column);
       const bool names = hints_at(kSizeRole, title) ||
                          has_word(title, {"name", "benchmark", "command", "instance", "file",
                                           "task", "test", "case", "input", "problem"});
-      return is_setting(column) &&
+      return sheet_.may_be_setting(column) &&
              (is_size_candidate(column) || (names && sheet_.mostly(column, is_name_with_number)));
     });
-    const auto constant = [&](std::size_t column) { return !sheet_.varies(column); };
-    if (!std::all_of(candidates.begin(), candidates.end(), constant)) {
-      std::erase_if(candidates, constant);
-    }
+    prefer(candidates, [&](std::size_t column) { return sheet_.varies(column); });
     if (candidates.empty()) {
       refuse("no column is clearly the size; give {} with one of {}",
              column_option(kSizeRole, "TITLE"), quoted_list(sheet_.header.cells));
@@ -192,7 +196,7 @@ class Assigner {
     // A size that stands after other numbers may be that of the output.
     const bool leads = hinted(candidates.front()) &&
                        std::none_of(candidates.begin() + 1, candidates.end(), hinted);
-    if (candidates.size() > 1 && !leads) ask(kSizeRole, candidates);
+    if (candidates.size() > 1 && !leads) ask(sheet_, kSizeRole, candidates);
     return candidates.front();
   }
 
@@ -208,67 +212,12 @@ class Assigner {
     }
   }
 
-  bool take_special_outcome(std::size_t column) {
-    const std::string& title = sheet_.title(column);
-    if (is_exit_status(title)) {
-      columns_.exit_status = column;
-      return true;
-    }
-    const auto meaning = outcome_in(title);
-    // An "error" of 0 or 1 may be a measurement, "sat" is an answer either way, and a "pass" may
-    // count.
-    const bool unclear = has_word(title, {"sat", "unsat", "pass"}) ||
-                         (meaning == Outcome::failed && has_word(title, {"error", "err"}) &&
-                          !sheet_.wholly(column, is_word));
-    if (!meaning || unclear || !sheet_.wholly(column, is_truth)) return false;
-    columns_.flags.push_back({column, *meaning});
-    return true;
-  }
-
-  void find_outcomes() {
-    if (outcome_given_) return;
-    const auto has_outcome = [&](std::size_t column) {
-      return std::any_of(sheet_.rows.begin(), sheet_.rows.end(),
-                         [&](const Row& row) { return is_outcome(row.at(column)); });
-    };
-    // A column that merely has a usual name, such as a "result" of 42, is not the outcome.
-    Indices found =
-        best_ranked(kOutcomeRole, select([&](std::size_t column) {
-                      return squeezed(sheet_.title(column)) != "result" || has_outcome(column);
-                    }));
-    if (found.empty()) {
-      found = select([&](std::size_t column) {
-        const std::string& title = sheet_.title(column);
-        const auto overran = [&](const Row& row) {
-          return outcome_in(row.at(column)) > Outcome::ok;
-        };
-        return purpose_of(title) != Purpose::program && !is_exit_status(title) &&
-               !could_measure(title) && sheet_.wholly(column, is_outcome) &&
-               std::any_of(sheet_.rows.begin(), sheet_.rows.end(), overran);
-      });
-    }
-    if (found.size() > 1) ask(kOutcomeRole, found);
-    if (!found.empty()) taken_.insert(*(columns_.outcome = found.front()));
-    for (const std::size_t column : select([](std::size_t) { return true; })) {
-      if (take_special_outcome(column)) taken_.insert(column);
-    }
-  }
-
-  static bool could_measure(const std::string& title) {
-    const Strings roles{"time", "cpu", "memory", "gpu_memory"};
-    return std::any_of(roles.begin(), roles.end(), [&](const std::string& role) {
-      return rank_as(role, title) || hints_at(role, title);
-    });
-  }
-
   bool holds_units(std::size_t column) const {
     if (!has_word(sheet_.title(column), {"unit", "units"})) {
       return sheet_.mostly(column, is_long_unit);
     }
     // Units may also be counted, as in a network's hidden_units.
-    return std::any_of(sheet_.rows.begin(), sheet_.rows.end(), [&](const Row& row) {
-      return !is_blank(row.at(column)) && !is_quantity(row.at(column));
-    });
+    return sheet_.any(column, [](auto cell) { return !is_blank(cell) && !is_quantity(cell); });
   }
 
   // The nearest on the right that is of the right kind, or else on the left. One of unknown units
@@ -288,103 +237,78 @@ class Assigner {
     return right != fitting.end() ? *right : fitting.back();
   }
 
-  Measure measure_at(const std::string& resource, std::size_t column) const {
-    Measure measure{resource, column, unit_in(resource, sheet_.title(column))};
-    measure.unit_column = unit_column_of(measure);
-    return measure;
-  }
-
   void find_by_usual_name(const std::string& resource) {
-    for (Measure& given : columns_.measures) {
-      if (given.resource == resource) given.unit_column = unit_column_of(given);
-    }
     if (is_found(resource)) return;
     // A metric may share its column with a resource, as "seconds" does.
-    const bool is_metric = resource != "time" && resource != "cpu" && !is_bytes(resource);
-    Indices open = select([](std::size_t) { return true; });
+    const bool is_metric = std::ranges::count(kResources, resource) == 0;
+    Indices columns = open();
     for (const Measure& measure : columns_.measures) {
-      if (is_metric && std::count(open.begin(), open.end(), measure.column) == 0) {
-        open.push_back(measure.column);
+      if (is_metric && std::ranges::count(columns, measure.column) == 0) {
+        columns.push_back(measure.column);
       }
     }
-    Indices best = best_ranked(resource, open);
-    // Beside solve_ms, a t may count threads.
-    if (best.size() == 1 && squeezed(sheet_.title(best.front())).size() == 1 &&
-        is_needed(resource)) {
+    Indices best = best_ranked(resource, columns);
+    // Beside solve_ms, a t may count threads. A mean in MB is no time either.
+    if (resource == resource::kTime && best.size() == 1 && is_vague(sheet_.title(best.front()))) {
+      const Measure vague{resource, best.front()};
+      if (!unit_columns_.empty() && !unit_column_of(vague)) return;
       best = select([&](std::size_t column) {
-        return column == best.front() || could_hold(resource, column);
+        return column == vague.column ||
+               (!is_vague(sheet_.title(column)) && could_hold(resource, column));
       });
     }
-    if (best.size() > 1 && is_needed(resource)) ask(resource, best);
-    if (best.size() == 1) columns_.measures.push_back(measure_at(resource, best.front()));
+    if (best.size() > 1 && is_needed(resource)) ask(sheet_, resource, best);
+    if (best.size() == 1) add(columns_.measures, resource, best[0], sheet_.title(best[0]));
     taken_.insert(best.begin(), best.end());
   }
 
   bool could_hold(const std::string& resource, std::size_t column) const {
     const std::string& title = sheet_.title(column);
-    const bool unfilled = std::all_of(sheet_.rows.begin(), sheet_.rows.end(), [&](const Row& row) {
-      return is_blank(row.at(column)) || is_outcome(row.at(column));
-    });
+    const bool unfilled =
+        !sheet_.any(column, [](auto cell) { return !is_blank(cell) && !outcome_in(cell); });
     if (!unfilled && !sheet_.mostly(column, is_quantity)) return false;
-    const bool scores = has_word(title, {"score", "value", "result"});
+    const bool scores = has_word(title, {"score", "value", "result", "mean", "median"});
     // An export's other times are its own settings, such as that of the warm-up.
     if (sheet_.setting_titles && !scores && is_timed(resource)) return false;
     if (hints_at(resource, title)) return true;
     if (rules_out(resource, title) || !is_needed(resource)) return false;
-    if (!is_bytes(resource) && resource != "time" && resource != "cpu") return false;
-    if (scores && measure_at(resource, column).unit_column) return true;
+    if (std::ranges::count(kResources, resource) == 0) return false;
+    if (scores && unit_column_of({resource, column, unit_in(resource, title)})) return true;
     return is_bytes(resource)
                ? unit_in(resource, title) > 1 || sheet_.mostly(column, has_memory_unit)
                : sheet_.mostly(column, has_time_unit);
-  }
-
-  // Of several statistics of one measurement, the median stands for it, or else the mean.
-  void prefer_centre(Indices& candidates) const {
-    const auto titled = [&](const Strings& words) {
-      Indices found = candidates;
-      std::erase_if(found,
-                    [&](std::size_t column) { return !has_word(sheet_.title(column), words); });
-      return found;
-    };
-    const Strings statistics{"median", "p50", "mean", "avg", "average",
-                             "min",    "max", "p90",  "p95", "p99"};
-    if (titled(statistics) != candidates) return;
-    for (const Indices& centre : {titled({"mean", "avg", "average"}), titled({"median", "p50"})}) {
-      if (!centre.empty()) candidates = centre;
-    }
   }
 
   void find_by_hint(const std::string& resource) {
     if (is_found(resource)) return;
     Indices found = select([&](std::size_t column) { return could_hold(resource, column); });
     // Beside gpu_ms, cpu_ms is the wall time of another program.
-    const auto on_gpu = [&](std::size_t column) {
-      return has_word(sheet_.title(column), {"gpu", "cuda"});
-    };
-    if (resource == "time" && !is_needed("cpu") &&
-        std::any_of(found.begin(), found.end(), on_gpu)) {
+    if (resource == resource::kTime && !is_needed(resource::kCpu) &&
+        std::ranges::any_of(found, titled({"gpu", "cuda"}))) {
       std::erase_if(columns_.measures, [&](const Measure& measure) {
-        return measure.resource == "cpu" && !query_.titles.contains("cpu") &&
+        return measure.resource == resource::kCpu && !query_.titles.contains(resource::kCpu) &&
                taken_.erase(measure.column) > 0;
       });
       found = select([&](std::size_t column) {
-        return could_hold(resource, column) || could_hold("cpu", column) ||
-               rank_as("cpu", sheet_.title(column));
+        return could_hold(resource, column) || could_hold(resource::kCpu, column) ||
+               rank_as(resource::kCpu, sheet_.title(column));
       });
     }
     if (found.size() > 1 || is_needed(resource)) taken_.insert(found.begin(), found.end());
-    prefer_centre(found);
-    if (found.size() == 1) {
-      columns_.measures.push_back(measure_at(resource, found.front()));
-      taken_.insert(found.front());
-    } else if (found.size() > 1 && is_needed(resource)) {
-      // With a second resource, nothing says which of its columns goes with which of these.
-      if (query_.budget.size() > 1 || found.size() * sheet_.rows.size() > kMostTableRows) {
-        ask(resource, found);
-      }
-      for (const std::size_t column : found) {
-        columns_.alternatives.push_back(measure_at(resource, column));
-      }
+    // Of several statistics of one measurement, the median stands for it, or else the mean.
+    if (std::ranges::all_of(found, titled({"median", "p50", "mean", "avg", "average", "min", "max",
+                                           "p90", "p95", "p99"}))) {
+      prefer(found, titled({"median", "p50"}));
+      prefer(found, titled({"mean", "avg", "average"}));
+    }
+    const bool wide = found.size() > 1;
+    if (wide && !is_needed(resource)) return;
+    // With a second resource, nothing says which of its columns goes with which of these.
+    if (wide && (query_.budget.size() > 1 || found.size() * sheet_.rows.size() > kMostTableRows)) {
+      ask(sheet_, resource, found);
+    }
+    for (const std::size_t column : found) {
+      add(wide ? columns_.alternatives : columns_.measures, resource, column, sheet_.title(column));
     }
   }
 
@@ -395,7 +319,6 @@ class Assigner {
   Indices unit_columns_;
   std::optional<std::size_t> size_;
   std::optional<std::size_t> place_in_name_;
-  bool outcome_given_ = false;
 };
 
 }  // namespace
@@ -404,9 +327,48 @@ Columns assign_columns(Sheet& sheet, const TableQuery& query) {
   return Assigner(sheet, query).assign();
 }
 
-std::string column_option(const std::string& role, std::string_view title) {
-  const std::string name = role == "gpu_memory" ? "gpu-memory" : role;
-  return "--column " + shell_quote(fmt::format("{}={}", name, title));
+Columns without_rivals(Columns columns, const Sheet& sheet) {
+  const auto lead = std::ranges::find_if(columns.measures, &Measure::needed);
+  if (lead == columns.measures.end()) return columns;
+  const std::string& own = sheet.title(lead->column);
+  const auto add_names = [](Strings& names, const std::string& one, const std::string& other) {
+    for (const std::string& word : words_of(one)) {
+      if (!has_word(other + " time", {word}) && !is_unit(word)) names.push_back(word);
+    }
+  };
+  // The words that name a program: those of a rival's title that this one lacks, and the reverse.
+  Strings theirs;
+  Strings ours;
+  for (std::size_t column = 0; column < sheet.width(); ++column) {
+    const std::string& title = sheet.title(column);
+    const auto heads = [&](const Witness& witness) {
+      return witness.column != column && has_word(sheet.title(witness.column), {lower(title)});
+    };
+    const bool alike = hints_at(lead->resource, title) || rank_as(lead->resource, title) ||
+                       std::ranges::any_of(columns.witnesses, heads);
+    if (!alike || column == columns.size || !sheet.mostly(column, is_quantity)) continue;
+    add_names(theirs, title, own);
+    add_names(ours, own, title);
+  }
+  const auto foreign = [&](const auto& about) {
+    return has_word(sheet.title(about.column), theirs) &&
+           !has_word(sheet.title(about.column), ours);
+  };
+  // Beside a total, or a bare time with no status of its own, the others are its phases.
+  if (std::ranges::count(ours, "total") > 0 ||
+      (ours.empty() && std::ranges::all_of(columns.witnesses, foreign))) {
+    return columns;
+  }
+  std::erase_if(columns.measures,
+                [&](const Measure& measure) { return !measure.needed && foreign(measure); });
+  std::erase_if(columns.witnesses,
+                [&](const Witness& witness) { return !witness.given && foreign(witness); });
+  Indices statuses;
+  for (const Witness& witness : columns.witnesses) {
+    if (witness.kind == Witness::Kind::status) statuses.push_back(witness.column);
+  }
+  if (!ours.empty() && statuses.size() > 1) ask(sheet, kOutcomeRole, statuses);
+  return columns;
 }
 
 }  // namespace howbig

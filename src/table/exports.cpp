@@ -1,11 +1,10 @@
-#include "table/exports.hpp"
-
 #include <algorithm>
 #include <set>
 
 #include "base/error.hpp"
 #include "order/units.hpp"
 #include "table/cells.hpp"
+#include "table/formats.hpp"
 #include "table/numbers.hpp"
 #include "table/titles.hpp"
 
@@ -13,7 +12,7 @@ namespace howbig {
 namespace {
 
 bool has_titles(const Sheet& sheet, const Strings& titles) {
-  return std::all_of(titles.begin(), titles.end(), [&](auto& title) { return sheet.find(title); });
+  return std::ranges::all_of(titles, [&](auto& title) { return sheet.find(title).has_value(); });
 }
 
 std::string_view cell_under(const Row& row, std::optional<std::size_t> column) {
@@ -105,15 +104,14 @@ void interpret_jmh(Sheet& sheet, std::size_t unit) {
 void interpret_export(Sheet& sheet) {
   // Google Benchmark has no column of sizes, so a table with one has been through other hands.
   const bool sized = sheet.find("n") || sheet.find("size");
+  const auto unit = sheet.find(sheet.find("Unit") ? "Unit" : "Units");
   if (!sized && has_titles(sheet, {"name", "iterations", "real_time", "cpu_time"})) {
     interpret_google_benchmark(sheet, sheet.require("name"));
   } else if (!sized && has_titles(sheet, {"Benchmark", "Time", "CPU"}) &&
              contains(join(sheet.header.cells, ""), "Iterations")) {
     interpret_google_benchmark(sheet, sheet.require("Benchmark"));
-  } else if (has_titles(sheet, {"Benchmark", "Score", "Unit"})) {
-    interpret_jmh(sheet, sheet.require("Unit"));
-  } else if (has_titles(sheet, {"Benchmark", "Score", "Units"})) {
-    interpret_jmh(sheet, sheet.require("Units"));
+  } else if (unit && has_titles(sheet, {"Benchmark", "Score"})) {
+    interpret_jmh(sheet, *unit);
   } else if (has_titles(sheet, {"command", "median", "user", "system"})) {
     sheet.names_title = sheet.title(sheet.require("command"));
     sheet.setting_titles = settings_among(sheet, {"command"});

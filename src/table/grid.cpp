@@ -1,9 +1,10 @@
-#include "table/grid.hpp"
-
 #include <csv.h>
 
 #include <algorithm>
 #include <memory>
+
+#include "base/error.hpp"
+#include "table/formats.hpp"
 
 namespace howbig {
 namespace {
@@ -20,7 +21,7 @@ void on_cell(void* bytes, std::size_t size, void* data) {
 
 void on_row(int /*ending*/, void* data) {
   auto& [rows, current] = *static_cast<Collector*>(data);
-  if (!std::all_of(current.cells.begin(), current.cells.end(), std::mem_fn(&std::string::empty))) {
+  if (!std::ranges::all_of(current.cells, std::mem_fn(&std::string::empty))) {
     rows.push_back(current);
   }
   current.cells.clear();
@@ -44,7 +45,8 @@ std::string tidy_cell(std::string cell) {
   return std::string(trim(cell));
 }
 
-Grid read_grid(std::string_view text, char delimiter, std::size_t most_rows) {
+std::vector<Row> read_grid(std::string_view text, char delimiter, std::size_t most_rows,
+                           bool strict) {
   csv_parser parser{};
   csv_init(&parser, 0);
   const std::unique_ptr<csv_parser, void (*)(csv_parser*)> cleanup(&parser, csv_free);
@@ -61,8 +63,11 @@ Grid read_grid(std::string_view text, char delimiter, std::size_t most_rows) {
   --collector.current.line;
   // Only now, since a stray quotation mark within a cell is harmless.
   csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
-  const bool unclosed = text.empty() && csv_fini(&parser, on_cell, on_row, &collector) != 0;
-  return {std::move(collector.rows), unclosed};
+  if (text.empty() && csv_fini(&parser, on_cell, on_row, &collector) != 0 && strict) {
+    refuse("a quotation mark after line {} is never closed",
+           collector.rows.empty() ? 0 : collector.rows.back().line);
+  }
+  return std::move(collector.rows);
 }
 
 }  // namespace howbig

@@ -1,10 +1,9 @@
-#include "table/json_sheet.hpp"
-
 #include <set>
 
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "table/formats.hpp"
 
 namespace howbig {
 namespace {
@@ -13,7 +12,6 @@ constexpr std::size_t kMostJsonKeys = 100;
 
 std::string scalar_text(const nlohmann::json& value) {
   if (value.is_string()) return value.get<std::string>();
-
   if (value.is_number_float()) return fmt::to_string(value.get<double>());
   return value.is_null() || value.is_structured() ? "" : value.dump();
 }
@@ -21,7 +19,7 @@ std::string scalar_text(const nlohmann::json& value) {
 // The distinct exit statuses of hyperfine's runs. It writes null for a run that a signal ended.
 std::string statuses_text(const nlohmann::json& codes) {
   std::set<std::string> distinct;
-  for (const auto& code : codes) distinct.insert(code.is_null() ? "failed" : scalar_text(code));
+  for (const auto& code : codes) distinct.insert(code.is_null() ? "-1" : scalar_text(code));
   return join({distinct.begin(), distinct.end()}, " ");
 }
 

@@ -1,15 +1,9 @@
-#include "table/layout.hpp"
-
 #include <algorithm>
 #include <array>
 
 #include "base/error.hpp"
-#include "table/aligned.hpp"
-#include "table/benchexec.hpp"
 #include "table/cells.hpp"
-#include "table/json_sheet.hpp"
-#include "table/markdown.hpp"
-#include "table/tidy.hpp"
+#include "table/formats.hpp"
 #include "table/titles.hpp"
 
 namespace howbig {
@@ -22,7 +16,7 @@ constexpr std::size_t kMostRowsRead = kMostTableRows + kMostRowsAboveHeader + 2;
 bool any_title(const Row& row, const std::string& role, const TableQuery& query, bool usual_only) {
   const auto given = query.titles.find(role);
   return row.cells.size() <= kMostTableColumns &&
-         std::any_of(row.cells.begin(), row.cells.end(), [&](const std::string& title) {
+         std::ranges::any_of(row.cells, [&](const std::string& title) {
            if (given != query.titles.end() && squeezed(given->second) == squeezed(title)) {
              return true;
            }
@@ -31,25 +25,18 @@ bool any_title(const Row& row, const std::string& role, const TableQuery& query,
 }
 
 bool titles_a_measurement(const Row& row, const TableQuery& query, bool usual_only) {
-  Strings roles{"time", "cpu", "memory", "gpu_memory", kOutcomeRole};
+  Strings roles = kResources;
+  roles.push_back(kOutcomeRole);
   for (const auto& [resource, limit] : query.budget) roles.push_back(resource);
-  return std::any_of(roles.begin(), roles.end(),
-                     [&](const auto& role) { return any_title(row, role, query, usual_only); });
+  return std::ranges::any_of(
+      roles, [&](const auto& role) { return any_title(row, role, query, usual_only); });
 }
 
-bool has_quantity(const Row& row) {
-  return std::any_of(row.cells.begin(), row.cells.end(), is_quantity);
-}
+bool has_quantity(const Row& row) { return std::ranges::any_of(row.cells, is_quantity); }
 
-// How sure it is that a row is the header. Each member counts only where the earlier ones tie.
-struct HeaderFit {
-  std::size_t rows_below = 0;  // Rows with a number, that follow it without a break.
-  bool titled = false;
-  bool operator==(const HeaderFit&) const = default;
-  bool beats(const HeaderFit& other) const {
-    return std::pair(rows_below, titled) > std::pair(other.rows_below, other.titled);
-  }
-};
+// How sure it is that a row is the header: the rows with a number that follow it without a break,
+// and then whether it titles a measurement.
+using HeaderFit = std::pair<std::size_t, bool>;
 
 struct Candidate {
   HeaderFit fit{};
@@ -71,19 +58,18 @@ HeaderFit fit_as_header(const std::vector<Row>& top, std::size_t index, bool ali
       (has_quantity(header) && !any_title(header, kSizeRole, query, true))) {
     return {};
   }
-  HeaderFit fit;
+  std::size_t rows_below = 0;
   for (std::size_t below = index + 1; below < top.size(); ++below) {
     if (top[below].cells.size() > kMostTableColumns) break;
     Row row = top[below];
     if (row.cells.front().starts_with('#') || is_units_row(row) || filled_cells(row) < 2) continue;
     if (aligned) join_units(row, width);
     if (!has_quantity(row) || (aligned && row.cells.size() != width)) break;
-    ++fit.rows_below;
+    ++rows_below;
   }
   const bool nothing_run_yet = index + 1 == top.size();
-  fit.titled =
-      (fit.rows_below > 0 || nothing_run_yet) && titles_a_measurement(header, query, false);
-  return fit;
+  return {rows_below,
+          (rows_below > 0 || nothing_run_yet) && titles_a_measurement(header, query, false)};
 }
 
 void consider(Candidate& best, Candidate next, const std::vector<Row>& top,
@@ -93,7 +79,7 @@ void consider(Candidate& best, Candidate next, const std::vector<Row>& top,
     next.fit = fit_as_header(top, index, !next.gap.empty(), query);
     // Of two comments that fit alike, the one nearer the numbers is the header.
     const bool nearer = next.delimiter == best.delimiter && next.gap == best.gap;
-    if (next.fit.beats(best.fit) || (next.fit == best.fit && nearer)) best = next;
+    if (next.fit > best.fit || (next.fit == best.fit && nearer)) best = next;
   }
 }
 
@@ -104,15 +90,6 @@ Sheet sheet_from(std::vector<Row> rows, const Candidate& header) {
   rows.erase(rows.begin(), rows.begin() + static_cast<std::ptrdiff_t>(header.index) + 1);
   sheet.rows = std::move(rows);
   return sheet;
-}
-
-std::vector<Row> all_rows(std::string_view text, char delimiter) {
-  Grid grid = read_grid(text, delimiter, kMostRowsRead);
-  if (grid.unclosed) {
-    refuse("a quotation mark after line {} is never closed",
-           grid.rows.empty() ? 0 : grid.rows.back().line);
-  }
-  return std::move(grid.rows);
 }
 
 Sheet aligned_sheet(std::string_view text, const Candidate& header) {
@@ -133,19 +110,22 @@ Sheet aligned_sheet(std::string_view text, const Candidate& header) {
 // The header is the first row with the usual names, or else the row of words above most numbers.
 Sheet delimited_sheet(std::string_view text, const TableQuery& query) {
   constexpr std::array kDelimiters{',', ';', '\t', '|'};
+  const auto all_rows = [&](char delimiter) {
+    return read_grid(text, delimiter, kMostRowsRead, true);
+  };
   Candidate best;
   for (const char delimiter : kDelimiters) {
-    const std::vector<Row> top = read_grid(text, delimiter, kRowsSampled).rows;
-    if (is_benchexec(top)) return benchexec_sheet(all_rows(text, delimiter));
+    const std::vector<Row> top = read_grid(text, delimiter, kRowsSampled, false);
+    if (is_benchexec(top)) return benchexec_sheet(all_rows(delimiter));
     for (std::size_t index = 0; index < std::min(top.size(), kMostRowsAboveHeader); ++index) {
       if (top[index].cells.size() > 1 && any_title(top[index], kSizeRole, query, true) &&
           titles_a_measurement(top[index], query, true)) {
-        return sheet_from(all_rows(text, delimiter), {.delimiter = delimiter, .index = index});
+        return sheet_from(all_rows(delimiter), {.delimiter = delimiter, .index = index});
       }
     }
     consider(best, {.delimiter = delimiter}, top, query);
   }
-  if (best.fit != HeaderFit()) return sheet_from(all_rows(text, best.delimiter), best);
+  if (best.fit != HeaderFit()) return sheet_from(all_rows(best.delimiter), best);
   for (const std::string_view gap : {"  ", " "}) {
     consider(best, {.delimiter = ' ', .gap = gap}, read_aligned(text, gap, kRowsSampled), query);
   }
@@ -160,12 +140,12 @@ Sheet delimited_sheet(std::string_view text, const TableQuery& query) {
 Sheet one_of(std::vector<Sheet> sheets, const TableQuery& query) {
   const auto is_aside = [&](const Sheet& sheet) {
     const auto has_amount = [](const Row& row) {
-      return std::any_of(row.cells.begin(), row.cells.end(), has_time_unit);
+      return std::ranges::any_of(row.cells, has_time_unit);
     };
     return !titles_a_measurement(sheet.header, query, false) &&
-           std::none_of(sheet.rows.begin(), sheet.rows.end(), has_amount);
+           std::ranges::none_of(sheet.rows, has_amount);
   };
-  if (!std::all_of(sheets.begin(), sheets.end(), is_aside)) std::erase_if(sheets, is_aside);
+  if (!std::ranges::all_of(sheets, is_aside)) std::erase_if(sheets, is_aside);
   Sheet whole = std::move(sheets.front());
   for (auto sheet = sheets.begin() + 1; sheet != sheets.end(); ++sheet) {
     if (sheet->header.cells != whole.header.cells) {

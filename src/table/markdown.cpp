@@ -1,9 +1,8 @@
-#include "table/markdown.hpp"
-
 #include <algorithm>
 #include <utility>
 
 #include "table/cells.hpp"
+#include "table/formats.hpp"
 
 namespace howbig {
 namespace {

@@ -1,9 +1,10 @@
-#include "table/names.hpp"
-
 #include <algorithm>
 #include <cctype>
 
 #include "base/error.hpp"
+#include "order/units.hpp"
+#include "table/cells.hpp"
+#include "table/columns.hpp"
 #include "table/titles.hpp"
 
 namespace howbig {
@@ -20,7 +21,7 @@ struct Family {
   const std::vector<Name>& names;
 
   bool varies(std::size_t place) const {
-    return std::any_of(names.begin(), names.end(), [&](const Name& name) {
+    return std::ranges::any_of(names, [&](const Name& name) {
       return name.numbers[place] != names.front().numbers[place];
     });
   }
@@ -38,12 +39,28 @@ struct Family {
   }
   bool follows(std::size_t place, std::size_t size) const {
     std::map<std::string_view, std::string_view> by_size;
-    return varies(place) && std::all_of(names.begin(), names.end(), [&](const Name& name) {
+    return varies(place) && std::ranges::all_of(names, [&](const Name& name) {
              return by_size.emplace(name.numbers[size], name.numbers[place]).first->second ==
                     name.numbers[place];
            });
   }
 };
+
+// Of the number that the text starts with: 12, 0.5, 1e3, 1e-3, 2^10, 10k or 4KiB.
+std::size_t number_length(std::string_view text) {
+  if (!has_digit(text.substr(0, 1))) return 0;
+  std::size_t end = 0;
+  while (has_digit(text.substr(end, 1))) {
+    end = std::min(text.find_first_not_of("0123456789", end), text.size());
+    for (const std::string_view link : {".", "^", "e", "E", "e+", "e-"}) {
+      const std::string_view rest = text.substr(end);
+      if (rest.starts_with(link) && has_digit(rest.substr(link.size(), 1))) end += link.size();
+    }
+  }
+  std::size_t stop = end;
+  while (stop < text.size() && std::isalpha(static_cast<unsigned char>(text[stop])) != 0) ++stop;
+  return bytes_in_unit(text.substr(end, stop - end)) ? stop : end;
+}
 
 std::vector<std::size_t> places_of_size(const Family& family) {
   std::vector<std::size_t> places;
@@ -52,13 +69,8 @@ std::vector<std::size_t> places_of_size(const Family& family) {
     if (rank_as(kSizeRole, key) && family.varies(place)) return {place};
     if (!matches_any({"threads", "repeats", "iterations"}, key)) places.push_back(place);
   }
-  const auto narrow = [&](auto holds) {
-    if (std::none_of(places.begin(), places.end(), holds)) return false;
-    std::erase_if(places, std::not_fn(holds));
-    return true;
-  };
-  const bool varied = narrow([&](std::size_t place) { return family.varies(place); });
-  const bool alone = narrow([&](std::size_t place) { return family.stands_alone(place); });
+  const bool varied = prefer(places, [&](std::size_t place) { return family.varies(place); });
+  const bool alone = prefer(places, [&](std::size_t place) { return family.stands_alone(place); });
   if (!varied && (!alone || places.size() > 1)) places.clear();
   return places;
 }
@@ -86,16 +98,15 @@ std::size_t split_names(Sheet& sheet, std::size_t column, std::optional<std::siz
   for (Row& row : sheet.rows) {
     Name name{&row};
     Strings texts(1);
-    for (const char c : row.at(column)) {
-      if (c < '0' || c > '9') {
-        texts.back() += c;
-        continue;
-      }
-      if (name.numbers.empty() || !texts.back().empty()) {
-        name.numbers.emplace_back();
+    for (std::string_view rest = row.at(column); !rest.empty();) {
+      const std::size_t length = number_length(rest);
+      if (length == 0) {
+        texts.back() += rest.front();
+      } else {
+        name.numbers.emplace_back(rest.substr(0, length));
         texts.emplace_back();
       }
-      name.numbers.back() += c;
+      rest.remove_prefix(std::max<std::size_t>(length, 1));
     }
     families[texts].push_back(std::move(name));
   }

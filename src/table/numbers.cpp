@@ -46,11 +46,6 @@ void NumberStyle::observe(std::string_view cell) {
   decimal_comma_ = decimal_comma_ || mark == ',' || contains(grouped, ".");
 }
 
-void NumberStyle::learn_from(const NumberStyle& other) {
-  decimal_point_ = decimal_point_ || other.decimal_point_;
-  decimal_comma_ = decimal_comma_ || other.decimal_comma_;
-}
-
 std::string NumberStyle::plain(std::string_view cell, bool whole) const {
   const std::string_view digits = numeral(cell);
   char mark = decimal_mark(cell);

@@ -16,8 +16,6 @@ class NumberStyle {
   /// Learns the file's decimal mark from a cell that can be read in only one way.
   void observe(std::string_view cell);
 
-  void learn_from(const NumberStyle& other);
-
   bool is_settled() const { return decimal_point_ != decimal_comma_; }
 
   /// The cell with a decimal point and no grouping, and with any unit kept. Throws UserError if

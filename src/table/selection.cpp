@@ -1,20 +1,10 @@
-#include "table/selection.hpp"
-
 #include <algorithm>
 #include <set>
 
 #include "base/error.hpp"
-#include "table/names.hpp"
+#include "table/series.hpp"
 
 namespace howbig {
-namespace {
-
-bool is_same_value(const std::string& value, std::string_view cell, std::string_view size) {
-  return value == cell || (to_number(value) && to_number(value) == to_number(cell)) ||
-         (contains(value, kSizeMark) && replace_all(value, kSizeMark, size) == cell);
-}
-
-}  // namespace
 
 std::vector<const Row*> select_rows(const Sheet& sheet, std::size_t size_column,
                                     const TableQuery& query) {
@@ -26,16 +16,17 @@ std::vector<const Row*> select_rows(const Sheet& sheet, std::size_t size_column,
         within("--where", [&, &title = title] { return sheet.require(title); });
     std::set<const Row*> chosen;
     for (const std::string& value : values) {
-      std::vector<const Row*> found;
-      std::copy_if(rows.begin(), rows.end(), std::back_inserter(found), [&](const Row* row) {
-        return is_same_value(value, row->at(column), row->at(size_column));
+      std::vector<const Row*> found = rows;
+      const auto same = [&](const Row* row) {
+        const std::string_view cell = row->at(column);
+        return value == cell || (to_number(value) && to_number(value) == to_number(cell)) ||
+               replace_all(value, kSizeMark, row->at(size_column)) == cell;
+      };
+      // A pattern only if no cell has that text, since A* may be an algorithm.
+      const bool literal = std::ranges::any_of(rows, same);
+      std::erase_if(found, [&](const Row* row) {
+        return literal ? !same(row) : !matches_any({value}, std::string(row->at(column)));
       });
-      // Only now as a pattern, since A* may be an algorithm.
-      if (found.empty()) {
-        std::copy_if(rows.begin(), rows.end(), std::back_inserter(found), [&](const Row* row) {
-          return matches_any({value}, std::string(row->at(column)));
-        });
-      }
       if (found.empty() && !rows.empty()) {
         std::set<std::string> present;
         for (const Row* row : rows) present.emplace(row->at(column));

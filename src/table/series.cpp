@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <set>
 
 #include "base/error.hpp"
 #include "table/cells.hpp"
-#include "table/contrast.hpp"
-#include "table/names.hpp"
-#include "table/selection.hpp"
 #include "table/titles.hpp"
 
 namespace howbig {
@@ -20,6 +18,92 @@ constexpr double kApartUnderAnyTitle = 1.15;
 constexpr double kApartUnderRemark = 1.25;
 constexpr double kApartBeyondNoise = 2;
 constexpr std::size_t kSizesThatShowATrend = 3;
+
+/// A run, with numbers for its series so far and for its value in the column.
+struct Marked {
+  const Probe* probe;
+  std::size_t series;
+  std::size_t value;
+};
+
+/// Each is a factor of 1 or more, in the resource that shows most.
+struct Contrast {
+  double typical = 1;  ///< On average, over the larger sizes.
+  double steady = 1;   ///< At every one of enough sizes, and in the same direction.
+  double fall = 1;  ///< The most that cost falls from a size to the next, where the value changes.
+};
+
+// What an overrun without a number is taken to have cost, in budgets.
+constexpr double kUnmeasuredOverrun = 2;
+
+struct LogMean {
+  double sum = 0;
+  int count = 0;
+  double mean() const { return sum / count; }
+};
+
+// By series and size, and then by value.
+using Costs = std::map<std::pair<std::size_t, Size>, std::map<std::size_t, LogMean>>;
+
+Costs costs_of(const std::vector<Marked>& runs, const std::string& resource, double limit) {
+  Costs costs;
+  for (const auto& [probe, series, value] : runs) {
+    double cost = probe->used()[resource];
+    if (cost <= 0 && probe->outcome == overrun_of(resource)) cost = kUnmeasuredOverrun * limit;
+    if (cost <= 0) continue;
+    LogMean& mean = costs[{series, probe->n}][value];
+    mean.sum += std::log(cost);
+    ++mean.count;
+  }
+  return costs;
+}
+
+double largest_fall(const Costs& costs) {
+  double fall = 0;
+  const Costs::value_type* below = nullptr;
+  for (const auto& entry : costs) {
+    const auto& [value, cost] = *entry.second.begin();
+    if (below != nullptr && below->first.first == entry.first.first &&
+        !below->second.contains(value)) {
+      fall = std::max(fall, below->second.begin()->second.mean() - cost.mean());
+    }
+    below = &entry;
+  }
+  return std::exp(fall);
+}
+
+void add_gaps(Contrast& contrast, const Costs& costs, std::size_t enough_sizes) {
+  std::map<std::tuple<std::size_t, std::size_t, std::size_t>, std::vector<double>> pairs;
+  for (const auto& [slot, values] : costs) {
+    const auto& [first, base] = *values.begin();
+    for (const auto& [value, cost] : values) {
+      if (value != first) pairs[{slot.first, first, value}].push_back(cost.mean() - base.mean());
+    }
+  }
+  LogMean typical;
+  for (const auto& [pair, gaps] : pairs) {
+    for (std::size_t i = gaps.size() / 2; i < gaps.size(); ++i) {
+      typical.sum += std::abs(gaps[i]);
+      ++typical.count;
+    }
+    if (gaps.size() < enough_sizes) continue;
+    const auto [least, most] = std::minmax_element(gaps.begin(), gaps.end());
+    contrast.steady = std::max({contrast.steady, std::exp(*least), std::exp(-*most)});
+  }
+  if (typical.count > 0) contrast.typical = std::max(contrast.typical, std::exp(typical.mean()));
+}
+
+Contrast contrast_of(const std::vector<Marked>& runs, const Amounts& budget,
+                     std::size_t enough_sizes) {
+  Contrast contrast;
+  for (const auto& [resource, limit] :
+       budget.empty() ? Amounts{{resource::kTime, 0}, {resource::kMemory, 0}} : budget) {
+    const Costs costs = costs_of(runs, resource, limit);
+    add_gaps(contrast, costs, enough_sizes);
+    contrast.fall = std::max(contrast.fall, largest_fall(costs));
+  }
+  return contrast;
+}
 
 // One column's distinct values, and where they occur.
 class Partition {
@@ -43,43 +127,28 @@ class Partition {
   /// Of the values that are not blank.
   template <class Test>
   bool all(Test test) const {
-    return std::all_of(values_.begin(), values_.end(), [&](const Value& value) {
-      return is_blank(value.text) || test(value.text);
-    });
-  }
-  bool has_blank() const {
-    return std::any_of(values_.begin(), values_.end(),
-                       [](auto& value) { return is_blank(value.text); });
+    return std::ranges::all_of(
+        values_, [&](const Value& value) { return is_blank(value.text) || test(value.text); });
   }
   std::size_t recurring() const {
-    return static_cast<std::size_t>(std::count_if(values_.begin(), values_.end(), [](auto& value) {
-      return value.recurs && !is_blank(value.text);
-    }));
+    return static_cast<std::size_t>(std::ranges::count_if(
+        values_, [](auto& value) { return value.recurs && !is_blank(value.text); }));
   }
   /// A setting is tried at several sizes. A measurement, a date or a job's number seldom returns.
   bool recurs() const {
-    const auto rows = std::count_if(marked_.begin(), marked_.end(), [&](const Marked& run) {
+    const auto rows = std::ranges::count_if(marked_, [&](const Marked& run) {
       return values_[run.value].recurs && !is_blank(text(run.value));
     });
     return 2 * recurring() >= count() || 2 * rows >= std::ssize(marked_);
   }
-  bool has_one_size() const {
-    return std::all_of(marked_.begin(), marked_.end(),
-                       [&](const Marked& run) { return run.probe->n == marked_.front().probe->n; });
-  }
 
-  bool differs_within_series() const {
-    std::map<std::size_t, std::size_t> first;
-    return std::any_of(marked_.begin(), marked_.end(), [&](const Marked& run) {
-      return !is_blank(text(run.value)) &&
-             first.emplace(run.series, run.value).first->second != run.value;
-    });
-  }
-  bool splits_a_size() const {
+  /// Whether two runs of one series, and perhaps of one size, differ in it.
+  bool splits(bool a_size) const {
     std::map<std::pair<std::size_t, Size>, std::size_t> first;
-    return std::any_of(marked_.begin(), marked_.end(), [&](const Marked& run) {
-      return first.emplace(std::pair(run.series, run.probe->n), run.value).first->second !=
-             run.value;
+    return std::ranges::any_of(marked_, [&](const Marked& run) {
+      const std::pair slot(run.series, a_size ? run.probe->n : 0);
+      return (a_size || !is_blank(text(run.value))) &&
+             first.emplace(slot, run.value).first->second != run.value;
     });
   }
   /// Every value was run at every size.
@@ -101,7 +170,7 @@ class Partition {
   }
   /// Numbers that a person would choose: tens, powers of two, or multiples of the size.
   bool is_round() const {
-    return std::all_of(marked_.begin(), marked_.end(), [&](const Marked& run) {
+    return std::ranges::all_of(marked_, [&](const Marked& run) {
       const Size number = to_integer(text(run.value)).value_or(0);
       return number > 0 &&
              (number % 10 == 0 || std::has_single_bit(static_cast<std::uint64_t>(number)) ||
@@ -119,7 +188,7 @@ class Partition {
   std::vector<Marked> marked_;
 };
 
-bool numbers_make_series(const Partition& column, const Amounts& budget) {
+bool numbers_differ(const Partition& column, const Amounts& budget) {
   const bool grid = column.is_grid();
   if (grid && !column.counts()) return true;
   const bool planned = grid || column.is_round();
@@ -130,46 +199,51 @@ bool numbers_make_series(const Partition& column, const Amounts& budget) {
          contrast.typical > (planned ? kApartUnderAnyTitle : kApartBeyondNoise);
 }
 
-bool words_make_series(const Partition& column, const Amounts& budget) {
+bool words_differ(const Partition& column, const Amounts& budget) {
   if (column.recurs()) return true;
-  if (column.has_blank()) return false;
+  const auto& runs = column.marked();
+  if (std::ranges::any_of(runs, [&](auto& run) { return is_blank(column.text(run.value)); })) {
+    return false;
+  }
+  const bool one_size =
+      std::ranges::all_of(runs, [&](auto& run) { return run.probe->n == runs[0].probe->n; });
   return column.all(std::not_fn(has_digit)) ||
-         (column.has_one_size() &&
-          contrast_of(column.marked(), budget, 1).typical > kApartBeyondNoise);
+         (one_size && contrast_of(runs, budget, 1).typical > kApartBeyondNoise);
 }
 
 // Overruns are left out, since it is they that get run again, on another day and with a note.
-bool remarks_make_series(const Partition& column, const Amounts& budget) {
+bool remarks_differ(const Partition& column, const Amounts& budget) {
   std::vector<Marked> finished = column.marked();
   std::erase_if(finished, [](const Marked& run) { return run.probe->outcome != Outcome::ok; });
   return column.recurs() && contrast_of(finished, budget, 2).steady > kApartUnderRemark;
 }
 
-bool counters_make_series(const Partition& column, const Amounts& budget) {
+bool counters_differ(const Partition& column, const Amounts& budget) {
   // Among many repeats, some two differ at a few sizes by chance.
   const std::size_t enough = std::max(kSizesThatShowATrend, column.count());
-  return column.recurs() && contrast_of(column.marked(), budget, enough).steady >
+  // The first of several repeats may be a cold start.
+  std::vector<Marked> warm = column.marked();
+  std::erase_if(warm, [&](const Marked& run) { return run.value == 0 && column.count() > 2; });
+  return column.recurs() && contrast_of(warm, budget, enough).steady >
                                 (column.counts() ? kApartBeyondNoise : kApartUnderRemark);
 }
 
 bool makes_series(const Partition& column, Purpose purpose, const Amounts& budget) {
-  if (purpose == Purpose::program && column.differs_within_series()) return true;
+  if (purpose == Purpose::program && column.splits(/*a_size=*/false)) return true;
   const bool numeric = column.all(is_quantity);
-  if (!column.splits_a_size()) {
+  if (!column.splits(/*a_size=*/true)) {
     return purpose == Purpose::unknown && !numeric && column.recurring() == column.count() &&
            contrast_of(column.marked(), budget, 1).fall > kApartBeyondNoise;
   }
   if (purpose == Purpose::program || purpose == Purpose::setting) return true;
   if (purpose == Purpose::seed && column.all(has_digit)) return false;
-  if (purpose == Purpose::counter && column.all(has_digit)) {
-    return counters_make_series(column, budget);
-  }
+  if (purpose == Purpose::counter && column.all(has_digit)) return counters_differ(column, budget);
   const bool answers =
       column.all([](const std::string& text) { return outcome_in(text).has_value(); });
   if (purpose == Purpose::remark || (purpose == Purpose::statistic && numeric) || answers) {
-    return remarks_make_series(column, budget);
+    return remarks_differ(column, budget);
   }
-  return numeric ? numbers_make_series(column, budget) : words_make_series(column, budget);
+  return numeric ? numbers_differ(column, budget) : words_differ(column, budget);
 }
 
 // Makes "./sort {n}" of "./sort 100" and "./sort 200", so that they count as one value.
@@ -190,39 +264,28 @@ void mask_sizes(Strings& cells, const std::vector<TableRun>& runs) {
   while (patterns.size() > kMostPatterns) patterns.erase(std::prev(patterns.end()));
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const std::string size = std::to_string(runs[i].probe.n);
-    const auto fits = std::find_if(patterns.begin(), patterns.end(), [&](const auto& pattern) {
+    const auto fits = std::ranges::find_if(patterns, [&](const auto& pattern) {
       return replace_all(std::string(pattern.second), kSizeMark, size) == cells[i];
     });
     if (fits != patterns.end() && fits->first > sizes[cells[i]].size()) cells[i] = fits->second;
   }
 }
 
-struct Splitter {
-  std::size_t column;
-  Purpose purpose;
-};
-
 // Programs and settings first, as the other columns are judged within their series.
-std::vector<Splitter> splitters(const Sheet& sheet, const Columns& columns) {
-  std::vector<Splitter> found;
+auto splitters(const Sheet& sheet, const Columns& columns) {
+  std::set<std::tuple<int, std::size_t, Purpose>> found;
   for (const std::size_t column : columns.others) {
     const std::string& title = sheet.title(column);
-    Purpose purpose = purpose_of(title);
-    if (const auto& settings = sheet.setting_titles) {
-      if (std::count(settings->begin(), settings->end(), title) == 0) continue;
-      const bool names_program = has_word(title, {"benchmark", "tool", "set"});
-      purpose = names_program ? Purpose::program : Purpose::setting;
+    if (!sheet.may_be_setting(column)) continue;
+    Purpose purpose = sheet.setting_titles ? Purpose::setting : purpose_of(title);
+    if (column == columns.names ||
+        (sheet.setting_titles && has_word(title, {"benchmark", "tool", "set"}))) {
+      purpose = Purpose::program;
     }
-    if (column == columns.names) purpose = Purpose::program;
-    found.push_back({column, purpose});
+    int turn = purpose == Purpose::program || purpose == Purpose::setting ? 0 : 2;
+    if (purpose == Purpose::unknown || squeezed(title) == "command") turn = 1;
+    found.emplace(turn, column, purpose);
   }
-  const auto precedence = [&](const Splitter& splitter) {
-    if (squeezed(sheet.title(splitter.column)) == "command") return 1;
-    if (splitter.purpose == Purpose::program || splitter.purpose == Purpose::setting) return 0;
-    return splitter.purpose == Purpose::unknown ? 1 : 2;
-  };
-  std::stable_sort(found.begin(), found.end(),
-                   [&](const auto& a, const auto& b) { return precedence(a) < precedence(b); });
   return found;
 }
 
@@ -232,13 +295,11 @@ std::vector<RunGroup> split_series(std::vector<TableRun> runs, const Sheet& shee
                                    const Columns& columns, const Amounts& budget) {
   std::vector<RunGroup> groups(1);
   std::vector<std::size_t> series(runs.size());
-  for (const auto& [column, purpose] : splitters(sheet, columns)) {
+  for (const auto& [turn, column, purpose] : splitters(sheet, columns)) {
     Strings cells;
     cells.reserve(runs.size());
     for (const TableRun& run : runs) cells.emplace_back(run.row->at(column));
-    if (std::adjacent_find(cells.begin(), cells.end(), std::not_equal_to()) == cells.end()) {
-      continue;
-    }
+    if (std::ranges::adjacent_find(cells, std::not_equal_to()) == cells.end()) continue;
     if (column != columns.names) mask_sizes(cells, runs);
     const Partition partition(runs, series, cells);
     if (!makes_series(partition, purpose, budget)) continue;
@@ -249,7 +310,7 @@ std::vector<RunGroup> split_series(std::vector<TableRun> runs, const Sheet& shee
       const auto [entry, is_new] = known.emplace(std::pair(series[i], value), finer.size());
       if (is_new) {
         finer.push_back(groups[series[i]]);
-        finer.back().labels.push_back({sheet.title(column), partition.text(value)});
+        finer.back().labels.emplace_back(sheet.title(column), partition.text(value));
       }
       if (finer.size() > kMostSeries) {
         refuse("'{}' makes more than {} series; choose some with --where, or pool them with {}",
@@ -258,10 +319,6 @@ std::vector<RunGroup> split_series(std::vector<TableRun> runs, const Sheet& shee
       series[i] = entry->second;
     }
     groups = std::move(finer);
-  }
-  if (groups.size() == 1) {
-    groups.front().runs = std::move(runs);
-    return groups;
   }
   for (std::size_t i = 0; i < runs.size(); ++i) {
     groups[series[i]].runs.push_back(std::move(runs[i]));

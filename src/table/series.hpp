@@ -1,21 +1,29 @@
-// Tells the runs of different programs or settings from repeats of one.
+// From rows to runs, and from runs to series.
 #pragma once
 
-#include <vector>
-
-#include "table/runs.hpp"
+#include "table/columns.hpp"
 
 namespace howbig {
 
 inline constexpr std::size_t kMostSeries = 1000;
 
-struct Label {
-  std::string title;
-  std::string value;
-};
+/// As a value, takes every row, and makes those that differ in the column repeats of one another.
+inline constexpr std::string_view kAnyValue = "*";
+
+/// Throws UserError, with the values that there are, if it leaves none of the rows.
+std::vector<const Row*> select_rows(const Sheet& sheet, std::size_t size_column,
+                                    const TableQuery& query);
+
+/// "--where method=fast"
+std::string where_option(std::string_view title, std::string_view value);
+
+/// Of the rows that are selected and have been run. They point into the sheet.
+std::vector<TableRun> read_runs(const Sheet& sheet, const Columns& columns, const TableQuery& query,
+                                Strings& warnings);
 
 struct RunGroup {
-  std::vector<Label> labels{};  ///< As few as tell it from the others.
+  /// Titles and values: as few as tell it from the others.
+  std::vector<std::pair<std::string, std::string>> labels{};
   std::vector<TableRun> runs{};
 };
 

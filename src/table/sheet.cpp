@@ -12,10 +12,10 @@ std::string Sheet::place(const Row& row) const { return fmt::format("{} {}", row
 
 std::optional<std::size_t> Sheet::find(std::string_view title) const {
   const Strings& titles = header.cells;
-  auto found = std::find(titles.begin(), titles.end(), title);
+  auto found = std::ranges::find(titles, title);
   if (const std::string wanted = squeezed(title); found == titles.end() && !wanted.empty()) {
-    found = std::find_if(titles.begin(), titles.end(),
-                         [&](const std::string& other) { return squeezed(other) == wanted; });
+    found = std::ranges::find_if(
+        titles, [&](const std::string& other) { return squeezed(other) == wanted; });
   }
   if (found == titles.end()) return {};
   return static_cast<std::size_t>(found - titles.begin());
@@ -33,16 +33,12 @@ std::size_t Sheet::add_column(std::string title) {
 }
 
 void Sheet::check_limits() const {
-  if (rows.size() > kMostTableRows) {
-    refuse("the table has more than the limit of {} rows", kMostTableRows);
-  }
-  if (width() > kMostTableColumns) {
-    refuse("the table has more than the limit of {} columns", kMostTableColumns);
-  }
-  // Short rows are padded when a column is added.
-  if (rows.size() * width() > kMostTableCells) {
-    refuse("the table has more than the limit of {} cells", kMostTableCells);
-  }
+  const auto check = [](std::size_t count, std::size_t most, const char* things) {
+    if (count > most) refuse("the table has more than the limit of {} {}", most, things);
+  };
+  check(rows.size(), kMostTableRows, "rows");
+  check(width(), kMostTableColumns, "columns");
+  check(rows.size() * width(), kMostTableCells, "cells");
 }
 
 bool Sheet::mostly(std::size_t column, bool (*test)(std::string_view)) const {
@@ -59,23 +55,16 @@ bool Sheet::mostly(std::size_t column, bool (*test)(std::string_view)) const {
 }
 
 bool Sheet::wholly(std::size_t column, bool (*test)(std::string_view)) const {
-  bool any = false;
-  for (const Row& row : rows) {
-    if (is_blank(row.at(column))) continue;
-    if (!test(row.at(column))) return false;
-    any = true;
-  }
-  return any;
+  return any(column, std::not_fn(is_blank)) &&
+         !any(column, [&](std::string_view cell) { return !is_blank(cell) && !test(cell); });
 }
 
 bool Sheet::varies(std::size_t column) const {
   std::string_view first;
-  for (const Row& row : rows) {
-    if (is_blank(row.at(column))) continue;
-    if (first.empty()) first = row.at(column);
-    if (first != row.at(column)) return true;
-  }
-  return false;
+  return any(column, [&](std::string_view cell) {
+    if (is_blank(first)) first = cell;
+    return !is_blank(cell) && cell != first;
+  });
 }
 
 std::string quoted_list(const Strings& items) {

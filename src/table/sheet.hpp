@@ -1,11 +1,12 @@
 // A header and the rows below it, whatever format they came in.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
 #include <vector>
 
-#include "table/grid.hpp"
+#include "base/text.hpp"
 
 namespace howbig {
 
@@ -15,6 +16,20 @@ inline constexpr std::size_t kMostTableCells = 10'000'000;
 
 /// Of JSON, whose numbers always have a decimal point.
 inline constexpr char kNoDelimiter = 0;
+
+struct Row {
+  std::size_t line = 0;  ///< Where it ends in the file, from 1.
+  Strings cells{};       ///< Trimmed.
+
+  /// Empty past the row's end.
+  std::string_view at(std::size_t column) const {
+    return column < cells.size() ? std::string_view(cells[column]) : std::string_view();
+  }
+  void set(std::size_t column, std::string text) {
+    if (column >= cells.size()) cells.resize(column + 1);
+    cells[column] = std::move(text);
+  }
+};
 
 struct Sheet {
   Row header{};
@@ -44,7 +59,14 @@ struct Sheet {
   bool mostly(std::size_t column, bool (*test)(std::string_view)) const;
   /// Whether it has a cell that is not blank, and all of those pass.
   bool wholly(std::size_t column, bool (*test)(std::string_view)) const;
+  template <class Test>
+  bool any(std::size_t column, Test test) const {
+    return std::ranges::any_of(rows, [&](const Row& row) { return test(row.at(column)); });
+  }
   bool varies(std::size_t column) const;
+  bool may_be_setting(std::size_t column) const {
+    return !setting_titles || std::ranges::count(*setting_titles, title(column)) > 0;
+  }
 };
 
 /// 'a', 'b', 'c'; the first few, if they are many.

@@ -5,55 +5,19 @@
 #include "base/error.hpp"
 #include "order/units.hpp"
 #include "table/cells.hpp"
-#include "table/exports.hpp"
-#include "table/layout.hpp"
-#include "table/selection.hpp"
+#include "table/formats.hpp"
 #include "table/series.hpp"
-#include "table/tidy.hpp"
 #include "table/titles.hpp"
-#include "table/verdicts.hpp"
 
 namespace howbig {
 namespace {
-
-bool is_total_or_comment(const Row& row, std::size_t size_column) {
-  return row.at(size_column).starts_with('#') || matches_any({"total*", "sum"}, lower(row.at(0)));
-}
-
-std::vector<TableRun> read_runs(const Sheet& sheet, const Columns& columns, const TableQuery& query,
-                                Strings& warnings) {
-  const RunReader reader(sheet, columns, query.budget);
-  const std::vector<const Row*> rows = select_rows(sheet, columns.size, query);
-  std::vector<TableRun> runs;
-  runs.reserve(rows.size());
-  std::vector<const Row*> sizeless;
-  for (const Row* row : rows) {
-    within(sheet.place(*row), [&] {
-      if (const auto n = reader.size_of(*row)) {
-        if (auto run = reader.read(*row, *n)) runs.push_back(std::move(*run));
-      } else if (!is_total_or_comment(*row, columns.size)) {
-        sizeless.push_back(row);
-      }
-    });
-  }
-  if (sizeless.empty()) return runs;
-  if (sizeless.size() == rows.size()) {
-    refuse("no row has a size under '{}'; give {} with one of {}",
-           sheet.title(columns.names.value_or(columns.size)), column_option(kSizeRole, "TITLE"),
-           quoted_list(sheet.header.cells));
-  }
-  warnings.push_back(fmt::format(
-      "{} has no size, and is left out{}", sheet.place(*sizeless.front()),
-      sizeless.size() > 1 ? fmt::format(", with {} more like it", sizeless.size() - 1) : ""));
-  return runs;
-}
 
 // Outcomes alone can judge a budget only if they show that it was enforced, and no column that was
 // passed over may hold the amounts.
 void require_judge(const std::string& resource, const Sheet& sheet, const Columns& columns,
                    const Amounts& budget, const std::vector<TableRun>& runs) {
   const auto holds = [&](const Measure& measure) { return measure.resource == resource; };
-  if (std::any_of(columns.measures.begin(), columns.measures.end(), holds)) return;
+  if (std::ranges::any_of(columns.measures, holds)) return;
   Strings unread;
   for (const std::size_t column : columns.others) {
     const Purpose purpose = purpose_of(sheet.title(column));
@@ -67,25 +31,24 @@ void require_judge(const std::string& resource, const Sheet& sheet, const Column
       unread.push_back(sheet.title(measure.column));
     }
   }
-  const bool enforced = std::any_of(runs.begin(), runs.end(), [&](const TableRun& run) {
+  const bool enforced = std::ranges::any_of(runs, [&](const TableRun& run) {
     return run.probe.outcome == Outcome::over ||
            exhausted_by(run.probe.outcome, budget) == resource;
   });
+  const bool stated = std::ranges::any_of(columns.witnesses, [](const Witness& witness) {
+    return witness.kind == Witness::Kind::status || witness.kind == Witness::Kind::answer;
+  });
   // A table of nothing but outcomes can only be of runs that were held to the budget.
   const bool outcomes_suffice = runs.empty() || budget.empty() || columns.measures.empty();
-  if (unread.empty() && (enforced || (columns.outcome && outcomes_suffice))) return;
+  if (unread.empty() && (enforced || (stated && outcomes_suffice))) return;
   const std::string name = replace_all(resource, "_", " ");
-  std::string example = unread.empty() ? "TITLE" : unread.front();
-  if (!unread.empty() && !unit_in(resource, example)) {
-    if (is_timed(resource)) example += " (s)";
-    if (is_bytes(resource)) example += " (MiB)";
-  }
-  refuse(
-      "no column is named {}, so nothing says whether a run fits; the columns are {}. Give {}{}",
-      name, quoted_list(sheet.header.cells), column_option(resource, example),
-      columns.outcome
-          ? fmt::format(", or add an empty column '{}' if every run was held to this budget", name)
-          : " or the like");
+  refuse("no column is named {}, so nothing says whether a run fits; the columns are {}. Give {}{}",
+         name, quoted_list(sheet.header.cells),
+         unread.empty() ? column_option(resource, "TITLE")
+                        : option_with_unit(resource, unread.front()),
+         stated ? fmt::format(", or add an empty column '{}' if every run was held to this budget",
+                              name)
+                : "");
 }
 
 std::vector<RunSeries> read_series(const Sheet& sheet, const Columns& columns,
@@ -96,16 +59,13 @@ std::vector<RunSeries> read_series(const Sheet& sheet, const Columns& columns,
     require_judge(resource, sheet, columns, query.budget, runs);
   }
   if (columns.measures.empty() && query.budget.empty()) {
-    require_judge("time", sheet, columns, {}, runs);
+    require_judge(resource::kTime, sheet, columns, {}, runs);
   }
   std::vector<RunSeries> all;
   for (RunGroup& group : split_series(std::move(runs), sheet, columns, query.budget)) {
-    RunSeries& series = all.emplace_back(RunSeries{.warnings = warnings});
+    RunSeries& series = all.emplace_back(RunSeries{.values = group.labels, .warnings = warnings});
     Strings options;
-    for (const auto& [title, value] : group.labels) {
-      series.values.emplace_back(title, value);
-      options.push_back(where_option(title, value));
-    }
+    for (const auto& [title, value] : group.labels) options.push_back(where_option(title, value));
     series.options = join(options, " ");
     series.probes = judge_runs(std::move(group.runs), sheet, query.budget, series.warnings);
   }
@@ -120,7 +80,7 @@ std::vector<RunSeries> read_wide(const Sheet& sheet, const Columns& columns,
     Columns own = columns;
     own.measures = {measure};
     const std::string& title = sheet.title(measure.column);
-    for (RunSeries& series : read_series(sheet, own, query)) {
+    for (RunSeries& series : read_series(sheet, without_rivals(own, sheet), query)) {
       series.values.emplace_back("column", title);
       series.options = trim(series.options + " " + column_option(measure.resource, title));
       all.push_back(std::move(series));
@@ -134,12 +94,10 @@ std::vector<RunSeries> read_wide(const Sheet& sheet, const Columns& columns,
 
 // --where and --column take titles, so each must be there, and be one column's alone.
 void make_titles_distinct(Sheet& sheet) {
-  std::map<std::string, int> seen;
+  std::map<std::string, std::size_t> seen;
   for (std::string& title : sheet.header.cells) {
     if (title.empty()) title = "unnamed";
-    if (const int count = ++seen[title]; count > 1) {
-      title += std::string(static_cast<std::size_t>(count - 1), '*');
-    }
+    title.append(seen[title]++, '*');
   }
 }
 
@@ -159,7 +117,7 @@ std::vector<RunSeries> parse_table(std::string_view text, const TableQuery& quer
   for (const auto& [title, values] : query.wanted) {
     if (values == Strings{std::string(kAnyValue)}) std::erase(columns.others, sheet.find(title));
   }
-  return columns.alternatives.empty() ? read_series(sheet, columns, query)
+  return columns.alternatives.empty() ? read_series(sheet, without_rivals(columns, sheet), query)
                                       : read_wide(sheet, columns, query);
 }
 

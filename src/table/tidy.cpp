@@ -1,10 +1,9 @@
-#include "table/tidy.hpp"
-
 #include <algorithm>
 #include <utility>
 
 #include "base/error.hpp"
 #include "table/cells.hpp"
+#include "table/formats.hpp"
 
 namespace howbig {
 namespace {
@@ -12,12 +11,13 @@ namespace {
 void take_units_row(Sheet& sheet) {
   if (sheet.rows.empty()) return;
   const Row& row = sheet.rows.front();
-  if (std::any_of(row.cells.begin(), row.cells.end(), has_digit) ||
-      std::none_of(row.cells.begin(), row.cells.end(), is_unit)) {
-    return;
-  }
+  const auto is_label = [](std::string_view cell) {
+    return is_unit(cell) || (cell.find_first_of("([") == 0 && has_digit(cell));
+  };
+  const auto is_datum = [&](std::string_view cell) { return has_digit(cell) && !is_label(cell); };
+  if (std::ranges::any_of(row.cells, is_datum) || std::ranges::none_of(row.cells, is_label)) return;
   for (std::size_t column = 0; column < sheet.width(); ++column) {
-    if (!is_unit(row.at(column))) continue;
+    if (!is_label(row.at(column))) continue;
     sheet.header.cells[column] += fmt::format(" ({})", bare_unit(row.at(column)));
   }
   sheet.rows.erase(sheet.rows.begin());
@@ -33,52 +33,40 @@ std::optional<std::string> heading_in(const Row& row) {
   return std::string(trim(text.substr(std::min(text.find_first_not_of("# "), text.size()))));
 }
 
-// A sum may have a number under the size too.
-bool ends_in_total(const std::vector<Row>& rows) {
-  const auto is_total = [](const Row& row) { return lower(row.at(0)) == "total"; };
-  return !rows.empty() && is_total(rows.back()) &&
-         std::none_of(rows.begin(), rows.end() - 1, is_total);
-}
+// The first row of each, and its name.
+using Sections = std::map<std::size_t, std::string>;
 
-struct Section {
-  std::size_t first_row;
-  std::string name;
-};
-
-void add_sections(Sheet& sheet, const std::vector<Section>& sections) {
+void add_sections(Sheet& sheet, const Sections& sections) {
   if (sections.size() < 2) return;
   constexpr std::size_t kLongestName = 80;
   const std::size_t column = sheet.add_column("section");
-  auto section = sections.begin();
   for (std::size_t index = 0; index < sheet.rows.size(); ++index) {
-    if (section + 1 != sections.end() && section[1].first_row == index) ++section;
-    const bool named = !section->name.empty() && section->name.size() <= kLongestName;
-    sheet.rows[index].set(column,
-                          named ? section->name : sheet.place(sheet.rows[section->first_row]));
+    const auto& [first, name] = *std::prev(sections.upper_bound(index));
+    const bool named = !name.empty() && name.size() <= kLongestName;
+    sheet.rows[index].set(column, named ? name : sheet.place(sheet.rows[first]));
   }
 }
 
 }  // namespace
 
 std::size_t filled_cells(const Row& row) {
-  return row.cells.size() -
-         static_cast<std::size_t>(std::count_if(row.cells.begin(), row.cells.end(), is_blank));
+  return static_cast<std::size_t>(std::ranges::count_if(row.cells, std::not_fn(is_blank)));
 }
 
 bool is_units_row(const Row& row) {
-  return std::all_of(row.cells.begin(), row.cells.end(), [](const std::string& cell) {
+  return std::ranges::all_of(row.cells, [](const std::string& cell) {
     return is_blank(cell) || is_rule(cell) || is_unit(cell) || bare_unit(cell) != cell;
   });
 }
 
 void tidy(Sheet& sheet) {
   std::erase_if(sheet.rows, [](const Row& row) {
-    return std::all_of(row.cells.begin(), row.cells.end(),
-                       [](const std::string& cell) { return is_blank(cell) || is_rule(cell); });
+    return std::ranges::all_of(
+        row.cells, [](const std::string& cell) { return is_blank(cell) || is_rule(cell); });
   });
   const Strings titles = sheet.header.cells;
   take_units_row(sheet);
-  std::vector<Section> sections;
+  Sections sections;
   std::optional<std::string> heading = heading_in({0, {sheet.caption}}).value_or("");
   std::vector<Row> kept;
   for (Row& row : sheet.rows) {
@@ -94,11 +82,14 @@ void tidy(Sheet& sheet) {
             "it",
             sheet.place(row));
       }
-      if (heading) sections.push_back({kept.size(), *std::exchange(heading, std::nullopt)});
+      if (heading) sections[kept.size()] = *std::exchange(heading, std::nullopt);
       kept.push_back(std::move(row));
     }
   }
-  if (ends_in_total(kept)) kept.pop_back();
+  // A sum may have a number under the size too.
+  const auto total =
+      std::ranges::find_if(kept, [](Row& row) { return lower(row.at(0)) == "total"; });
+  if (kept.end() - total == 1) kept.pop_back();
   sheet.rows = std::move(kept);
   add_sections(sheet, sections);
 }

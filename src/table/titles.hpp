@@ -1,21 +1,21 @@
 // What a column's title says about it.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
-
 #include "base/text.hpp"
+#include "howbig/search.hpp"
 
 namespace howbig {
 
 /// The roles of a column, beside the resources and metrics that budgets name.
 inline const std::string kSizeRole = "size";
 inline const std::string kOutcomeRole = "outcome";
+inline const Strings kResources{resource::kTime, resource::kCpu, resource::kMemory,
+                                resource::kGpuMemory};
 
+/// "peakRSS (kB)" has peak, rss and kb.
+Strings words_of(std::string_view title);
 /// In lower case and without punctuation.
 std::string squeezed(std::string_view title);
-/// Whether it has one of these words. "peakRSS (kB)" has peak, rss and kb.
 bool has_word(std::string_view title, const Strings& words);
 
 bool is_timed(std::string_view role);
@@ -26,13 +26,22 @@ std::optional<std::size_t> rank_as(const std::string& role, std::string_view tit
 bool hints_at(const std::string& role, std::string_view title);
 /// Whether it is of something else, whatever its unit: a rate, a spread, a limit or a date.
 bool rules_out(const std::string& role, std::string_view title);
-/// In seconds or bytes.
+bool could_measure(std::string_view title);
+/// In seconds or bytes, with any factor: 1000 for "time (1000 s)".
 std::optional<double> unit_in(const std::string& role, std::string_view title);
+/// The seconds in the last field of (mm:ss) or (h:mm).
+std::optional<double> clock_field(std::string_view title);
+/// Whether it has text that unit_in() does not understand, and that may change the unit.
+bool hides_scale(const std::string& role, std::string_view title);
 /// ops/s, items_per_second.
 bool is_rate(std::string_view title);
 /// "time_min" is as likely a minimum as minutes, unlike "time (min)".
 bool ends_in_unclear_min(std::string_view title);
-bool is_exit_status(std::string_view title);
+
+/// "--column gpu-memory=TITLE"
+std::string column_option(const std::string& role, std::string_view title);
+/// The same, with a likely unit if the title gives none.
+std::string option_with_unit(const std::string& role, const std::string& title);
 
 /// What a column that has no role is likely to hold.
 enum class Purpose { program, setting, counter, seed, remark, statistic, unknown };

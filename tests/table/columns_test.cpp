@@ -78,4 +78,30 @@ TEST_CASE("a row without a size is left out, with a warning", "[table]") {
                   {"n,time\n1,1\n1O,2\n", "'1O' is not a whole number"}});
 }
 
+TEST_CASE("a mean is a time only if nothing says otherwise", "[table]") {
+  check_refusals({{"n,mean,total_time_s\n1,0.5,1\n8,3,128\n", "could each be the time"},
+                  {"n,mean,unit\n1,1,MB\n", "no column is named time"}});
+  check_readings({{"n,mean,unit\n1,1,kB\n", "1=1000"}}, {{{"memory", 1e6}}});
+}
+
+TEST_CASE("what a title has in brackets is understood or refused", "[table]") {
+  check_readings({{"n,time (1000 s)\n1,0.002\n", "1=2"},
+                  {"n,time (1e-3 s)\n1,2000\n", "1=2"},
+                  {"n,time (10^-3 s)\n1,2000\n", "1=2"},
+                  {"n,time\n-,(10 s)\n1,2\n", "1=20"},
+                  {"n,time (mm:ss)\n1,0:30\n", "1=30"},
+                  {"n,time (h:mm)\n1,0:01\n2,0:30\n", "1=60 2=timeout"}});
+  check_readings({{"n,memory (x1000 MB)\n1,2\n", "1=2e+09"}}, {{{"memory", 1e10}}});
+  check_refusals({{"n,time (thousands of s)\n1,2\n", "(thousands of s) (UNIT)"},
+                  {"n,runtime_min\n1,2\n", "--column 'time=runtime_min (min)'"}});
+}
+
+TEST_CASE("sizes and times in short forms", "[table]") {
+  check_readings({{"file,time\ngraph_1e3.txt,1\ngraph_1e4.txt,2\n", "1000=1 10000=2"},
+                  {"file,time\ng500.txt,1\ng2k.txt,2\n", "500=1 2000=2"},
+                  {"n,time\n1k,<0.01\n1.5M,DNF\n", "1000=0.01 1500000=timeout"}});
+  check_refusals({{"file,time\nmesh_0.5.msh,1\nmesh_0.25.msh,2\n", "if 'file' does not hold"},
+                  {"n,time\n1,<100\n", "may or may not"}});
+}
+
 }  // namespace howbig::test

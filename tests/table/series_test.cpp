@@ -119,4 +119,10 @@ TEST_CASE("--column and --where are refused where they cannot apply", "[table]")
   }
 }
 
+TEST_CASE("a cold first run is a repeat", "[table]") {
+  check_readings(
+      {{"n,run,time\n1,1,10\n1,2,1\n1,3,1\n2,1,14\n2,2,4\n2,3,4\n4,1,36\n4,2,16\n4,3,16\n",
+        "1=10 1=1 1=1 2=14 2=4 2=4 4=36 4=16 4=16"}});
+}
+
 }  // namespace howbig::test
