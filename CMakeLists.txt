@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(howbig VERSION 1.0.0 LANGUAGES CXX
+project(howbig VERSION 1.1.0 LANGUAGES CXX
   DESCRIPTION "Find the largest size at which a program fits a time or memory budget")
 
 option(HOWBIG_TOOL "Build the executable, not only the libraries" ${PROJECT_IS_TOP_LEVEL})

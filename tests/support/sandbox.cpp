@@ -67,7 +67,8 @@ Reply Sandbox::run(const std::string& line) const {
 Probe Sandbox::probe(const std::string& options, const std::string& command) {
   const std::string name = fmt::format("p{}", ++probes_);
   run(fmt::format("howbig run --max 1 --env N={{n}} --out {} {} -- {}", name, options, command));
-  return record(name).probes.at(0);
+  const std::vector<Probe> probes = record(name).probes;
+  return probes.at(probes.at(0).rule == "changed" ? 1 : 0);  // A file that it rewrites costs a run.
 }
 
 std::vector<pid_t> Sandbox::survivors() const {
