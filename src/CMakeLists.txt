@@ -15,13 +15,13 @@ find_library(CSV_LIBRARY csv REQUIRED)
 find_file(DYGRAPHS_SCRIPT dygraph.min.js REQUIRED
   PATHS /usr/share/javascript/dygraphs DOC "The dygraphs 2 library, which the HTML report embeds")
 
-set(assets report/page.css report/page.js ${DYGRAPHS_SCRIPT})
+set(assets web/page.css web/page.js ${DYGRAPHS_SCRIPT})
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${assets})
-file(READ report/page.css PAGE_STYLE)
-file(READ report/page.js PAGE_SCRIPT)
+file(READ web/page.css PAGE_STYLE)
+file(READ web/page.js PAGE_SCRIPT)
 file(READ ${DYGRAPHS_SCRIPT} CHART_LIBRARY)
 string(REGEX REPLACE "//# sourceMappingURL=[^\n]*" "" CHART_LIBRARY "${CHART_LIBRARY}")
-configure_file(report/page_assets.hpp.in generated/report/page_assets.hpp @ONLY)
+configure_file(web/assets.hpp.in generated/web/assets.hpp @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "cli/main.cpp$")

@@ -23,7 +23,7 @@ target_compile_definitions(howbig_tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_
 target_link_libraries(howbig_tests PRIVATE howbig_core Catch2::Catch2WithMain)
 add_dependencies(howbig_tests howbig misbehave tiny_kernel suspending_clock stand_in_nvml)
 
-foreach(area search order probe journal driver environment table study report cli kernel fuzz)
+foreach(area search order probe record app environment table study report cli kernel fuzz)
   add_test(NAME ${area} COMMAND howbig_tests "[${area}]")
   set_tests_properties(${area} PROPERTIES TIMEOUT 1200)
 endforeach()

@@ -9,6 +9,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/error.hpp"
+#include "base/names.hpp"
 #include "base/text.hpp"
 
 template <>
@@ -24,6 +26,18 @@ struct nlohmann::adl_serializer<howbig::Scalar> {
     } else {
       value = json.get<std::string>();
     }
+  }
+};
+
+template <howbig::Named Enum>
+struct nlohmann::adl_serializer<Enum> {
+  static void to_json(ordered_json& json, Enum value) { json = howbig::name_of(value); }
+  static void from_json(const ordered_json& json, Enum& value) {
+    const auto known = howbig::named<Enum>(json.get<std::string>());
+    if (!known)
+      howbig::refuse("'{}' is no word that howbig knows; restore the file",
+                     json.get<std::string>());
+    value = *known;
   }
 };
 

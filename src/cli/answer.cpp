@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "cli/progress.hpp"
-#include "journal/codec.hpp"
 #include "order/units.hpp"
+#include "record/codec.hpp"
 
 namespace howbig {
 namespace {
@@ -63,7 +63,7 @@ std::string summary_text(const Record& record, const Result& result, Stream stre
     Strings usage = format_usage(*probe, record.header.budget);
     std::erase(usage, "");
     rows.push_back({label, fmt::format("n={}", *n),
-                    (passed ? "" : outcome_name(probe->outcome) + (usage.empty() ? "" : " at ")) +
+                    (passed ? "" : name_of(probe->outcome) + (usage.empty() ? "" : " at ")) +
                         join(usage, ", ")});
   };
   add_probe("fits", result.largest, true);

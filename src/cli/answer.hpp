@@ -3,7 +3,7 @@
 
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
-#include "journal/record.hpp"
+#include "record/record.hpp"
 
 namespace howbig {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "cli/terminal.hpp"
-#include "journal/codec.hpp"
 #include "order/problem.hpp"
 #include "order/units.hpp"
+#include "record/codec.hpp"
 
 namespace howbig {
 namespace {

@@ -1,7 +1,7 @@
 #include "cli/command.hpp"
 #include "cli/terminal.hpp"
 #include "environment/survey.hpp"
-#include "journal/codec.hpp"
+#include "record/codec.hpp"
 
 namespace howbig {
 namespace {

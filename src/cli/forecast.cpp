@@ -1,8 +1,8 @@
 #include "cli/answer.hpp"
 #include "cli/searching.hpp"
 #include "cli/tables.hpp"
-#include "journal/codec.hpp"
-#include "journal/summary.hpp"
+#include "record/codec.hpp"
+#include "report/summary.hpp"
 
 namespace howbig {
 namespace {

@@ -1,8 +1,8 @@
+#include "app/worker.hpp"
 #include "base/error.hpp"
 #include "cli/progress.hpp"
 #include "cli/study_view.hpp"
 #include "cli/studying.hpp"
-#include "study/worker.hpp"
 
 namespace howbig {
 namespace {

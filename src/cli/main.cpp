@@ -1,8 +1,8 @@
+#include "app/session.hpp"
 #include "base/error.hpp"
 #include "base/signals.hpp"
 #include "cli/help.hpp"
 #include "cli/terminal.hpp"
-#include "driver/session.hpp"
 #include "probe/supervisor.hpp"
 
 namespace howbig {

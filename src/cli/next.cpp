@@ -1,7 +1,7 @@
 #include "cli/answer.hpp"
 #include "cli/searching.hpp"
 #include "cli/tables.hpp"
-#include "journal/summary.hpp"
+#include "report/summary.hpp"
 
 namespace howbig {
 namespace {

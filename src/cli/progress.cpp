@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "cli/terminal.hpp"
-#include "journal/summary.hpp"
 #include "order/secrets.hpp"
 #include "order/units.hpp"
+#include "report/summary.hpp"
 
 namespace howbig {
 namespace {
@@ -107,7 +107,7 @@ void ProgressDisplay::finished(const Record& record) {
                         ? Tone::good
                         : (is_overrun(probe.outcome) ? Tone::notice : Tone::bad);
   say(fmt::format("{}{:>3}  n={:<11} {} {:>9} {:>9}{}\n", label_of(record), probe.index, probe.n,
-                  paint(tone, fmt::format("{:7}", outcome_name(probe.outcome))), usage[0], usage[1],
+                  paint(tone, fmt::format("{:7}", name_of(probe.outcome))), usage[0], usage[1],
                   remarks.empty() ? "" : "  " + paint(Tone::faint, printable(remark))));
 }
 

@@ -1,7 +1,7 @@
 // Shows a search as it goes: a line for each probe and, on a terminal, a live one below them.
 #pragma once
 
-#include "driver/session.hpp"
+#include "app/session.hpp"
 
 namespace howbig {
 

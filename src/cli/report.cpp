@@ -4,11 +4,11 @@
 #include "cli/searching.hpp"
 #include "cli/tables.hpp"
 #include "cli/terminal.hpp"
-#include "journal/summary.hpp"
 #include "report/data.hpp"
 #include "report/gnuplot.hpp"
 #include "report/markup.hpp"
 #include "report/page.hpp"
+#include "report/summary.hpp"
 
 namespace howbig {
 namespace {

@@ -4,7 +4,7 @@
 #include "cli/comparing.hpp"
 #include "cli/searching.hpp"
 #include "cli/studying.hpp"
-#include "journal/whereabouts.hpp"
+#include "environment/whereabouts.hpp"
 #include "order/secrets.hpp"
 #include "study/jobs.hpp"
 

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
+#include "app/search_loop.hpp"
 #include "base/json.hpp"
 #include "base/signals.hpp"
 #include "cli/answer.hpp"
 #include "cli/progress.hpp"
-#include "driver/search_loop.hpp"
-#include "journal/codec.hpp"
 #include "order/secrets.hpp"
 #include "order/units.hpp"
+#include "record/codec.hpp"
 
 namespace howbig {
 namespace {

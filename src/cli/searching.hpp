@@ -1,8 +1,8 @@
 // What the commands that start or continue one search have in common.
 #pragma once
 
+#include "app/opening.hpp"
 #include "cli/command.hpp"
-#include "driver/opening.hpp"
 
 namespace howbig {
 

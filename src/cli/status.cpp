@@ -3,11 +3,11 @@
 #include "base/error.hpp"
 #include "cli/answer.hpp"
 #include "cli/study_view.hpp"
-#include "journal/codec.hpp"
-#include "journal/summary.hpp"
 #include "order/problem.hpp"
 #include "order/secrets.hpp"
 #include "order/units.hpp"
+#include "record/codec.hpp"
+#include "report/summary.hpp"
 
 namespace howbig {
 namespace {

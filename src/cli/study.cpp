@@ -1,7 +1,7 @@
+#include "app/opening.hpp"
 #include "base/json.hpp"
 #include "cli/studying.hpp"
 #include "cli/terminal.hpp"
-#include "driver/opening.hpp"
 #include "order/units.hpp"
 #include "study/jobs.hpp"
 #include "study/study_file.hpp"

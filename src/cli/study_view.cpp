@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "cli/progress.hpp"
-#include "journal/codec.hpp"
-#include "journal/summary.hpp"
 #include "order/units.hpp"
+#include "record/codec.hpp"
+#include "report/summary.hpp"
 
 namespace howbig {
 namespace {

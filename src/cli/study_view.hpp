@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/terminal.hpp"
-#include "journal/collection.hpp"
+#include "study/collection.hpp"
 
 namespace howbig {
 

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "app/session.hpp"
 #include "base/clock.hpp"
 #include "base/signals.hpp"
 #include "cli/study_view.hpp"
-#include "driver/session.hpp"
-#include "journal/codec.hpp"
 #include "order/problem.hpp"
 #include "order/units.hpp"
+#include "record/codec.hpp"
 #include "study/local_queue.hpp"
 #include "study/slurm.hpp"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "journal/collection.hpp"
+#include "study/collection.hpp"
 
 namespace howbig {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.hpp"
-#include "journal/record.hpp"
+#include "record/record.hpp"
 #include "table/table.hpp"
 
 namespace howbig {

@@ -176,10 +176,6 @@ std::string format_cpu_list(const std::vector<int>& cpus) {
   return join(ranges, ",");
 }
 
-bool is_bytes(std::string_view resource) {
-  return resource == "memory" || resource == "gpu_memory" || resource == "machine_memory";
-}
-
 std::string format_amount(std::string_view resource, double amount) {
   if (resource == "time" || resource == "cpu" || resource.ends_with("seconds")) {
     return format_duration(amount);

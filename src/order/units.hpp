@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "howbig/search.hpp"
+#include "record/resources.hpp"
 
 namespace howbig {
 
@@ -27,7 +27,6 @@ std::optional<double> bytes_in_unit(std::string_view unit);
 std::string format_duration(double seconds);
 std::string format_bytes(double bytes);
 std::string format_cpu_list(const std::vector<int>& cpus);
-bool is_bytes(std::string_view resource);
 /// In the unit that suits the resource.
 std::string format_amount(std::string_view resource, double amount);
 /// "time 5 s, memory 1 GiB"

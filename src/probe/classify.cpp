@@ -11,7 +11,7 @@ namespace {
 
 struct Ruling {
   Outcome outcome;
-  std::string rule;
+  std::optional<Rule> rule;
   std::string line{};
   std::string limited_by{};
 };
@@ -20,7 +20,7 @@ using MaybeRuling = std::optional<Ruling>;
 
 void apply(Probe& probe, Ruling ruling) {
   probe.outcome = ruling.outcome;
-  probe.rule = std::move(ruling.rule);
+  probe.rule = ruling.rule;
   probe.line = std::move(ruling.line);
   probe.limited_by = std::move(ruling.limited_by);
 }
@@ -37,11 +37,11 @@ MaybeRuling by_supervisor(const Measurement& measurement) {
       {"cancelled", "howbig or its supervisor was told to stop"}};
   const std::string& cause = measurement.stopped_by;
   if (cause.empty()) return {};
-  if (cause == "launch") return Ruling{Outcome::failed, cause, measurement.error};
+  if (cause == "launch") return Ruling{Outcome::failed, Rule::launch, measurement.error};
   if (const auto found = kInterruptions.find(cause); found != kInterruptions.end()) {
-    return Ruling{Outcome::interrupted, cause == "idle" ? "backstop" : cause, found->second};
+    return Ruling{Outcome::interrupted, named<Rule>(cause).value_or(Rule::backstop), found->second};
   }
-  return Ruling{overrun_of(cause), "limit", "", cause};
+  return Ruling{overrun_of(cause), Rule::limit, "", cause};
 }
 
 // As a shell gives it, so that a wrapper script changes nothing.
@@ -54,7 +54,7 @@ bool ended_with(const std::set<int>& statuses, const Measurement& measurement) {
 MaybeRuling by_outside_signal(const Measurement& measurement) {
   for (const int signal : {SIGKILL, SIGTERM, SIGINT, SIGHUP}) {
     if (ended_with({128 + signal}, measurement)) {
-      return Ruling{Outcome::interrupted, "signal",
+      return Ruling{Outcome::interrupted, Rule::signal,
                     "it was ended from outside by " + signal_name(signal)};
     }
   }
@@ -65,16 +65,16 @@ MaybeRuling by_user(const Criteria& criteria, const Measurement& measurement,
                     const Findings& findings) {
   for (const Pattern& pattern : criteria.fail) {
     if (const auto hit = findings.patterns.find(&pattern); hit != findings.patterns.end()) {
-      return Ruling{Outcome::failed, "fail-pattern", hit->second};
+      return Ruling{Outcome::failed, Rule::fail_pattern, hit->second};
     }
   }
   for (const Pattern& pattern : criteria.over) {
     if (const auto hit = findings.patterns.find(&pattern); hit != findings.patterns.end()) {
-      return Ruling{Outcome::over, "over-pattern", hit->second, "program_limit"};
+      return Ruling{Outcome::over, Rule::over_pattern, hit->second, "program_limit"};
     }
   }
   if (ended_with(criteria.over_exit, measurement)) {
-    return Ruling{Outcome::over, "over-exit", "", "program_limit"};
+    return Ruling{Outcome::over, Rule::over_exit, "", "program_limit"};
   }
   return {};
 }
@@ -85,7 +85,8 @@ MaybeRuling by_sign(const Findings& findings, Sign sign, Outcome outcome) {
     const auto found = findings.signatures.find({sign, on_gpu});
     if (found == findings.signatures.end()) continue;
     const char* memory = on_gpu ? "gpu_memory" : "program_limit";
-    return Ruling{outcome, "signature", found->second, outcome == Outcome::memout ? memory : ""};
+    return Ruling{outcome, Rule::signature, found->second,
+                  outcome == Outcome::memout ? memory : ""};
   }
   return {};
 }
@@ -117,7 +118,7 @@ std::optional<TwoReadings> readings_of(const Probe& probe, const std::string& me
 MaybeRuling by_absence(const Order& order, const Probe& probe, const Findings& findings) {
   for (const Pattern& pattern : order.criteria.expect) {
     if (!findings.patterns.contains(&pattern)) {
-      return Ruling{Outcome::failed, "expect", "no line matches " + pattern.expression()};
+      return Ruling{Outcome::failed, Rule::expect, "no line matches " + pattern.expression()};
     }
   }
   const Amounts used = probe.used();
@@ -126,13 +127,13 @@ MaybeRuling by_absence(const Order& order, const Probe& probe, const Findings& f
     if (const auto readings = readings_of(probe, name)) {
       if ((readings->as_decimal > limit) == (readings->as_grouped > limit)) continue;
       return Ruling{
-          Outcome::failed, "metric",
+          Outcome::failed, Rule::metric,
           fmt::format("{}={} may mean {} or {}, and only one is within the limit; print it "
                       "without a comma, as under --env LC_ALL=C",
                       name, to_text(probe.metrics.at(name)), readings->as_decimal,
                       readings->as_grouped)};
     }
-    return Ruling{Outcome::failed, "metric",
+    return Ruling{Outcome::failed, Rule::metric,
                   fmt::format("it reported no number for {0}; print 'howbig: {0}=VALUE', or give "
                               "--metric '{0}=REGEX'",
                               name)};
@@ -143,13 +144,13 @@ MaybeRuling by_absence(const Order& order, const Probe& probe, const Findings& f
 MaybeRuling by_metric(const Order& order, const Probe& probe) {
   for (const auto& [name, used] : probe.used()) {
     if (probe.metrics.contains(name) && used > order.limit(name).value_or(HUGE_VAL)) {
-      return Ruling{overrun_of(name), "limit", "", name};
+      return Ruling{overrun_of(name), Rule::limit, "", name};
     }
   }
   for (const std::string& name : order.criteria.limited_metrics) {
     const auto readings = readings_of(probe, name);
     if (readings && readings->as_decimal > order.limit(name).value_or(HUGE_VAL)) {
-      return Ruling{Outcome::over, "limit", "", name};
+      return Ruling{Outcome::over, Rule::limit, "", name};
     }
   }
   return {};
@@ -168,11 +169,12 @@ void classify(Probe& probe, const Order& order, const Measurement& measurement,
   if (!ruling && !succeeded) ruling = by_outside_signal(measurement);
   if (!ruling && !succeeded) ruling = by_memory_error(findings);
   if (!ruling) ruling = no_answer;
-  if (!ruling && !succeeded) ruling = Ruling{Outcome::failed, "exit"};
+  if (!ruling && !succeeded) ruling = Ruling{Outcome::failed, Rule::exit};
   if (!ruling) ruling = by_absence(order, probe, findings);
-  probe.completed = !ruling || (succeeded && ruling->rule == "limit" && !last_words && !no_answer);
+  probe.completed =
+      !ruling || (succeeded && ruling->rule == Rule::limit && !last_words && !no_answer);
   if (!ruling) ruling = by_metric(order, probe);
-  apply(probe, ruling.value_or(Ruling{Outcome::ok, ""}));
+  apply(probe, ruling.value_or(Ruling{Outcome::ok, {}}));
 }
 
 bool classify_preparation(Probe& probe, const Measurement& measurement) {
@@ -182,7 +184,7 @@ bool classify_preparation(Probe& probe, const Measurement& measurement) {
   if (!ruling || ruling->outcome != Outcome::interrupted) {
     const bool starved = ruling && ruling->limited_by == "machine_memory";
     ruling =
-        Ruling{Outcome::failed, "prepare",
+        Ruling{Outcome::failed, Rule::prepare,
                starved ? "--prepare ran out of memory" : "--prepare failed " + measurement.error};
     ruling->line = trim(ruling->line);
   }

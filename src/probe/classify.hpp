@@ -3,8 +3,8 @@
 
 #include "order/order.hpp"
 #include "probe/output.hpp"
-#include "probe/probe.hpp"
-#include "probe/watch.hpp"
+#include "record/probe.hpp"
+#include "supervisor/watch.hpp"
 
 namespace howbig {
 

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "order/named_files.hpp"
-#include "probe/probe.hpp"
+#include "record/probe.hpp"
 
 namespace howbig {
 

@@ -8,9 +8,9 @@
 
 #include "base/sha256.hpp"
 #include "order/order.hpp"
-#include "probe/probe.hpp"
 #include "probe/signatures.hpp"
 #include "probe/transcript.hpp"
+#include "record/probe.hpp"
 
 namespace howbig {
 

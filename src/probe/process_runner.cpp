@@ -16,6 +16,7 @@
 #include "probe/output.hpp"
 #include "probe/preflight.hpp"
 #include "probe/remains.hpp"
+#include "record/record.hpp"
 
 namespace howbig {
 namespace {
@@ -87,7 +88,11 @@ class ProcessRunner final : public Runner {
 
   std::optional<int> stop_request() override { return launcher_->signals.stop(); }
 
-  Probe run(const Assignment& assignment, const Listener& listener) override {
+  void start(const Assignment& assignment) override { assignment_ = assignment; }
+  void cancel(int /*index*/) override {}
+
+  Probe wait_any(const Listener& listener) override {
+    const Assignment& assignment = assignment_;
     if (disk_nearly_full(folder_)) {
       refuse("the disk that holds {} is nearly full; make room, then resume", folder_.string());
     }
@@ -107,20 +112,13 @@ class ProcessRunner final : public Runner {
 
     if (std::getenv("SLURM_JOB_ID") != nullptr) wait_for({}, kSlurmGrace);
     if (const auto signal = stop_request()) {
-      interrupt(probe, "cancelled", "howbig received " + signal_name(*signal));
+      probe.interrupt(Rule::cancelled, "howbig received " + signal_name(*signal));
     }
     probe.line = redact(probe.line);
     return probe;
   }
 
  private:
-  static void interrupt(Probe& probe, std::string rule, std::string why) {
-    probe.outcome = Outcome::interrupted;
-    probe.limited_by.clear();
-    probe.rule = std::move(rule);
-    probe.line = std::move(why);
-  }
-
   // The probe's own folder does not exist yet, and --env may name another.
   static fs::path temporary_disk(const Task& task) {
     const fs::path chosen = task.launch.environment.at("TMPDIR");
@@ -152,19 +150,20 @@ class ProcessRunner final : public Runner {
 
   Measurement supervise(const Task& task, const Descriptor& input, Output& output, bool preparing,
                         const Listener& listener) {
-    return launcher_->supervisor.run(task, input.get(),
-                                     {std::bind_front(&Output::add, &output, Output::kStdout),
-                                      std::bind_front(&Output::add, &output, Output::kStderr)},
-                                     launcher_->signals, [&](const Measurement& so_far) {
-                                       listener({preparing, so_far.seconds, so_far.bytes});
-                                     });
+    return launcher_->supervisor.run(
+        task, input.get(),
+        {std::bind_front(&Output::add, &output, Output::kStdout),
+         std::bind_front(&Output::add, &output, Output::kStderr)},
+        launcher_->signals, [&](const Measurement& so_far) {
+          listener({assignment_.index, preparing, so_far.seconds, so_far.bytes});
+        });
   }
 
   void excuse_full_disk(Probe& probe, const Measurement& measured, const Output& output) const {
     if (probe.outcome == Outcome::failed &&
         disks_.explains_failure(measured.error + output.excerpt(Output::kStdout) +
                                 output.excerpt(Output::kStderr))) {
-      interrupt(probe, "disk", "it failed, and a disk that it uses was full");
+      probe.interrupt(Rule::disk, "it failed, and a disk that it uses was full");
     }
   }
 
@@ -247,6 +246,7 @@ class ProcessRunner final : public Runner {
     }
   }
 
+  Assignment assignment_;
   Order order_;
   Placement placement_;
   fs::path folder_;

@@ -4,9 +4,9 @@
 #include <memory>
 
 #include "order/order.hpp"
-#include "probe/cgroup.hpp"
 #include "probe/runner.hpp"
 #include "probe/supervisor.hpp"
+#include "supervisor/cgroup.hpp"
 
 namespace howbig {
 

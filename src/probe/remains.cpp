@@ -11,7 +11,7 @@
 #include "base/error.hpp"
 #include "base/folders.hpp"
 #include "base/spawn.hpp"
-#include "probe/process_tree.hpp"
+#include "supervisor/process_tree.hpp"
 
 namespace howbig {
 namespace {

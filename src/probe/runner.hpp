@@ -4,8 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "base/files.hpp"
-#include "probe/probe.hpp"
+#include "record/probe.hpp"
 
 namespace howbig {
 
@@ -16,24 +15,26 @@ struct Assignment {
 };
 
 struct Progress {
+  int index = 0;
   bool preparing = false;
   double seconds = 0;
   double bytes = 0;
 };
 
+/// Runs the probes of one order, any number at once.
 class Runner {
  public:
   using Listener = std::function<void(const Progress&)>;
 
   virtual ~Runner() = default;
-  virtual Probe run(const Assignment& assignment, const Listener& listener) = 0;
-  /// The signal with which howbig was asked to stop, if any.
+  /// Throws UserError if no probe can start.
+  virtual void start(const Assignment& assignment) = 0;
+  /// The next of the started probes to end. There must be one.
+  virtual Probe wait_any(const Listener& listener) = 0;
+  /// That probe ends soon, and comes from wait_any() as interrupted.
+  virtual void cancel(int index) = 0;
+  /// The signal with which howbig was asked to stop, if any. It cancels every probe.
   virtual std::optional<int> stop_request() = 0;
 };
-
-/// Where the head and tail of a probe's "stdout" or "stderr" are kept in a record's folder.
-inline fs::path output_path(const fs::path& folder, int index, std::string_view stream) {
-  return folder / "output" / (std::to_string(index) + "." + std::string(stream));
-}
 
 }  // namespace howbig

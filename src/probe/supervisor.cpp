@@ -13,9 +13,9 @@
 #include "base/clock.hpp"
 #include "base/error.hpp"
 #include "base/folders.hpp"
-#include "probe/channel.hpp"
-#include "probe/pauses.hpp"
-#include "probe/process_tree.hpp"
+#include "supervisor/channel.hpp"
+#include "supervisor/pauses.hpp"
+#include "supervisor/process_tree.hpp"
 
 namespace howbig {
 

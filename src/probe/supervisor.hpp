@@ -9,7 +9,7 @@
 #include <memory>
 #include <string_view>
 
-#include "probe/watch.hpp"
+#include "supervisor/watch.hpp"
 
 namespace howbig {
 

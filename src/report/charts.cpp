@@ -136,7 +136,7 @@ void add_other_overruns(std::map<std::string, Chart>& charts, const Strings& res
   for (std::size_t i = 0; i < group.size(); ++i) {
     for (const auto& [n, instance] : group[i]->measured) {
       if (instance.fit != Fit::over || overran_a_known_limit(*group[i], instance)) continue;
-      const bool memout = instance.status == outcome_name(Outcome::memout);
+      const bool memout = instance.status == name_of(Outcome::memout);
       const bool of_host = memout && instance.limited_by != resource::kGpuMemory;
       const std::string home = of_host && shown(resource::kMemory) ? resource::kMemory : first;
       if (charts.at(home).log_x && n == 0) continue;

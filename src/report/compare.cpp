@@ -4,10 +4,10 @@
 #include <set>
 
 #include "base/error.hpp"
-#include "journal/checksums.hpp"
-#include "journal/summary.hpp"
 #include "order/units.hpp"
+#include "record/checksums.hpp"
 #include "report/figures.hpp"
+#include "report/summary.hpp"
 
 namespace howbig {
 namespace {

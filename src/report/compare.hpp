@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "journal/collection.hpp"
+#include "study/collection.hpp"
 
 namespace howbig {
 

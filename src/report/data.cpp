@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "journal/codec.hpp"
+#include "record/codec.hpp"
 
 namespace howbig {
 

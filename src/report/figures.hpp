@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "journal/collection.hpp"
 #include "report/instance.hpp"
+#include "study/collection.hpp"
 
 namespace howbig {
 

@@ -52,7 +52,7 @@ Instance sum_up(const Runs& runs, Fit fit, int votes) {
   for (const Probe* probe : runs) {
     instance.passes += probe->outcome == Outcome::ok ? 1 : 0;
     if (fit != Fit::over || !is_overrun(probe->outcome)) continue;
-    instance.status = outcome_name(probe->outcome);
+    instance.status = name_of(probe->outcome);
     instance.limited_by = probe->limited_by;
   }
   if (fit == Fit::fits) {

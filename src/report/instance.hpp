@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "journal/record.hpp"
+#include "record/record.hpp"
 
 namespace howbig {
 

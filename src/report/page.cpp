@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "journal/codec.hpp"
 #include "order/units.hpp"
+#include "record/codec.hpp"
 #include "report/charts.hpp"
 #include "report/markup.hpp"
-#include "report/page_assets.hpp"
+#include "web/assets.hpp"
 
 namespace howbig {
 

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "journal/instances.hpp"
-#include "journal/summary.hpp"
 #include "report/mixtures.hpp"
+#include "report/summary.hpp"
+#include "study/instances.hpp"
 
 namespace howbig {
 namespace {

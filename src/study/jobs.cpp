@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "app/opening.hpp"
 #include "base/machine.hpp"
-#include "driver/opening.hpp"
-#include "driver/turns.hpp"
 #include "order/secrets.hpp"
+#include "study/turns.hpp"
 
 namespace howbig {
 namespace {

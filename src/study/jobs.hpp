@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "journal/instances.hpp"
-#include "journal/journal.hpp"
+#include "record/journal.hpp"
+#include "study/instances.hpp"
 
 namespace howbig {
 

@@ -7,12 +7,12 @@
 #include <array>
 #include <numeric>
 
+#include "app/session.hpp"
 #include "base/clock.hpp"
 #include "base/error.hpp"
 #include "base/machine.hpp"
 #include "base/signals.hpp"
 #include "base/spawn.hpp"
-#include "driver/session.hpp"
 #include "order/units.hpp"
 
 namespace howbig {

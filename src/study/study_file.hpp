@@ -1,7 +1,7 @@
 // Reads a study file into the cells that it asks for.
 #pragma once
 
-#include "journal/study_plan.hpp"
+#include "record/study_plan.hpp"
 
 namespace howbig {
 

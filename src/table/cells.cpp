@@ -43,7 +43,7 @@ std::optional<Outcome> outcome_in(std::string_view cell) {
   for (const auto& [outcome, words] : kSpellings) {
     if (std::ranges::count(words, word) > 0) return outcome;
   }
-  return outcome_named(word);
+  return named<Outcome>(word);
 }
 
 bool is_blank(std::string_view cell) {

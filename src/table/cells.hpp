@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "probe/probe.hpp"
+#include "record/probe.hpp"
 
 namespace howbig {
 

@@ -1,7 +1,7 @@
 // The columns that say how a run ended. Every one of them counts.
 #pragma once
 
-#include "probe/probe.hpp"
+#include "record/probe.hpp"
 #include "table/query.hpp"
 #include "table/sheet.hpp"
 

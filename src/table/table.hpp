@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/files.hpp"
-#include "probe/probe.hpp"
+#include "record/probe.hpp"
 #include "table/query.hpp"
 
 namespace howbig {

@@ -4,10 +4,10 @@
 #include <random>
 
 #include "base/error.hpp"
-#include "journal/summary.hpp"
 #include "order/units.hpp"
 #include "probe/output.hpp"
 #include "report/data.hpp"
+#include "report/summary.hpp"
 #include "study/study_file.hpp"
 #include "support/example_study.hpp"
 #include "table/table.hpp"
@@ -88,7 +88,7 @@ TEST_CASE("fuzzed output", "[fuzz]") {
 }
 
 TEST_CASE("fuzzed journals", "[fuzz]") {
-  const std::string whole = read_file(SOURCE_FOLDER "/tests/journal/format-1.jsonl").value();
+  const std::string whole = read_file(SOURCE_FOLDER "/tests/record/format-1.jsonl").value();
   fuzz({whole, whole.substr(0, whole.rfind(R"({"type":"result")"))}, [](const std::string& text) {
     parse_record(text, Depth::ends);
     if (const auto record = parse_record(text)) {

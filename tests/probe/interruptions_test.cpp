@@ -50,7 +50,7 @@ TEST_CASE("a run that was paused is run again", "[probe]") {
   run.signal(who, SIGCONT);
   box.write("go", "");
   CHECK(Sandbox::finish(run.howbig) == 0);
-  CHECK(box.record().probes.at(0).rule == "paused");
+  CHECK(box.record().probes.at(0).rule == Rule::paused);
   CHECK(box.record().probes.back().outcome == Outcome::ok);
 }
 
@@ -65,7 +65,7 @@ TEST_CASE("a pause of howbig alone matters only if the target's output had to wa
   wait_for({}, 1);
   run.signal("howbig", SIGCONT);
   CHECK(Sandbox::finish(run.howbig) == 0);
-  CHECK(box.record().probes.at(0).rule == (talkative ? "paused" : ""));
+  CHECK(box.record().probes.at(0).rule == (talkative ? std::optional(Rule::paused) : std::nullopt));
 }
 
 TEST_CASE("a pause before the target starts spoils nothing", "[probe]") {
@@ -87,7 +87,7 @@ TEST_CASE("a run that says that the disk is full has not failed", "[probe]") {
   box.script("write", "test -e room || LC_ALL=C cat $0 > /dev/full");
   const std::string arguments = GENERATE("--prepare ./write -- true {n}", "-- ./write {n}");
   CHECK(box.run("howbig run --time 30s --max 1 --out r " + arguments).status == 4);
-  CHECK(box.record().probes.at(0).rule == "disk");
+  CHECK(box.record().probes.at(0).rule == Rule::disk);
   CHECK(box.run("touch room; howbig resume r").out == "1\n");
 }
 

@@ -20,7 +20,7 @@ Probe judged(const std::string& text, int status, Settings settings = {{{"time",
 
 std::string verdict(const std::string& text, int status) {
   const Probe probe = judged(text, status);
-  return probe.outcome == Outcome::memout ? probe.limited_by : outcome_name(probe.outcome);
+  return probe.outcome == Outcome::memout ? probe.limited_by : name_of(probe.outcome);
 }
 
 }  // namespace
@@ -263,11 +263,12 @@ TEST_CASE("a signal is the status 128 + its number, and has a name", "[probe]") 
   Sandbox box;
   for (const std::string status : {"134", "SIGABRT", "3,abrt"}) {
     CHECK(box.probe("--time 30s --over-exit " + status, "sh -c 'kill -ABRT $$'").rule ==
-          "over-exit");
-    CHECK(box.probe("--time 30s --over-exit " + status, "sh -c 'exit 134'").rule == "over-exit");
+          Rule::over_exit);
+    CHECK(box.probe("--time 30s --over-exit " + status, "sh -c 'exit 134'").rule ==
+          Rule::over_exit);
   }
-  CHECK(box.probe("--time 30s --over-exit 137", "sh -c 'kill -KILL $$'").rule == "over-exit");
-  CHECK(box.probe("--time 30s --over-exit 6", "sh -c 'kill -ABRT $$'").rule == "exit");
+  CHECK(box.probe("--time 30s --over-exit 137", "sh -c 'kill -KILL $$'").rule == Rule::over_exit);
+  CHECK(box.probe("--time 30s --over-exit 6", "sh -c 'kill -ABRT $$'").rule == Rule::exit);
   CHECK(box.probe("--time 30s --ok-exit SIGPIPE", "sh -c 'kill -PIPE $$'").outcome == Outcome::ok);
   CHECK(box.probe("--time 0.1s --ok-exit KILL,TERM", "sleep 9").outcome == Outcome::timeout);
   CHECK_THAT(box.run("howbig run --time 1s --over-exit SIGNONE -- echo {n}").err,
@@ -277,11 +278,11 @@ TEST_CASE("a signal is the status 128 + its number, and has a name", "[probe]") 
 TEST_CASE("the user's rules come before the built-in ones", "[probe]") {
   Sandbox box;
   CHECK(box.probe("--time 30s --fail-pattern '^pan'", "echo pan: out of memory").rule ==
-        "fail-pattern");
+        Rule::fail_pattern);
   CHECK(box.probe("--time 30s --over-pattern 'INDET.*E$'", "echo INDETERMINATE").outcome ==
         Outcome::over);
   CHECK(box.probe("--time 30s --over-exit 137", "sh -c 'exit 137'").limited_by == "program_limit");
-  CHECK(box.probe("--time 30s --expect 'errors: 0'", "echo errors: 1").rule == "expect");
+  CHECK(box.probe("--time 30s --expect 'errors: 0'", "echo errors: 1").rule == Rule::expect);
   CHECK(box.probe("--time 30s --expect 'errors: 0'", "echo errors: 0").outcome == Outcome::ok);
   CHECK(box.probe("--time 30s --ok-exit 10,20", "true").outcome == Outcome::failed);
   CHECK(box.probe("--time 30s", "sh -c 'exit 20'").outcome == Outcome::failed);
@@ -372,7 +373,7 @@ TEST_CASE("a metric is a budget like any other", "[probe]") {
   CHECK(result["largest"] == 14);
   CHECK(result["limited_by"] == "states");
   CHECK(result["growth"]["states"]["formula"] == "3.0^n");
-  CHECK(box.probe("--limit states=5", "true").rule == "metric");
+  CHECK(box.probe("--limit states=5", "true").rule == Rule::metric);
 }
 
 TEST_CASE("checksums of output, chosen lines and files", "[probe]") {

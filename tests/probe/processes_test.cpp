@@ -171,7 +171,7 @@ TEST_CASE("--prepare is off the budget, shares the scratch folder, and must succ
   CHECK(probe.prepare_seconds >= 0.3);
   CHECK(probe.files.contains("target.file.in"));
   CHECK_FALSE(fs::exists(box / "p1/scratch"));
-  CHECK(box.probe("--time 30s --prepare 'false | cat'", "true").rule == "prepare");
+  CHECK(box.probe("--time 30s --prepare 'false | cat'", "true").rule == Rule::prepare);
   box.run(
       "howbig run --time 30s --max 1 --keep --out \"it's a \\$(dir)\" --prepare 'touch \"{dir}/a\" "
       "{dir}/b' -- true {n}");

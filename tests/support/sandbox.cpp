@@ -68,7 +68,8 @@ Probe Sandbox::probe(const std::string& options, const std::string& command) {
   const std::string name = fmt::format("p{}", ++probes_);
   run(fmt::format("howbig run --max 1 --env N={{n}} --out {} {} -- {}", name, options, command));
   const std::vector<Probe> probes = record(name).probes;
-  return probes.at(probes.at(0).rule == "changed" ? 1 : 0);  // A file that it rewrites costs a run.
+  return probes.at(probes.at(0).rule == Rule::changed ? 1
+                                                      : 0);  // A file that it rewrites costs a run.
 }
 
 std::vector<pid_t> Sandbox::survivors() const {

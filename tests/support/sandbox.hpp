@@ -7,7 +7,7 @@
 
 #include "base/json.hpp"
 #include "base/spawn.hpp"
-#include "journal/journal.hpp"
+#include "record/journal.hpp"
 #include "support/catch.hpp"
 
 namespace howbig::test {

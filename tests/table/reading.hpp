@@ -20,7 +20,7 @@ inline std::string reading(std::string_view text, const TableQuery& query = kMin
       const double amount = probe.used()[query.budget.begin()->first];
       words.push_back(probe.outcome == Outcome::ok
                           ? fmt::format("{}={:g}", probe.n, amount)
-                          : fmt::format("{}={}", probe.n, outcome_name(probe.outcome)));
+                          : fmt::format("{}={}", probe.n, name_of(probe.outcome)));
     }
     all.push_back(join(words, " "));
   }

@@ -12,7 +12,7 @@ std::string digest(std::string_view text, const Amounts& budget = kBudget) {
   Strings rows;
   const RunSeries series = parse_table(text, {budget}).at(0);
   for (const Probe& probe : series.probes) {
-    rows.push_back(fmt::format("{} {}", probe.n, outcome_name(probe.outcome)));
+    rows.push_back(fmt::format("{} {}", probe.n, name_of(probe.outcome)));
     if (probe.outcome == Outcome::ok) {
       rows.back() += fmt::format(" {:g} {}", probe.seconds.value_or(-1), probe.bytes.value_or(-1));
     }

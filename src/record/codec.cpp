@@ -1,0 +1,243 @@
+#include "record/codec.hpp"
+
+#include "base/error.hpp"
+
+namespace howbig {
+
+void to_json(Json& json, const Growth& growth) {
+  json = {{"law", growth.law_name()},
+          {"formula", growth.formula()},
+          {"start_up", growth.start_up},
+          {"scale", growth.scale},
+          {"rate", growth.rate}};
+}
+
+void from_json(const Json& json, Growth& growth) {
+  growth = {{}, json.at("start_up"), json.at("scale"), json.at("rate")};
+  for (const auto law : {Growth::Law::polynomial, Growth::Law::exponential}) {
+    if (json.at("law") == Growth{law}.law_name()) growth.law = law;
+  }
+}
+
+// JSON text cannot hold bytes that are not UTF-8, so a request with any is kept as MessagePack too.
+void to_json(Json& json, const Request& request) {
+  json = {{"command", request.command},
+          {"options", request.settings.values},
+          {"directory", request.directory}};
+  if (Json::parse(dump(json)) != json) json["exact"] = Json::to_msgpack(json);
+}
+
+void from_json(const Json& json, Request& request) {
+  const Json exact = json.contains("exact")
+                         ? Json::from_msgpack(json["exact"].get<std::vector<std::uint8_t>>())
+                         : json;
+  exact.at("command").get_to(request.command);
+  exact.at("options").get_to(request.settings.values);
+  exact.at("directory").get_to(request.directory);
+}
+
+NLOHMANN_JSON_SERIALIZE_ENUM(Fit,
+                             {{Fit::failed, "failed"}, {Fit::fits, "fits"}, {Fit::over, "over"}})
+
+void fields(auto& each, Is<Trial> auto& trial) {
+  each("n", trial.n);
+  each("fit", trial.fit);
+  each("used", trial.used);
+  each("limited_by", trial.limited_by);
+}
+
+void fields(auto& each, Is<Header> auto& header) {
+  each("kind", header.kind);
+  each("request", header.request);
+  each("budget", header.budget);
+  each("root", header.root);
+  each("folder", header.folder);
+  each("hints", header.hints);
+  each("tool", header.tool);
+  each("model", header.model);
+  each("created_at", header.created_at);
+}
+
+void fields(auto& each, Is<Fact> auto& fact) {
+  each("value", fact.value);
+  each("source", fact.source);
+  each("declared", fact.declared);
+}
+
+void fields(auto& each, Is<Snapshot> auto& snapshot) {
+  each("id", snapshot.id);
+  each("facts", snapshot.facts);
+  each("warnings", snapshot.warnings);
+}
+
+void fields(auto& each, Is<Started> auto& started) {
+  each("index", started.index);
+  each("n", started.n);
+  each("largest", started.largest);
+  each("over", started.over);
+  each("spent_seconds", started.spent_seconds);
+  each("host", started.host);
+  each("started_at", started.started_at);
+}
+
+void fields(auto& each, Is<Probe> auto& probe) {
+  each("index", probe.index);
+  each("n", probe.n);
+  each("outcome", probe.outcome);
+  each("limited_by", probe.limited_by);
+  each("rule", probe.rule);
+  each("line", probe.line);
+  each("seconds", probe.seconds);
+  each("cpu_seconds", probe.cpu_seconds);
+  each("bytes", probe.bytes);
+  each("gpu_bytes", probe.gpu_bytes);
+  each("prepare_seconds", probe.prepare_seconds);
+  each("exit_code", probe.exit_code);
+  each("signal", probe.signal);
+  each("leftovers", probe.leftovers);
+  each("completed", probe.completed);
+  each("enforcement", probe.enforcement);
+  each("gpu_accounting", probe.gpu_accounting);
+  each("reason", probe.reason);
+  each("predicted", probe.predicted);
+  each("metrics", probe.metrics);
+  each("stdout_sha256", probe.stdout_sha256);
+  each("stdout_untimed_sha256", probe.stdout_untimed_sha256);
+  each("checksums", probe.checksums);
+  each("files", probe.files);
+  each("changed_files", probe.changed_files);
+  each("started_at", probe.started_at);
+  each("environment", probe.environment);
+  each("conditions", probe.conditions);
+}
+
+void fields(auto& each, Is<Result> auto& result) {
+  each("status", result.status);
+  each("next", result.next);
+  each("largest", result.largest);
+  each("over", result.over);
+  each("failed_at", result.failed_at);
+  each("estimate", result.estimate);
+  each("low", result.low);
+  each("high", result.high);
+  each("limited_by", result.limited_by);
+  each("reason", result.reason);
+  each("probes", result.probes);
+  each("spent_seconds", result.spent_seconds);
+  each("growth", result.growth);
+  each("inferred", result.inferred);
+  each("warnings", result.warnings);
+}
+
+void fields(auto& each, Is<Cell> auto& cell) {
+  each("name", cell.name);
+  each("job", cell.job);
+  each("kind", cell.kind);
+  each("tool", cell.tool);
+  each("model", cell.model);
+  each("request", cell.request);
+  each("instances", cell.instances);
+  each("repeats", cell.repeats);
+  each("agree", cell.agree);
+  each("hints_from", cell.hints_from);
+}
+
+void fields(auto& each, Is<StudyPlan> auto& plan) {
+  each("file", plan.file);
+  each("text", plan.text);
+  each("root", plan.root);
+  each("cells", plan.cells);
+  each("slurm", plan.slurm);
+  each("jobs", plan.at_once);
+}
+
+namespace {
+
+template <class T>
+Json line(Json opening, const T& value) {
+  FieldWriter writer{opening};
+  fields(writer, value);
+  return opening;
+}
+
+bool is_whole(const Result& result) {
+  if (result.status == "found") return result.largest && result.over;
+  if (result.status == "max") return result.largest.has_value();
+  if (result.status == "estimated") return result.estimate && result.low && result.high;
+  return result.status != "failed" || result.failed_at;
+}
+
+Json first_line(const char* type) {
+  return {{"type", type}, {"format", kFormatVersion}, {"howbig", HOWBIG_VERSION}};
+}
+
+}  // namespace
+
+Json encode(const Header& header) { return line(first_line("order"), header); }
+Json encode(const Snapshot& snapshot) { return line({{"type", "environment"}}, snapshot); }
+Json encode(const Started& started) { return line({{"type", "started"}}, started); }
+Json encode(const Result& result) { return line({{"type", "result"}}, result); }
+Json encode(const StudyPlan& plan) { return line(first_line("study"), plan); }
+
+Json encode(const Setback& setback) {
+  Json json = first_line("error");
+  json["message"] = setback.message;
+  return json;
+}
+
+Json encode(const Probe& probe) {
+  Json json = line({{"type", "probe"}}, probe);
+  json.emplace("metrics", Json::object());
+  return json;
+}
+
+void decode_into(Record& record, const Json& line) {
+  const auto& type = line.at("type").get_ref<const std::string&>();
+  if (type == "order") {
+    line.get_to(record.header);
+    for (const auto& [resource, limit] : record.header.budget) {
+      if (limit <= 0) refuse("the recorded limit on {} is not above 0", resource);
+    }
+  } else if (type == "environment") {
+    line.get_to(record.environments.emplace_back());
+  } else if (type == "started") {
+    const Started started = line;
+    record.attempts = record.started && record.started->n == started.n ? record.attempts + 1 : 1;
+    record.started = started;
+    record.result.reset();
+  } else if (type == "probe") {
+    if (!line.contains("outcome") || !(line.at("n").get<Size>() >= 0)) {
+      refuse("a probe lacks its size or outcome");
+    }
+    line.get_to(record.probes.emplace_back());
+    record.attempts = 0;
+  } else if (type == "result") {
+    line.get_to(record.result.emplace());
+    if (!is_whole(*record.result)) refuse("a result lacks the sizes that its status calls for");
+    record.started.reset();
+    record.attempts = 0;
+  }
+}
+
+StudyPlan decode_study(const Json& line) {
+  StudyPlan plan = line;
+  if (plan.cells.empty()) refuse("the study has no jobs; restore the file");
+  for (const Cell& cell : plan.cells) {
+    for (const std::string& name : {cell.name, cell.job}) {
+      if (name.empty() || name.front() == '.' || contains(name, "/")) {
+        refuse("'{}' is not the name of a job's folder", name);
+      }
+    }
+    if (cell.request.command.empty()) refuse("job {} has no command; restore the file", cell.name);
+  }
+  return plan;
+}
+
+Json result_object(const Result& result, const fs::path& out) {
+  Json json = result;
+  json.emplace("warnings", Json::array());
+  if (!out.empty()) json["out"] = out.string();
+  return json;
+}
+
+}  // namespace howbig

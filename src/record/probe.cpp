@@ -1,0 +1,59 @@
+#include "record/probe.hpp"
+
+#include "base/signals.hpp"
+
+namespace howbig {
+
+bool is_overrun(Outcome outcome) {
+  return outcome != Outcome::ok && outcome != Outcome::failed && outcome != Outcome::interrupted;
+}
+
+Outcome overrun_of(std::string_view name) {
+  if (name == "time") return Outcome::timeout;
+  if (name == "cpu") return Outcome::cpuout;
+  return is_bytes(name) ? Outcome::memout : Outcome::over;
+}
+
+void Probe::interrupt(Rule why, std::string explanation) {
+  outcome = Outcome::interrupted;
+  limited_by.clear();
+  rule = why;
+  line = std::move(explanation);
+}
+
+Amounts Probe::used() const {
+  Amounts amounts;
+  for (const auto& [name, value] : metrics) {
+    const auto number = to_number(to_text(value));
+    if (number && is_metric(name)) amounts[name] = *number;
+  }
+  if (seconds) amounts["time"] = *seconds;
+  if (cpu_seconds) amounts["cpu"] = *cpu_seconds;
+  if (bytes) amounts["memory"] = static_cast<double>(*bytes);
+  if (gpu_bytes) amounts["gpu_memory"] = static_cast<double>(*gpu_bytes);
+  return amounts;
+}
+
+std::string Probe::exit_text() const {
+  if (signal) return signal_name(*signal);
+  return exit_code ? "exit " + std::to_string(*exit_code) : "";
+}
+
+std::optional<Trial> as_trial(const Probe& probe) {
+  if (probe.outcome == Outcome::interrupted) return {};
+  Fit fit = probe.outcome == Outcome::ok ? Fit::fits : Fit::failed;
+  if (is_overrun(probe.outcome)) fit = Fit::over;
+  return Trial{probe.n,         fit,
+               probe.used(),    probe.limited_by,
+               probe.completed, probe.prepare_seconds.value_or(0)};
+}
+
+std::vector<Trial> as_trials(const std::vector<Probe>& probes) {
+  std::vector<Trial> trials;
+  for (const Probe& probe : probes) {
+    if (auto trial = as_trial(probe)) trials.push_back(std::move(*trial));
+  }
+  return trials;
+}
+
+}  // namespace howbig

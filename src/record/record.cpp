@@ -1,0 +1,69 @@
+#include "record/record.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+
+#include "order/problem.hpp"
+
+namespace howbig {
+
+int Result::exit_status() const {
+  if (status == "none") return 1;
+  if (status == "failed") return 3;
+  return status == "unfinished" ? 4 : 0;
+}
+
+fs::path output_path(const fs::path& folder, int index, std::string_view stream) {
+  return folder / "output" / fmt::format("{}.{}", index, stream);
+}
+
+double Record::spent() const {
+  double seconds = 0;
+  for (const Probe& probe : probes) seconds += probe.spent();
+  return seconds;
+}
+
+const Snapshot* Record::environment(const std::string& id) const {
+  const auto found = std::find_if(environments.begin(), environments.end(),
+                                  [&](const Snapshot& snapshot) { return snapshot.id == id; });
+  return found != environments.end() ? &*found : nullptr;
+}
+
+const Snapshot* Record::baseline() const {
+  for (const Probe& probe : probes) {
+    if (probe.outcome != Outcome::interrupted) return environment(probe.environment);
+  }
+  return environments.empty() ? nullptr : &environments.front();
+}
+
+const Probe* Record::probe_at(std::optional<Size> n, bool passed) const {
+  const auto found = std::find_if(probes.rbegin(), probes.rend(), [&](const Probe& probe) {
+    return probe.n == n && probe.outcome != Outcome::interrupted &&
+           (probe.outcome == Outcome::ok) == passed;
+  });
+  return found != probes.rend() ? &*found : nullptr;
+}
+
+bool Record::wrote_to(const std::string& key) const {
+  return std::any_of(probes.begin(), probes.end(), [&](const Probe& probe) {
+    return std::count(probe.changed_files.begin(), probe.changed_files.end(), key) > 0;
+  });
+}
+
+std::optional<std::string> Record::kept_output(const Probe& probe, std::string_view stream) const {
+  constexpr std::size_t kMostKept = 1 << 17;
+  const fs::path path = output_path(folder, probe.index, stream);
+  if (folder.empty() || is_link(path.parent_path())) return {};
+  return read_all(open_regular(path, O_RDONLY).get(), kMostKept);
+}
+
+Problem Record::problem() const {
+  // Any capacity will do, since the recorded budget replaces what comes of it.
+  Problem problem = parse_problem(header.request.settings, [](std::string_view) { return 1e12; });
+  problem.budget = header.budget;
+  problem.hints = header.hints;
+  return problem;
+}
+
+}  // namespace howbig

@@ -1,0 +1,25 @@
+// Derives a result from a record's probes.
+#pragma once
+
+#include "record/record.hpp"
+
+namespace howbig {
+
+/// What every result has, whatever its status: the counts, the growth laws and the warnings.
+Result tally(const Record& record);
+
+Result summarise(const Record& record, const Decision& decision);
+
+/// The result of a forecast: the proof if the probes happen to hold one, else an estimate.
+Result summarise_forecast(const Record& record, const Problem& problem);
+
+/// The recorded result or, for a record that has none yet, how it stands: "searching".
+Result standing(const Record& record);
+
+/// For a record that nobody is writing to: the size that was in flight, if howbig died with one.
+std::optional<std::string> lost_probe_text(const Record& record);
+
+/// Why a probe failed, in a few words.
+std::string failure_text(const Probe& probe);
+
+}  // namespace howbig

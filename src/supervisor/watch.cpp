@@ -1,0 +1,348 @@
+#include "supervisor/watch.hpp"
+
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "base/clock.hpp"
+#include "base/error.hpp"
+#include "base/machine.hpp"
+#include "supervisor/cgroup.hpp"
+#include "supervisor/cpu_meter.hpp"
+#include "supervisor/gpu_meter.hpp"
+#include "supervisor/leftover_work.hpp"
+#include "supervisor/memory_meter.hpp"
+#include "supervisor/pauses.hpp"
+#include "supervisor/process_tree.hpp"
+
+namespace howbig {
+namespace {
+
+// Polls come often enough that memory taken at this rate cannot pass the limit unseen. While
+// memory is not growing they also stay this many times their own cost apart.
+constexpr double kFastestAllocation = 6e9;
+constexpr double kThrift = 200;
+constexpr double kShortestPause = 0.001;
+constexpr double kLongestPause = 0.095;  // So that waking late still keeps to 100 ms.
+constexpr double kGpuPause = 0.02;
+constexpr double kGuardPeriod = 0.25;
+// The end of work that goes idle rather than exits is timed to this share of the run, within
+// bounds.
+constexpr double kLeftoverResolution = 0.01;
+constexpr double kShortestLeftoverPause = 0.005;
+constexpr double kLongestLeftoverPause = 0.02;
+
+constexpr double kGrowthBytes = 256 << 10;
+constexpr double kBusyCpu = 0.01;
+// A paused run is ended once the job has had this long to be continued in full.
+constexpr double kTimeToContinue = 1;
+// Seeing the end this late spoils a run that may have kept to its time limit.
+constexpr double kLateAtLimit = 0.02;
+
+bool is_crash(int signal) {
+  return signal == SIGSEGV || signal == SIGABRT || signal == SIGBUS || signal == SIGFPE ||
+         signal == SIGILL;
+}
+
+double time_suspended() { return now(CLOCK_BOOTTIME) - now(); }
+
+double machine_oom_kills() {
+  return number_field(read_file("/proc/vmstat").value_or(""), "oom_kill").value_or(0);
+}
+
+class Watch {
+ public:
+  Watch(const Task& task, int control, Signals& signals, const OnProgress& on_progress)
+      : task_(task), control_(control), signals_(signals), on_progress_(on_progress) {}
+
+  Measurement run() {
+    Launch launch = task_.launch;
+    if (!task_.gpus.empty()) gpu_.emplace(task_.gpus);
+    if (!task_.delegated_cgroup.empty()) {
+      launch.cgroup = group_.emplace(task_.delegated_cgroup, limit("memory")).folder();
+    }
+    signals_.was_paused();  // Before the launch, a pause costs nothing.
+    pauses_ = Pauses();
+    start_ = now();
+    target_ = spawn(launch);
+    pauses_.launched();
+    while (wait() && poll()) {
+    }
+    end_tree();
+    judge_afterwards();
+    return result_;
+  }
+
+ private:
+  double limit(std::string_view name) const {
+    const auto found = task_.limits.find(name);
+    return found != task_.limits.end() ? found->second : HUGE_VAL;
+  }
+
+  void stop_if(bool condition, const char* reason) {
+    if (condition && result_.stopped_by.empty()) result_.stopped_by = reason;
+  }
+
+  double elapsed() const { return now() - start_; }
+  bool stopped() const { return !result_.stopped_by.empty(); }
+  bool succeeded() const { return result_.exit_code && task_.ok_exit.contains(*result_.exit_code); }
+  bool over() const { return stopped() || (ended_ && !(has_children_ && succeeded())); }
+
+  void take_status(int status) {
+    result_.exit_code = WIFEXITED(status) ? std::optional(WEXITSTATUS(status)) : std::nullopt;
+    result_.signal = WIFSIGNALED(status) ? std::optional(WTERMSIG(status)) : std::nullopt;
+  }
+
+  // A helper may well be killed by its parent, or leave with an error on finding it gone.
+  bool fails_the_run(int status, double cpu_seconds) const {
+    if (WIFSIGNALED(status)) {
+      return is_crash(WTERMSIG(status)) ||
+             (WTERMSIG(status) == SIGKILL && machine_oom_kills() > oom_kills_before_);
+    }
+    return leftover_ && leftover_->found() && cpu_seconds >= kBusyCpu && WEXITSTATUS(status) != 0 &&
+           !task_.ok_exit.contains(WEXITSTATUS(status));
+  }
+
+  void reaped(pid_t pid, int status, const rusage& usage) {
+    cpu_.reaped(pid, cpu_seconds_of(usage));
+    memory_.note_high_water(static_cast<double>(usage.ru_maxrss) * 1024);
+    if (stopped() || killing_ || (pid != target_ && !ended_)) return;
+    if (!ended_) result_.seconds = elapsed();
+    if (!ended_ || (succeeded() && fails_the_run(status, cpu_seconds_of(usage)))) {
+      take_status(status);
+    }
+    pauses_.saw_the_end();
+    ended_ = true;
+    poll_at_once_ = true;
+  }
+
+  // This uses up a SIGCHLD too, so children must be collected before the next sleep.
+  void collect_signals() {
+    if (signals_.was_paused()) pauses_.supervisor_continued();
+    stop_if(signals_.stop().has_value(), "cancelled");
+  }
+
+  // Attends to what cannot wait for a poll. False once the run is over.
+  bool attend() {
+    has_children_ = reap_children(on_reaped_, [&] {
+      pauses_.child_stopped_or_continued();
+      poll_at_once_ = true;
+    });
+    if (!ended_) result_.seconds = elapsed();
+    check_clock();
+    return !over();
+  }
+
+  bool attend_during_reading() {
+    const bool going_on = attend();
+    pauses_.looks_away();
+    return going_on;
+  }
+
+  void check_clock() {
+    stop_if(result_.seconds >= limit("time"), "time");
+    if (over()) return;
+    for (const char* name : {"spend", "backstop"}) stop_if(result_.seconds >= limit(name), name);
+  }
+
+  // Sleeps until the next poll is due. False once the run is over.
+  bool wait() {
+    const double deadline = std::min({limit("time"), limit("spend"), limit("backstop")});
+    const double due = ended_ ? poll_due_ : std::min(poll_due_, deadline);
+    std::array<pollfd, 2> events{{{signals_.descriptor(), POLLIN, 0}, {control_, POLLIN, 0}}};
+    do {
+      pauses_.looks_away();
+      const double asked = poll_at_once_ ? 0 : due - elapsed();
+      wait_for(events, asked);
+      pauses_.woke(asked);
+      collect_signals();
+      stop_if(events[1].revents != 0, "cancelled");
+    } while (attend() && !poll_at_once_ && elapsed() < due);
+    return !over();
+  }
+
+  // Measures the tree. False once the run is over.
+  bool poll() {
+    const double at = elapsed();
+    poll_at_once_ = false;
+    const ProcessTree tree = descendants();
+    cpu_.sample(tree);
+    if (cpu_.seconds() >= cpu_when_busy_ + kBusyCpu) {
+      cpu_when_busy_ = cpu_.seconds();
+      busy_at_ = at;
+    }
+    pauses_.observe(tree, cpu_.seconds(), !ended_);
+    if (ended_) follow_leftovers(tree, at);
+    const double before = memory_.current();
+    memory_.sample(tree);
+    if (memory_.current() > before + kGrowthBytes) grew_at_ = at;
+    if (gpu_) gpu_->sample(tree);
+
+    check_limits();
+    stop_if(result_.seconds - busy_at_ > limit("idle"), "idle");
+    if (at >= guarded_at_ + kGuardPeriod || memory_.current() > ceiling_) guard(tree);
+    poll_due_ = std::max(at + next_pause(at), elapsed() + kShortestPause);
+    return !over() && !(leftover_ && leftover_->idle());
+  }
+
+  void follow_leftovers(const ProcessTree& tree, double at) {
+    if (!leftover_) leftover_.emplace(result_.seconds, cpu_.seconds());
+    leftover_->observe(at, cpu_.seconds(), std::ranges::any_of(tree, is_active));
+    result_.seconds = leftover_->until();
+    check_clock();
+  }
+
+  void check_limits() {
+    result_.cpu_seconds = cpu_.seconds();
+    result_.bytes = memory_.peak();
+    if (gpu_) {
+      result_.gpu_bytes = gpu_->peak();
+      result_.gpu_accounting = gpu_->by_process() ? "process" : "device";
+    }
+    stop_if(result_.bytes > limit("memory"), "memory");
+    stop_if(result_.gpu_bytes > limit("gpu_memory"), "gpu_memory");
+    stop_if(result_.cpu_seconds > limit("cpu"), "cpu");
+  }
+
+  // Running out of memory is the target's doing only if it holds most of what was there to take.
+  const char* memory_culprit() const {
+    return memory_.peak() > first_ceiling_ / 2 ? "machine_memory" : "crowded";
+  }
+
+  void guard(const ProcessTree& tree) {
+    guarded_at_ = elapsed();
+    ceiling_ = memory_.current() + supply_.available();
+    stop_if(memory_.current() > ceiling_, memory_culprit());
+    stop_if(std::ranges::any_of(task_.guarded_folders, disk_nearly_full), "disk");
+    stop_if(suspended(), "suspend");
+    pauses_.check_freezer(tree);
+    if (!paused() || pauses_.tree_stands_still()) unpaused_at_ = HUGE_VAL;
+    if (paused()) unpaused_at_ = std::min(unpaused_at_, guarded_at_);
+    stop_if(task_.timed && guarded_at_ > unpaused_at_ + kTimeToContinue, "paused");
+    Measurement so_far = result_;
+    so_far.bytes = memory_.current();
+    on_progress_(so_far);
+  }
+
+  bool suspended() const { return time_suspended() - suspended_before_ > 0.5; }
+
+  bool paused() const { return pauses_.spoil(result_.seconds); }
+
+  bool mistimed() const {
+    const double doubt = pauses_.unwatched_seconds();
+    const bool decisive = result_.stopped_by == "time" && result_.seconds - doubt < limit("time");
+    return spoils(doubt, result_.seconds) || (decisive && doubt > kLateAtLimit);
+  }
+
+  double next_pause(double at) {
+    static const auto kCores = static_cast<double>(::sysconf(_SC_NPROCESSORS_ONLN));
+    const double own_cpu = now(CLOCK_PROCESS_CPUTIME_ID);
+    // Smoothed, and capped so that one exact reading of memory does not blind the polls after it.
+    poll_cost_ += (std::min(own_cpu - own_cpu_, 2 * poll_cost_ + 1e-4) - poll_cost_) / 4;
+    own_cpu_ = own_cpu;
+
+    const double headroom = std::min(limit("memory"), ceiling_) - memory_.current();
+    double pause = headroom / kFastestAllocation;
+    const bool growing = at - grew_at_ < 0.01;
+    if (!growing) pause = std::max(pause, kThrift * poll_cost_);
+    if (cpu_.needs_close_watch()) pause = std::min(pause, (now() - cpu_.changed_at()) / 10);
+    if (ended_) {
+      pause = std::min(pause, std::clamp(kLeftoverResolution * at, kShortestLeftoverPause,
+                                         kLongestLeftoverPause));
+    }
+    // Short runs get their share of samples too.
+    return std::min({pause, at / 4, (limit("cpu") - result_.cpu_seconds) / kCores + 0.002,
+                     gpu_ ? kGpuPause : kLongestPause});
+  }
+
+  void end_tree() {
+    const double at = elapsed();
+    collect_signals();
+    killing_ = true;
+    if (!ended_) {
+      ::kill(-target_, SIGKILL);
+    } else if (reap_children(on_reaped_)) {
+      const ProcessTree left = descendants();
+      cpu_.sample(left);
+      result_.leftovers = static_cast<int>(std::ranges::count(left, false, &ProcessUsage::zombie));
+    }
+    if (group_) group_->kill();
+    kill_descendants(on_reaped_);
+    cpu_.sample({});
+    if (leftover_ && !has_children_ && !stopped()) {
+      leftover_->end(at, cpu_.seconds());
+      result_.seconds = leftover_->until();
+      check_clock();
+    }
+  }
+
+  void judge_afterwards() {
+    memory_.finish();
+    stop_if(group_ && group_->hit_limit(), "memory");
+    check_limits();
+    const bool killed = result_.signal == SIGKILL || result_.exit_code == 128 + SIGKILL;
+    stop_if(killed && machine_oom_kills() > oom_kills_before_, memory_culprit());
+
+    const bool gave_up = result_.stopped_by == "idle" || result_.stopped_by == "backstop";
+    pauses_.observe({}, cpu_.seconds(), false);
+    result_.partly_stopped = pauses_.partly_stopped();
+    if (result_.stopped_by != "cancelled" && (task_.timed || gave_up) && (paused() || mistimed())) {
+      result_.stopped_by = "paused";
+    }
+    if (suspended()) result_.stopped_by = "suspend";
+  }
+
+  const Task& task_;
+  int control_;
+  Signals& signals_;
+  const OnProgress& on_progress_;
+  OnReaped on_reaped_ = std::bind_front(&Watch::reaped, this);
+
+  MemorySupply supply_;
+  // Under a cgroup's limit a pinned file would be charged for too long, and the kernel sees spikes.
+  MemoryMeter memory_{
+      limit("memory"),
+      {task_.shmem, std::isfinite(limit("memory")) && task_.delegated_cgroup.empty()},
+      [this] { return attend_during_reading(); }};
+  CpuMeter cpu_{std::isfinite(limit("cpu"))};
+  Pauses pauses_;
+  std::optional<LeftoverWork> leftover_;
+  std::optional<GpuMeter> gpu_;
+  std::optional<ProbeGroup> group_;
+  double first_ceiling_ = supply_.available();
+  double ceiling_ = first_ceiling_;
+  double suspended_before_ = time_suspended();
+  double oom_kills_before_ = machine_oom_kills();
+  double own_cpu_ = now(CLOCK_PROCESS_CPUTIME_ID);
+
+  Measurement result_;
+  pid_t target_ = 0;
+  bool ended_ = false;  // The first process has.
+  bool has_children_ = true;
+  bool killing_ = false;
+  bool poll_at_once_ = false;
+  double start_ = 0;
+  double poll_due_ = kShortestPause;
+  double poll_cost_ = 0;
+  double busy_at_ = 0;
+  double cpu_when_busy_ = 0;
+  double unpaused_at_ = HUGE_VAL;
+  double grew_at_ = 0;
+  double guarded_at_ = 0;
+};
+
+}  // namespace
+
+Measurement watch(const Task& task, int control, Signals& signals, const OnProgress& on_progress) {
+  try {
+    return Watch(task, control, signals, on_progress).run();
+  } catch (const UserError& error) {
+    return {.stopped_by = "launch", .error = error.what()};
+  }
+}
+
+}  // namespace howbig
