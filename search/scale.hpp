@@ -21,6 +21,8 @@ inline Size size_at(double x) { return saturate(std::exp(x) * (1 + 1e-14)); }
 
 inline Size times(Size n, double factor) { return saturate(static_cast<long double>(n) * factor); }
 
+inline Size divided(Size n, double by) { return saturate(static_cast<long double>(n) / by); }
+
 /// The largest size whose overrun, with a pass at n, completes a proof.
 inline Size reach(const Problem& problem, Size n) {
   // In double precision, as someone who checks the proof would compute it.

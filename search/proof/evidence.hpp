@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "howbig/search.hpp"
+#include "tuning.hpp"
 
 namespace howbig::planner {
 
@@ -30,13 +31,16 @@ struct Evidence {
   std::optional<Size> over;     ///< The smallest size above it that is over budget.
   std::vector<Size> failures;   ///< The sizes between those two that failed, ascending.
   int detours = 0;              ///< Failed sizes below `largest`.
+  /// The trials in the order run, without those that only repeat a size's outcome.
+  std::vector<const Trial*> history;
 
   const Standing& at(Size n) const { return by_size.at(n); }
   bool tried(Size n) const { return by_size.contains(n); }
 };
 
 /// The result points into `trials`. Trials at sizes that the problem does not allow are left out.
-Evidence weigh(const Problem& problem, const std::vector<Trial>& trials);
+Evidence weigh(const Problem& problem, const std::vector<Trial>& trials,
+               const Tuning& tuning = kTuning);
 
 inline int majority_of(int runs) { return runs / 2 + 1; }
 

@@ -1,54 +1,25 @@
-#include "lookahead.hpp"
+#include "plan/lookahead.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <set>
 
-#include "belief.hpp"
+#include "belief/belief.hpp"
 #include "scale.hpp"
 
 namespace howbig::planner {
 namespace {
 
-// Doubt about the bound costs probes. With a spread of s proof widths, about
-// kWaste * log(1 + (kWasteOnset * s)^2) full-price runs land too far away to be part of the proof.
-// Doubt left by an overrun costs more, since the overrun measured nothing; against that, an overrun
-// has a chance of being the proof's upper end after all, which the sums below miss.
-constexpr double kWaste = 0.68;
-constexpr double kWasteOnset = 1.7;
-constexpr double kWasteAfterOverrun = 1.6;
-constexpr double kOverrunRefund = 0.25;
-
-// A pass shrinks the doubt by this power of the share of the distance that it leaves, but never
-// below this many times the run-to-run noise.
-constexpr double kLearning = 0.9;
-constexpr double kNoiseFloor = 0.44;
-
-// Those estimates are rough, and a probe that risks nothing and gains nothing can look best by
-// them. So a probe covers at least this share of the way to the likely bound.
-constexpr double kLeastProgress = 0.43;
-
-// Looking one probe ahead overlooks that many cheap probes beat one bold one. So a probe may be
-// expected to cost only so many times the last, or else a trifling share of a run at the bound.
-constexpr double kLadderStep = 6.4;
-constexpr double kTrifle = 0.005;
-// Past the first sizes, a step that is expected to add less than this is taken however risky it
-// looks. Noise in start-up would otherwise have the search creep.
-constexpr Size kManySizes = 100;
-constexpr double kLeastRung = 1.1;
-// The ladder is skipped when the bold probe is expected to waste less than this share of a run.
-constexpr double kSureEnough = 0.09;
-
-// The lookahead overrates what doubt costs, as it cannot see the probes after the next, so it plans
-// with the trends' errors scaled down. Each overrun that has not been explained scales them up.
-constexpr double kCaution = 0.18;
-constexpr double kCautionAfterOverrun = 1.4;
-
-double caution(const Evidence& evidence) {
-  const auto overruns =
-      std::distance(evidence.by_size.upper_bound(*evidence.largest), evidence.by_size.end());
-  return kCaution *
-         std::pow(kCautionAfterOverrun, static_cast<double>(std::min<std::ptrdiff_t>(overruns, 4)));
+// The share of the trends' errors to plan with.
+double caution(const Knowledge& known) {
+  const Tuning& tuning = known.tuning;
+  const double share = tuning.uses(Rule::discount_errors) ? tuning.price.caution : 1;
+  if (!tuning.uses(Rule::wary_after_overrun)) return share;
+  const auto& by_size = known.evidence.by_size;
+  const auto overruns = static_cast<double>(
+      std::distance(by_size.upper_bound(*known.evidence.largest), by_size.end()));
+  return share * std::pow(tuning.price.caution_after_overrun,
+                          std::min(overruns, tuning.price.cautious_overruns));
 }
 
 // Weighted mean and spread of the bound, given one outcome of a probe.
@@ -71,7 +42,7 @@ class Moments {
 
 class Lookahead {
  public:
-  Lookahead(const Problem& problem, const Evidence& evidence, std::optional<Size> ceiling);
+  Lookahead(const Knowledge& known, std::optional<Size> ceiling);
   Size choose() const;
 
  private:
@@ -96,12 +67,16 @@ class Lookahead {
   double ends_missing(const Scenario& scenario, Size up, Size down) const;
   Price price(Size n) const;
   std::set<Size> candidates() const;
+  bool is_on_ladder(Size n, const Price& expected) const;
+  bool wastes_little(double total) const;
 
   const Problem& problem_;
+  const Tuning& tuning_;
   Size low_;
   std::optional<Size> high_;
   Belief belief_;
-  Trend time_;
+  const Trend& time_;
+  bool timed_;  // Time is what runs out.
   double time_limit_;
   double setup_;
   double low_price_;
@@ -112,29 +87,30 @@ class Lookahead {
   std::vector<Scenario> scenarios_;
 };
 
-Lookahead::Lookahead(const Problem& problem, const Evidence& evidence, std::optional<Size> ceiling)
-    : problem_(problem),
-      low_(*evidence.largest),
+Lookahead::Lookahead(const Knowledge& known, std::optional<Size> ceiling)
+    : problem_(known.problem),
+      tuning_(known.tuning),
+      low_(*known.evidence.largest),
       high_(ceiling),
-      belief_(problem, evidence, ceiling, caution(evidence)),
-      time_(evidence, "time"),
-      time_limit_(amount(problem.budget, "time").value_or(HUGE_VAL)),
-      setup_(evidence.at(low_).pass->setup_seconds),
+      belief_(known, ceiling, caution(known)),
+      time_(known.trend(resource::kTime)),
+      timed_(belief_.limited_by() == resource::kTime),
+      time_limit_(amount(problem_.budget, resource::kTime).value_or(HUGE_VAL)),
+      setup_(known.evidence.at(low_).pass->setup_seconds),
       low_price_(seconds_at(position(low_))) {
   low_progress_ = progress(position(low_));
   const double median = belief_.quantile(0.5);
-  const Size likely = std::max(low_, problem.sizes.round_down(size_at(median)));
-  width_ = std::max(position(reach(problem, likely)) - position(likely), 1e-12);
+  const Size likely = std::max(low_, problem_.sizes.round_down(size_at(median)));
+  width_ = std::max(position(reach(problem_, likely)) - position(likely), tuning_.guards.tiny);
 
-  const double furthest = belief_.quantile(0.9);
-  const double nearest = belief_.quantile(0.04);
+  const double furthest = belief_.quantile(1 - tuning_.price.far_outliers);
+  const double nearest = belief_.quantile(tuning_.price.near_outliers);
   for (const auto& [x, chance] : belief_.places()) {
     const double offset = std::clamp(x, nearest, furthest) - position(low_);
-    const double full =
-        belief_.limited_by() == "time" ? time_limit_ + setup_ : seconds_at(std::min(x, furthest));
+    const double full = timed_ ? time_limit_ + setup_ : seconds_at(std::min(x, furthest));
     Scenario scenario{x, chance, offset, progress(x), full, full};
     scenario.last_pass =
-        pass_price(progress(position(problem.sizes.round_down(size_at(x)))), scenario);
+        pass_price(progress(position(problem_.sizes.round_down(size_at(x)))), scenario);
     scenarios_.push_back(scenario);
     doubt_.add(offset, chance);
     full_price_ += chance * full;
@@ -144,24 +120,25 @@ Lookahead::Lookahead(const Problem& problem, const Evidence& evidence, std::opti
 // Without timings every run costs the same.
 double Lookahead::seconds_at(double x) const {
   if (time_.empty()) return std::min(1.0, time_limit_);
-  if (time_.rising_count() == 0 && belief_.limited_by() != "time") x = position(low_);
+  if (time_.rising_count() == 0 && !timed_) x = position(low_);
   return std::min(time_.predict(x), time_limit_) + setup_;
 }
 
 // An axis along which log time rises evenly, and which still rises where time is flat.
 double Lookahead::progress(double x) const {
-  return (time_.empty() ? 0 : std::log(time_.predict(x))) + 0.01 * x;
+  return (time_.empty() ? 0 : std::log(time_.predict(x))) + tuning_.guards.flat_progress * x;
 }
 
 double Lookahead::pass_price(double progress, const Scenario& scenario) const {
   if (progress >= scenario.progress) return scenario.full_price;
   const double share =
-      (progress - low_progress_) / std::max(scenario.progress - low_progress_, 1e-12);
+      (progress - low_progress_) / std::max(scenario.progress - low_progress_, tuning_.guards.tiny);
   return low_price_ * std::pow(scenario.full_price / low_price_, std::max(share, 0.0));
 }
 
 double Lookahead::waste(double spread) const {
-  return full_price_ * kWaste * std::log1p(std::pow(kWasteOnset * spread / width_, 2));
+  return full_price_ * tuning_.price.waste *
+         std::log1p(std::pow(tuning_.price.waste_onset * spread / width_, 2));
 }
 
 // The price of the ends of the proof that an open bracket lacks. Its lower end will not do if the
@@ -175,13 +152,14 @@ double Lookahead::ends_missing(const Scenario& scenario, Size up, Size down) con
 Lookahead::Price Lookahead::price(Size n) const {
   const double x = position(n);
   const double here = progress(x);
-  const double overrun_price = belief_.limited_by() == "time" ? full_price_ : seconds_at(x);
+  const double overrun_price = timed_ ? full_price_ : seconds_at(x);
   const Size above_low = reach(problem_, low_);
   const Size above_n = reach(problem_, n);
   const Size below_n = reach_back(problem_, n);
   const Size below_high = high_ ? reach_back(problem_, *high_) : kLargestSize;
   const bool pass_ends = high_ ? *high_ <= above_n : n == problem_.sizes.last();
   const bool overrun_ends = n <= above_low;
+  const double refund = tuning_.uses(Rule::refund_overrun) ? tuning_.price.overrun_refund : 0;
 
   Price price;
   Moments passed;
@@ -196,18 +174,21 @@ Lookahead::Price Lookahead::price(Size n) const {
     }
     if (overrun > 0) {
       price.now += overrun * overrun_price;
-      if (!overrun_ends) price.later -= overrun * overrun_price * kOverrunRefund;
+      if (!overrun_ends) price.later -= overrun * overrun_price * refund;
       if (!overrun_ends) price.later += overrun * ends_missing(scenario, above_low, below_n);
       overran.add(scenario.offset, overrun);
     }
   }
   if (!pass_ends) {
-    const double left = (passed.mean() - (x - position(low_))) / std::max(doubt_.mean(), 1e-12);
-    const double learned = doubt_.spread() * std::pow(std::clamp(left, 0.0, 1.0), kLearning);
-    const double noise = kNoiseFloor * belief_.jitter();
+    const double left =
+        (passed.mean() - (x - position(low_))) / std::max(doubt_.mean(), tuning_.guards.tiny);
+    const double learned =
+        doubt_.spread() * std::pow(std::clamp(left, 0.0, 1.0), tuning_.price.learning);
+    const double noise = tuning_.price.noise_floor * belief_.jitter();
     price.later += passed.chance() * waste(std::min(passed.spread(), std::hypot(learned, noise)));
   }
-  if (!overrun_ends) price.later += overran.chance() * kWasteAfterOverrun * waste(overran.spread());
+  if (!overrun_ends)
+    price.later += overran.chance() * tuning_.price.waste_after_overrun * waste(overran.spread());
   return price;
 }
 
@@ -216,55 +197,65 @@ std::set<Size> Lookahead::candidates() const {
   const Size least =
       high_ ? std::min(reach(problem_, low_), sizes.round_down(*high_ - 1)) : reach(problem_, low_);
   Size most = high_ ? reach_back(problem_, *high_) : sizes.last();
-  most = std::max(least, std::min(most, sizes.round_down(times(low_, kLongestJump))));
+  if (tuning_.uses(Rule::longest_jump))
+    most = std::min(most, sizes.round_down(times(low_, tuning_.longest_jump)));
+  most = std::max(least, most);
 
   std::set<Size> chosen{least, most};
   const auto consider = [&](double x) {
     chosen.insert(std::clamp(sizes.round_down(size_at(x)), least, most));
   };
-  for (const double chance : {0.03, 0.1, 0.2, 0.3, 0.4, 0.65}) {
-    consider(belief_.quantile(chance));
-  }
+  for (const double chance : tuning_.work.quantiles) consider(belief_.quantile(chance));
   const double median = belief_.quantile(0.5);
   consider(median - width_ / 2);
-  consider(median);
-  constexpr int kRungs = 16;
+  const int rungs = tuning_.work.rungs;
   const double span = std::min(median, position(most)) - position(low_);
-  for (int rung = 1; rung < kRungs; ++rung) consider(position(low_) + span * rung / kRungs);
+  for (int rung = 1; rung < rungs; ++rung) consider(position(low_) + span * rung / rungs);
   return chosen;
 }
 
-Size Lookahead::choose() const {
-  const double affordable = std::max(kLadderStep * low_price_, kTrifle * full_price_);
+bool Lookahead::is_on_ladder(Size n, const Price& expected) const {
+  const Tuning::Ladder& ladder = tuning_.ladder;
+  if (expected.now <= std::max(ladder.step * low_price_, ladder.trifle * full_price_)) return true;
+  return tuning_.uses(Rule::free_rung) && !high_ &&
+         static_cast<double>(low_) >= ladder.many_sizes &&
+         seconds_at(position(n)) < ladder.least_rung * low_price_;
+}
+
+// Whether the rest of the search, at this price, costs little more than the proof itself.
+bool Lookahead::wastes_little(double total) const {
   double proof_price = 0;
   for (const Scenario& scenario : scenarios_) {
     proof_price += scenario.chance * (scenario.last_pass + scenario.full_price);
   }
-  Size best = 0;
-  Size highest_rung = 0;
-  double least_total = HUGE_VAL;
+  return total - proof_price < tuning_.ladder.sure_enough * full_price_;
+}
+
+Size Lookahead::choose() const {
   const std::set<Size> sizes = candidates();
-  const Size worthwhile =
-      std::min(*sizes.rbegin(), problem_.sizes.round_down(size_at(std::lerp(
-                                    position(low_), belief_.quantile(0.5), kLeastProgress))));
+  const double share = tuning_.uses(Rule::least_progress) ? tuning_.ladder.least_progress : 0;
+  const Size far_enough = size_at(std::lerp(position(low_), belief_.quantile(0.5), share));
+  const Size worthwhile = std::min(*sizes.rbegin(), problem_.sizes.round_down(far_enough));
+
+  Size best = 0;
+  Size highest_rung = *sizes.begin();
+  double least_total = HUGE_VAL;
   for (const Size n : sizes) {
     const Price expected = price(n);
-    const bool negligible =
-        !high_ && low_ >= kManySizes && seconds_at(position(n)) < kLeastRung * low_price_;
-    if (highest_rung == 0 || negligible || expected.now <= affordable) highest_rung = n;
+    if (is_on_ladder(n, expected)) highest_rung = n;
     if (n >= worthwhile && (best == 0 || expected.total() < least_total)) {
       best = n;
       least_total = expected.total();
     }
   }
-  const bool sure = least_total - proof_price < kSureEnough * full_price_;
-  return sure ? best : std::min(best, highest_rung);
+  const bool skip = tuning_.uses(Rule::skip_ladder) && wastes_little(least_total);
+  return tuning_.uses(Rule::ladder) && !skip ? std::min(best, highest_rung) : best;
 }
 
 }  // namespace
 
-Size cheapest_next(const Problem& problem, const Evidence& evidence, std::optional<Size> ceiling) {
-  return Lookahead(problem, evidence, ceiling).choose();
+Size cheapest_next(const Knowledge& known, std::optional<Size> ceiling) {
+  return Lookahead(known, ceiling).choose();
 }
 
 }  // namespace howbig::planner

@@ -1,4 +1,4 @@
-#include "readings.hpp"
+#include "belief/readings.hpp"
 
 #include <algorithm>
 
@@ -7,18 +7,13 @@
 namespace howbig::planner {
 namespace {
 
-// Growth counts as visible once it lifts a reading this far above the floor.
-constexpr double kVisibleInTime = 1.12;
-constexpr double kVisibleOtherwise = 1.05;
-
 // Keeps the top readings and ever fewer below them, so that a fit takes bounded time.
 std::vector<Reading> thinned(const std::vector<Reading>& readings) {
-  constexpr std::size_t kKeptWhole = 12;
   std::vector<Reading> kept;
   std::size_t gap = 1;
   for (std::size_t back = 1; back < readings.size(); back += gap) {
     kept.push_back(readings[readings.size() - back]);
-    if (kept.size() > kKeptWhole) gap += 1 + gap / 3;
+    if (kept.size() > kTuning.work.kept_whole) gap += 1 + gap / kTuning.work.thinning;
   }
   kept.push_back(readings.front());
   std::reverse(kept.begin(), kept.end());
@@ -34,7 +29,7 @@ double median_value(std::vector<Reading> readings) {
 
 }  // namespace
 
-Readings read(const Evidence& evidence, std::string_view resource) {
+Readings read(const Evidence& evidence, std::string_view resource, const Tuning& tuning) {
   std::vector<Reading> all;
   double least = HUGE_VAL;
   for (const auto& [n, standing] : evidence.by_size) {
@@ -47,20 +42,23 @@ Readings read(const Evidence& evidence, std::string_view resource) {
   if (all.empty()) return {};
 
   // A reading of zero is below the instrument's resolution, which the least other one bounds.
-  const double resolution = least == HUGE_VAL ? 1e-9 : least / 2;
+  const double resolution = least == HUGE_VAL ? tuning.guards.resolution : least / 2;
   for (Reading& reading : all) {
     if (reading.value <= 0) least = reading.value = resolution;
   }
 
-  const double visible = least * (is_duration(resource) ? kVisibleInTime : kVisibleOtherwise);
+  const bool varies = is_duration(resource);
+  const double visible =
+      least * (varies ? tuning.trend.visible_in_time : tuning.trend.visible_otherwise);
   auto rise = all.end();
   while (std::prev(rise)->value > visible) --rise;
 
   Readings readings;
+  readings.varies_between_runs = varies;
   readings.floor = std::min(visible, median_value({all.begin(), rise}));
   readings.flat_count = static_cast<int>(rise - all.begin());
   readings.rising = thinned({std::prev(rise), all.end()});
-  if (evidence.over) {
+  if (evidence.over && tuning.uses(Rule::read_overrun)) {
     const Trial& overrun = *evidence.at(*evidence.over).overrun;
     const auto value = amount(overrun.used, resource);
     if (overrun.completed && value > visible) {

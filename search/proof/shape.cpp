@@ -1,4 +1,4 @@
-#include "shape.hpp"
+#include "proof/shape.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,18 +8,16 @@ namespace howbig {
 namespace planner {
 namespace {
 
-constexpr Size kEndOf32Bits = Size{1} << 31;
-// Readings differ clearly if by this factor, and by more than the resource's blur.
-constexpr double kClearStep = 1.25;
+constexpr const auto& kShape = kTuning.shape;
 
 // What two runs of even the smallest program may differ by.
 double blur(std::string_view resource) {
-  if (resource == "memory" || resource == "gpu_memory") return 1 << 20;
-  return is_duration(resource) ? 0.01 : 0;
+  if (resource == resource::kMemory || resource == resource::kGpuMemory) return kShape.memory_blur;
+  return is_duration(resource) ? kShape.time_blur : 0;
 }
 
 bool clearly_above(std::string_view resource, double more, double less) {
-  return more > kClearStep * less + blur(resource);
+  return more > kShape.clear_step * less + blur(resource);
 }
 
 // What the passes of one size used. Each test below takes the end that speaks against it, so that
@@ -49,7 +47,6 @@ std::vector<Used> usage(const Evidence& evidence, std::string_view resource) {
 // collapse is a fall that follows sustained growth and goes nearly all the way back to start-up.
 // Past 2^31, where 32-bit integers end, losing half of the growth is enough.
 std::vector<Size> collapses(const Evidence& evidence, std::string_view resource) {
-  constexpr double kDeepFall = 10;
   std::vector<Size> sizes;
   double start_up = HUGE_VAL;
   double last = 0;
@@ -57,12 +54,12 @@ std::vector<Size> collapses(const Evidence& evidence, std::string_view resource)
   for (const auto& [n, least, most] : usage(evidence, resource)) {
     // A timing needs more to go on than a count, as noise alone may lift it.
     const bool grew =
-        clearly_above(resource, is_duration(resource) ? last / kClearStep : last, start_up);
+        clearly_above(resource, is_duration(resource) ? last / kShape.clear_step : last, start_up);
     const double peak = std::min(last, before_last);
-    const bool fell = n >= kEndOf32Bits ? most < (start_up + last) / 2
-                                        : most <= 2 * start_up &&
-                                              peak > kDeepFall * std::max(most, blur(resource) / 2);
-    if (grew && fell) {
+    const bool halved = most < (start_up + last) / 2;
+    const bool plunged = most <= kShape.near_start_up * start_up &&
+                         peak > kShape.deep_fall * std::max(most, blur(resource) / 2);
+    if (grew && (n >= kShape.overflow ? halved : plunged)) {
       sizes.push_back(n);
       continue;
     }
@@ -94,11 +91,9 @@ std::optional<Size> overrun_below_a_pass(const Evidence& evidence) {
 }
 
 std::optional<std::string> jag(const Problem& problem, const Evidence& evidence) {
-  // Falls among cheap runs are mostly start-up noise, and threaten no smaller size.
-  constexpr double kWorthMentioning = 0.05;
-  constexpr double kJagged = 1.5;
   for (const auto& [resource, limit] : problem.budget) {
-    if (auto text = fall(evidence, resource, kJagged, kWorthMentioning * limit)) return text;
+    if (auto text = fall(evidence, resource, kShape.jagged, kShape.worth_mentioning * limit))
+      return text;
   }
   const auto n = overrun_below_a_pass(evidence);
   if (!n) return {};
@@ -107,7 +102,7 @@ std::optional<std::string> jag(const Problem& problem, const Evidence& evidence)
 
 bool never_grew(const Problem& problem, const Evidence& evidence) {
   Amounts resources = problem.budget;
-  resources.insert({{"cpu", 0}, {"memory", 0}});
+  resources.insert({{resource::kCpu, 0}, {resource::kMemory, 0}});
   bool compared = false;
   for (const auto& [resource, limit] : resources) {
     const std::vector<Used> all = usage(evidence, resource);
@@ -128,12 +123,12 @@ bool never_grew(const Problem& problem, const Evidence& evidence) {
 void mark_collapses(const Problem& problem, Evidence& evidence) {
   std::vector<Size> sizes;
   for (const auto& [resource, limit] :
-       problem.budget.empty() ? Amounts{{"time", 0}} : problem.budget) {
+       problem.budget.empty() ? Amounts{{resource::kTime, 0}} : problem.budget) {
     for (const Size n : collapses(evidence, resource)) sizes.push_back(n);
   }
   // Where the limited resource stays flat, the work done still shows a wrap.
-  for (const Size n : collapses(evidence, "cpu")) {
-    if (n >= kEndOf32Bits) sizes.push_back(n);
+  for (const Size n : collapses(evidence, resource::kCpu)) {
+    if (n >= kShape.overflow) sizes.push_back(n);
   }
   for (const Size n : sizes) {
     Standing& standing = evidence.by_size.at(n);
@@ -176,7 +171,7 @@ bool cost_only_rises(const Amounts& budget, const std::vector<Trial>& trials) {
   using namespace planner;
   const Evidence evidence = weigh({.sizes = Sizes::range(0)}, trials);
   return !overrun_below_a_pass(evidence) && std::ranges::none_of(budget, [&](const auto& limit) {
-    return fall(evidence, limit.first, kClearStep, 0).has_value();
+    return fall(evidence, limit.first, kShape.clear_step, 0).has_value();
   });
 }
 

@@ -6,14 +6,24 @@
 // predicted every reading from the ones before.
 #pragma once
 
-#include <string_view>
+#include <cmath>
 #include <vector>
 
 #include <Eigen/Core>
 
-#include "readings.hpp"
+#include "belief/readings.hpp"
 
 namespace howbig::planner {
+
+// Errors follow Student's t with four degrees of freedom, so that one odd reading discredits no
+// explanation. With Boost.Math's students_t for these closed forms, a decision takes 5 times as
+// long.
+inline double t_log_density(double z) { return -2.5 * std::log1p(z * z / 4); }  // Plus a constant.
+
+inline double t_below(double z) {
+  const double u = z / std::sqrt(1 + z * z / 4);
+  return 0.5 + 0.375 * u * (1 - u * u / 12);
+}
 
 /// One explanation: a regression of log(cost - start_up) whose coefficients may drift.
 struct Explanation {
@@ -42,12 +52,13 @@ class Crossing {
     double weight, x, bend, degree, centre, spread;
   };
   std::vector<Component> components_;
+  double near_ = 0;
   double jitter_ = 0;
 };
 
 class Trend {
  public:
-  Trend(const Evidence& evidence, std::string_view resource);
+  Trend(const Readings& all, const Tuning& tuning);
 
   bool empty() const { return explanations_.empty(); }
   /// How many readings stand clear of the start-up cost.
@@ -56,9 +67,15 @@ class Trend {
   double rise() const { return rise_; }
   double predict(double x) const;
   /// `caution` scales the error that each explanation allows itself.
-  Crossing crossing(double limit, double caution) const;
+  Crossing crossing(double limit, double caution = 1) const;
 
  private:
+  double degree(const Explanation& fit) const;
+  void begin(Explanation& fit, const Reading& reading) const;
+  void advance(Explanation& fit, double x) const;
+  double observe(Explanation& fit, const Reading& reading) const;
+
+  Tuning::Trends tuning_;
   std::vector<Explanation> explanations_;
   int rising_count_ = 0;
   double rise_ = 1;

@@ -1,43 +1,41 @@
-#include "evidence.hpp"
+#include "proof/evidence.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "shape.hpp"
+#include "proof/shape.hpp"
 
 namespace howbig {
 
 bool is_duration(std::string_view resource) {
   const auto has = [&](std::string_view part) { return resource.find(part) != resource.npos; };
-  return resource == "cpu" || has("time") || has("seconds") || resource.ends_with("_ms") ||
-         resource.ends_with("_us") || resource.ends_with("_ns");
+  return resource == resource::kCpu || has(resource::kTime) || has("seconds") ||
+         resource.ends_with("_ms") || resource.ends_with("_us") || resource.ends_with("_ns");
 }
 
 namespace planner {
 namespace {
 
-double seconds(const Trial& trial) { return amount(trial.used, "time").value_or(0); }
-
-void count(const Problem& problem, Standing& standing, const Trial& trial) {
-  const auto cost = [&](const Trial& t) {
-    return std::pair(share_of_budget(problem, t), seconds(t));
-  };
-  if (trial.fit == Fit::fits) {
-    standing.passes.push_back(&trial);
-    if (standing.pass == nullptr || cost(trial) < cost(*standing.pass)) standing.pass = &trial;
-  } else if (trial.fit == Fit::over) {
-    ++standing.overruns;
+// Returns how many runs of its size have now had the trial's outcome.
+int count(const Problem& problem, Standing& standing, const Trial& trial) {
+  if (trial.fit == Fit::failed) return ++standing.failures;
+  if (trial.fit == Fit::over) {
     standing.overrun = &trial;
-  } else {
-    ++standing.failures;
+    return ++standing.overruns;
   }
+  const auto cost = [&](const Trial& pass) {
+    return std::pair(share_of_budget(problem, pass),
+                     amount(pass.used, resource::kTime).value_or(0));
+  };
+  if (standing.pass == nullptr || cost(trial) < cost(*standing.pass)) standing.pass = &trial;
+  standing.passes.push_back(&trial);
+  return static_cast<int>(standing.passes.size());
 }
 
-// With one run a size, a pass outweighs any overruns: a machine can be slow by accident, never
-// fast.
-void judge(Standing& standing, int runs) {
+void judge(Standing& standing, int runs, const Tuning& tuning) {
   const auto passes = static_cast<int>(standing.passes.size());
-  const bool fits = runs == 1 ? passes > 0 : passes >= standing.overruns;
+  const bool fits =
+      runs == 1 && tuning.uses(Rule::pass_outweighs) ? passes > 0 : passes >= standing.overruns;
   const int votes = fits ? passes : standing.overruns;
   standing.fit = fits ? Fit::fits : Fit::over;
   standing.settled = votes >= majority_of(runs);
@@ -63,13 +61,14 @@ double share_of_budget(const Problem& problem, const Trial& trial) {
   return most;
 }
 
-Evidence weigh(const Problem& problem, const std::vector<Trial>& trials) {
+Evidence weigh(const Problem& problem, const std::vector<Trial>& trials, const Tuning& tuning) {
   Evidence evidence;
   for (const Trial& trial : trials) {
-    if (problem.sizes.contains(trial.n)) count(problem, evidence.by_size[trial.n], trial);
+    if (!problem.sizes.contains(trial.n)) continue;
+    if (count(problem, evidence.by_size[trial.n], trial) == 1) evidence.history.push_back(&trial);
   }
-  for (auto& [n, standing] : evidence.by_size) judge(standing, problem.runs);
-  mark_collapses(problem, evidence);
+  for (auto& [n, standing] : evidence.by_size) judge(standing, problem.runs, tuning);
+  if (tuning.uses(Rule::collapse)) mark_collapses(problem, evidence);
 
   for (const auto& [n, standing] : evidence.by_size) {
     if (standing.fit == Fit::fits) evidence.largest = n;

@@ -6,34 +6,15 @@
 
 #include <Eigen/Cholesky>
 
-#include "evidence.hpp"
+#include "proof/evidence.hpp"
 #include "scale.hpp"
 
 namespace howbig {
 namespace growth_law {
 namespace {
 
-// A law has three parameters, so any three sizes fit one. Besides the cheapest, it needs this many
-// that are clear of it, each dearer than the last by a step, and spanning a factor in cost.
-constexpr int kLeastSteps = 3;
-constexpr double kClearOfLeast = 1.5;
-constexpr double kStep = 1.2;
-constexpr double kLeastSpan = 5;
-// It describes the approach to the bound, so readings this many times cheaper than the top are left
-// out while enough others remain: small sizes live in caches and follow laws of their own.
-constexpr double kWidestSpan = 60;
-constexpr int kAmpleSteps = 6;
-constexpr std::size_t kMostReadings = 32;
-// A few readings may lie on a curve by luck, so this much noise is assumed until many refute it.
-constexpr double kAssumedNoise = 0.015;
-// The typical error in log cost that a law may have, for each e-fold that the readings span.
-constexpr double kMostErrorPerFold = 0.05;
-// How many times likelier than under the other law the readings must be.
-constexpr double kLeastOdds = 50;
-// The standard error that the degree, or the logarithm of the base, may have, as a share of it.
-constexpr double kMostDoubt = 0.1;
-// No program is searched whose cost is truly a polynomial of higher degree.
-constexpr double kHighestDegree = 8;
+constexpr const auto& kLaw = planner::kTuning.law;
+constexpr const auto& kDescent = planner::kTuning.descent;
 
 struct Cost {
   double x;  ///< position() of the size
@@ -66,22 +47,22 @@ Approach approach_to_top(const Costs& all, double least) {
   const double top = all.back().value;
   double level = HUGE_VAL;
   for (const Cost& cost : Costs(all.rbegin(), all.rend())) {
-    if (approach.steps >= kAmpleSteps && cost.value * kWidestSpan < top) break;
+    if (approach.steps >= kLaw.ample_steps && cost.value * kLaw.widest_span < top) break;
     approach.costs.push_back(cost);
     approach.span = std::max(approach.span, top / cost.value);
-    if (cost.value < kStep * least) break;
-    if (cost.value * kStep <= level && cost.value >= kClearOfLeast * least) {
+    if (cost.value < kLaw.step * least) break;
+    if (cost.value * kLaw.step <= level && cost.value >= kLaw.clear_of_least * least) {
       level = cost.value;
       ++approach.steps;
     }
   }
-  if (const std::size_t count = approach.costs.size(); count > kMostReadings) {
-    for (std::size_t i = 0; i < kMostReadings; ++i) {
-      approach.costs[i] = approach.costs[i * (count - 1) / (kMostReadings - 1)];
+  if (const std::size_t count = approach.costs.size(); count > kDescent.most_readings) {
+    for (std::size_t i = 0; i < kDescent.most_readings; ++i) {
+      approach.costs[i] = approach.costs[i * (count - 1) / (kDescent.most_readings - 1)];
     }
-    approach.costs.resize(kMostReadings);
+    approach.costs.resize(kDescent.most_readings);
   }
-  if (approach.costs.back().x > all.front().x && approach.costs.back().value < kStep * least) {
+  if (approach.costs.back().x > all.front().x && approach.costs.back().value < kLaw.step * least) {
     approach.costs.push_back(all.front());
   }
   return approach;
@@ -102,19 +83,19 @@ class Regression {
       : costs_(costs), least_(least), law_(law) {}
 
   Fitted fit() const {
-    constexpr int kRounds = 40;
+    // It starts from half the least cost as start-up, and a line to a reading clear of that.
     const Cost& top = costs_.front();
     const Cost& middle = costs_[costs_.size() > 4 ? costs_.size() - 3 : costs_.size() - 1];
     const double degree =
         std::log((middle.value - least_ / 2) / (top.value - least_ / 2)) / distance(middle.x);
     Point best = evaluate({0.5, std::log(top.value), degree});
-    double damping = 1e-3;
-    for (int round = 0; round < kRounds; ++round) {
+    double damping = kDescent.damping;
+    for (int round = 0; round < kDescent.rounds; ++round) {
       const Point next = evaluate(best.parameters + step(best, damping));
       const double gain = best.squares - next.squares;
-      damping *= gain > 0 ? 0.2 : 10;
+      damping *= gain > 0 ? kDescent.after_gain : kDescent.after_loss;
       if (gain > 0) best = next;
-      if (std::abs(gain) <= 1e-5 * best.squares + 1e-14) break;
+      if (std::abs(gain) <= kDescent.settled * best.squares + kDescent.exact) break;
     }
     return describe(best);
   }
@@ -128,9 +109,9 @@ class Regression {
   };
 
   bool exponential() const { return law_ == Growth::Law::exponential; }
-  static Eigen::Vector3d lowest() { return {0, -HUGE_VAL, 1e-3}; }
+  static Eigen::Vector3d lowest() { return {0, -HUGE_VAL, kDescent.least_degree}; }
   Eigen::Vector3d highest() const {
-    return {kStep, HUGE_VAL, exponential() ? HUGE_VAL : kHighestDegree};
+    return {kLaw.step, HUGE_VAL, exponential() ? HUGE_VAL : kLaw.highest_degree};
   }
 
   // From the largest size, on the axis where the law is straight.
@@ -173,7 +154,7 @@ class Regression {
     const double scale = std::exp(best.parameters[1] - degree * (exponential() ? 1 : top));
     const double rate = exponential() ? std::exp(degree / std::exp(top)) : degree;
     // The start-up lies within its bounds however little the readings say of it.
-    best.normal(0, 0) += 12 * kAssumedNoise * kAssumedNoise;
+    best.normal(0, 0) += 12 * kLaw.assumed_noise * kLaw.assumed_noise;
     const double variance = best.normal.ldlt().solve(Eigen::Vector3d::UnitZ())[2];
     return {{law_, best.parameters[0] * least_, scale, rate},
             best.squares,
@@ -188,12 +169,12 @@ class Regression {
 bool is_singled_out(const Fitted& best, const Fitted& other, const Approach& approach) {
   const auto spare = static_cast<double>(approach.costs.size() - 3);
   // The assumed noise counts as one more reading.
-  constexpr double kAssumed = kAssumedNoise * kAssumedNoise;
+  constexpr double kAssumed = kLaw.assumed_noise * kLaw.assumed_noise;
   const double noise = std::sqrt((best.squares + kAssumed) / (spare + 1));
   const double odds =
       std::pow((other.squares + kAssumed) / (best.squares + kAssumed), (spare + 1) / 2);
-  return noise <= kMostErrorPerFold * std::log(approach.span) && odds >= kLeastOdds &&
-         noise * best.leverage <= kMostDoubt;
+  return noise <= kLaw.most_error * std::log(approach.span) && odds >= kLaw.least_odds &&
+         noise * best.leverage <= kLaw.most_doubt;
 }
 
 std::optional<Growth> single_out(const Costs& all) {
@@ -202,7 +183,7 @@ std::optional<Growth> single_out(const Costs& all) {
                          return a.value < b.value;
                        })->value;
   const Approach approach = approach_to_top(all, least);
-  if (approach.steps < kLeastSteps || approach.span < kLeastSpan) return {};
+  if (approach.steps < kLaw.least_steps || approach.span < kLaw.least_span) return {};
 
   Fitted best = Regression(approach.costs, least, Growth::Law::polynomial).fit();
   Fitted other = Regression(approach.costs, least, Growth::Law::exponential).fit();
@@ -211,8 +192,9 @@ std::optional<Growth> single_out(const Costs& all) {
   Growth growth = best.growth;
   const bool exponential = growth.law == Growth::Law::exponential;
   if (!(growth.scale > 0) || !std::isfinite(growth.rate)) return {};
-  if (exponential ? growth.rate <= 1 : growth.rate >= kHighestDegree) return {};
-  if (!exponential && std::abs(growth.rate - 1) < 0.1) growth.law = Growth::Law::linear;
+  if (exponential ? growth.rate <= 1 : growth.rate >= kLaw.highest_degree) return {};
+  if (!exponential && std::abs(growth.rate - 1) < kLaw.nearly_linear)
+    growth.law = Growth::Law::linear;
   return growth;
 }
 
@@ -229,8 +211,7 @@ std::string Growth::law_name() const {
 }
 
 std::string Growth::formula() const {
-  // A base near 1 needs more digits to say anything: 1.023^n.
-  const int digits = law == Law::exponential && rate < 1.95
+  const int digits = law == Law::exponential && rate < planner::kTuning.law.small_base
                          ? 1 - static_cast<int>(std::floor(std::log10(rate - 1)))
                          : 1;
   std::array<char, 400> text{};

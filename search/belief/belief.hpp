@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "trend.hpp"
+#include "belief/knowledge.hpp"
 
 namespace howbig::planner {
 
@@ -18,8 +18,7 @@ class Belief {
   };
 
   /// Needs a size that fits. `ceiling` is the smallest size above it that is known not to.
-  Belief(const Problem& problem, const Evidence& evidence, std::optional<Size> ceiling,
-         double caution = 1);
+  Belief(const Knowledge& known, std::optional<Size> ceiling, double caution = 1);
 
   /// Ascending; the chances add up to 1.
   const std::vector<Place>& places() const { return places_; }
@@ -39,7 +38,11 @@ class Belief {
   std::string limited_by_;
   double low_;
   double cliff_chance_;
+  double cliff_distance_;
   double jitter_ = 0;
 };
+
+/// Whether the passes alone lead one to expect that `resource` runs out at the smallest overrun.
+bool foresees_overrun(const Knowledge& known, const std::string& resource);
 
 }  // namespace howbig::planner

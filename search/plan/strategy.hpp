@@ -2,20 +2,13 @@
 #pragma once
 
 #include <optional>
-#include <string>
-#include <vector>
 
-#include "evidence.hpp"
+#include "belief/knowledge.hpp"
+#include "plan/move.hpp"
 
 namespace howbig::planner {
 
-struct Move {
-  Size n;
-  std::string reason;
-};
-
 /// Needs a size that fits, and an allowed size between it and `ceiling`.
-Move narrow(const Problem& problem, const std::vector<Trial>& trials, const Evidence& evidence,
-            std::optional<Size> ceiling);
+Move narrow(const Knowledge& known, std::optional<Size> ceiling);
 
 }  // namespace howbig::planner

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "evidence.hpp"
+#include "proof/evidence.hpp"
 
 namespace howbig::planner {
 
@@ -23,8 +23,9 @@ struct Readings {
   std::vector<Reading> rising;
   /// The first overrun, if it ran to its end and so measured the resource beyond the bound.
   std::optional<Reading> beyond;
+  bool varies_between_runs = false;
 };
 
-Readings read(const Evidence& evidence, std::string_view resource);
+Readings read(const Evidence& evidence, std::string_view resource, const Tuning& tuning);
 
 }  // namespace howbig::planner

@@ -1,0 +1,35 @@
+// All that a decision is made from: the problem, what the trials prove, and the trends they show.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "belief/trend.hpp"
+#include "proof/evidence.hpp"
+
+namespace howbig::planner {
+
+/// It refers to the problem, the trials and the tuning, which must outlive it.
+class Knowledge {
+ public:
+  Knowledge(const Problem& problem, const std::vector<Trial>& trials,
+            const Tuning& tuning = kTuning)
+      : problem(problem), tuning(tuning), evidence(weigh(problem, trials, tuning)) {}
+
+  Readings readings(std::string_view resource) const { return read(evidence, resource, tuning); }
+
+  /// Fitting is most of a decision's work, so each trend is fitted once, when first asked for.
+  const Trend& trend(const std::string& resource) const {
+    return trends_.try_emplace(resource, readings(resource), tuning).first->second;
+  }
+
+  const Problem& problem;
+  const Tuning& tuning;
+  const Evidence evidence;
+
+ private:
+  mutable std::map<std::string, Trend> trends_;
+};
+
+}  // namespace howbig::planner

@@ -1,0 +1,56 @@
+#include "plan/move.hpp"
+
+namespace howbig::planner {
+namespace {
+
+struct Wording {
+  const char* text;
+  bool routine = false;
+};
+
+Wording wording(Reason reason) {
+  constexpr bool kRoutine = true;
+  // clang-format off
+  switch (reason) {
+    case Reason::smallest:       return {"the smallest size", kRoutine};
+    case Reason::trend:          return {"following the trend", kRoutine};
+    case Reason::stepping:       return {"stepping", kRoutine};
+    case Reason::doubling:       return {"doubling", kRoutine};
+    case Reason::bisecting:      return {"bisecting", kRoutine};
+    case Reason::lengthening:    return {"lengthening the stride", kRoutine};
+    case Reason::scouting:       return {"scouting", kRoutine};
+    case Reason::guess:          return {"the guess"};
+    case Reason::above_guess:    return {"just above the guess"};
+    case Reason::below_guess:    return {"just below the guess"};
+    case Reason::slope:          return {"measuring the slope"};
+    case Reason::other_end:      return {"the other end of the earlier proof"};
+    case Reason::detour:         return {"going round a failure"};
+    case Reason::majority:       return {"seeking a majority"};
+    case Reason::check_overrun:  return {"checking an unforeseen overrun"};
+    case Reason::check_failure:  return {"checking a failure"};
+    case Reason::check_collapse: return {"checking a collapse"};
+    case Reason::check_peak:     return {"checking the cost before a collapse"};
+    case Reason::all_fit:        return {"every size fits, up to the largest there is: "
+                                         "does the target use it?"};
+    case Reason::no_time:        return {"no larger size would end in the time left"};
+  }
+  // clang-format on
+  return {""};
+}
+
+void set(Decision& decision, Status status, std::optional<Size> next, Reason reason) {
+  decision.status = status;
+  decision.next = next;
+  decision.reason = wording(reason).text;
+  decision.routine = wording(reason).routine;
+}
+
+}  // namespace
+
+void propose(Decision& decision, Move move) {
+  set(decision, Status::searching, move.n, move.reason);
+}
+
+void give_up(Decision& decision, Reason reason) { set(decision, Status::unfinished, {}, reason); }
+
+}  // namespace howbig::planner

@@ -1,0 +1,58 @@
+#include "plan/repeat.hpp"
+
+#include <algorithm>
+
+#include "belief/belief.hpp"
+#include "proof/doubt.hpp"
+
+namespace howbig::planner {
+namespace {
+
+bool is_foreseen(const Knowledge& known, std::optional<Size> expected) {
+  const Evidence& evidence = known.evidence;
+  const Tuning& tuning = known.tuning;
+  const Trial& overrun = *evidence.at(*evidence.over).overrun;
+  const Trial* pass = evidence.largest ? evidence.at(*evidence.largest).pass : nullptr;
+  if (tuning.uses(Rule::held_up) && pass != nullptr && was_held_up(overrun, *pass)) return false;
+  if (tuning.uses(Rule::overran_in_hints) && overrun.n == expected) return true;
+  if (tuning.uses(Rule::kept_busy) && kept_busy(overrun)) return true;
+  if (tuning.uses(Rule::passed_in_hints) && passed_in_hints(known.problem, overrun.n)) return false;
+  // A table may say only that a size was over budget. Nothing foresees a program's own cap.
+  return pass != nullptr && std::ranges::any_of(known.problem.budget, [&](const auto& limit) {
+           return (overrun.limited_by.empty() || overrun.limited_by == limit.first) &&
+                  foresees_overrun(known, limit.first);
+         });
+}
+
+std::optional<Move> repeat_failure(const Knowledge& known) {
+  const Evidence& evidence = known.evidence;
+  const Size n = evidence.failures.front();
+  const Standing& edge = evidence.at(n);
+  // A collapse is as much the peak's doing as the fall's.
+  if (edge.collapsed && evidence.largest && evidence.at(*evidence.largest).passes.size() < 2) {
+    return Move{*evidence.largest, Reason::check_peak};
+  }
+  if (is_confirmed(known.problem, edge)) return {};
+  return Move{n, edge.collapsed ? Reason::check_collapse : Reason::check_failure};
+}
+
+}  // namespace
+
+std::optional<Move> repeat_before(const Knowledge& known, Status verdict,
+                                  std::optional<Size> expected) {
+  const Evidence& evidence = known.evidence;
+  if (evidence.largest && !evidence.at(*evidence.largest).settled) {
+    return Move{*evidence.largest, Reason::majority};
+  }
+  if (verdict == Status::failed && known.tuning.uses(Rule::repeat_failure)) {
+    if (const auto again = repeat_failure(known)) return again;
+  }
+  if (!evidence.over) return {};
+  const Standing& ceiling = evidence.at(*evidence.over);
+  if (!ceiling.settled && verdict != Status::failed) return Move{*evidence.over, Reason::majority};
+  if (!known.tuning.uses(Rule::repeat_surprise)) return {};
+  if (is_confirmed(known.problem, ceiling) || is_foreseen(known, expected)) return {};
+  return Move{*evidence.over, Reason::check_overrun};
+}
+
+}  // namespace howbig::planner

@@ -1,0 +1,15 @@
+// The one rule about accidents: a verdict may rest on a size's result only if the passes below it
+// foresaw that result, or running the size again has confirmed it.
+#pragma once
+
+#include "belief/knowledge.hpp"
+#include "plan/move.hpp"
+
+namespace howbig::planner {
+
+/// A size that must run again before the search may end with `verdict`. An overrun at `expected`
+/// is what an earlier search saw too.
+std::optional<Move> repeat_before(const Knowledge& known, Status verdict,
+                                  std::optional<Size> expected);
+
+}  // namespace howbig::planner

@@ -1,0 +1,52 @@
+// The runs that inform a forecast: a climb that ends just within the time left.
+#include <algorithm>
+
+#include "belief/knowledge.hpp"
+#include "plan/move.hpp"
+#include "scale.hpp"
+
+namespace howbig {
+namespace planner {
+namespace {
+
+// No further than `planned`, which is where a search would go. The largest pass if time is up.
+Size next_to_scout(const Knowledge& known, Size planned, double seconds_left) {
+  const Tuning::Forecasts& tuning = known.tuning.forecasts;
+  const Sizes& sizes = known.problem.sizes;
+  const Trend& time = known.trend(resource::kTime);
+  const Size low = *known.evidence.largest;
+  const double left = seconds_left - known.evidence.at(low).pass->setup_seconds;
+  const double last = time.predict(position(low));
+  if (!(left > last)) return low;
+
+  const double step = tuning.step * last;
+  const double furthest = time.crossing(left).quantile(1 - tuning.chance_to_finish);
+  const bool final_run = step * (1 + tuning.step / 2) > left;
+  const double x = final_run ? furthest : time.crossing(step).quantile(0.5);
+  const Size n = std::min({std::max(size_at(x), sizes.after(low)), size_at(furthest), planned});
+  if (time.rise() >= tuning.least_rise || known.evidence.over) return sizes.round_down(n);
+  // While growth is hidden the trend is only a fear, and nothing is lost by going on.
+  return sizes.round_down(std::max({n, times(low, tuning.blind_step), sizes.after(low)}));
+}
+
+}  // namespace
+}  // namespace planner
+
+Decision scout(const Problem& problem, const std::vector<Trial>& trials, double seconds_left) {
+  using namespace planner;
+  Decision decision = decide(problem, trials);
+  const Knowledge known(problem, trials);
+  const Trend& time = known.trend(resource::kTime);
+  if (!decision.next || time.empty() || !known.evidence.failures.empty()) return decision;
+
+  const Size n = next_to_scout(known, *decision.next, seconds_left);
+  if (n <= known.evidence.largest) {
+    give_up(decision, Reason::no_time);
+  } else if (n != decision.next) {
+    propose(decision, {n, Reason::scouting});
+    decision.predicted = {{resource::kTime, time.predict(position(n))}};
+  }
+  return decision;
+}
+
+}  // namespace howbig

@@ -1,0 +1,20 @@
+// What the runs themselves say about whether a result was an accident, before any curve is asked.
+#pragma once
+
+#include "proof/evidence.hpp"
+
+namespace howbig::planner {
+
+/// Whether a size that did not fit has done so often enough to be believed, however surprising.
+bool is_confirmed(const Problem& problem, const Standing& standing);
+
+/// Whether a timeout was long, and working throughout.
+bool kept_busy(const Trial& overrun);
+
+/// Whether a timeout got clearly less of the CPU than a pass did.
+bool was_held_up(const Trial& overrun, const Trial& pass);
+
+/// Whether an earlier search saw this size, or a larger one, fit today's budget.
+bool passed_in_hints(const Problem& problem, Size n);
+
+}  // namespace howbig::planner
