@@ -26,6 +26,16 @@ inline Target timed(double limit, const std::function<double(double)>& seconds) 
   };
 }
 
+/// A pass at each size, with the time that a function gives it.
+inline std::vector<Trial> passes_at(const std::vector<Size>& sizes,
+                                    const std::function<double(double)>& seconds) {
+  std::vector<Trial> trials;
+  trials.reserve(sizes.size());
+  for (const Size n : sizes)
+    trials.push_back({n, Fit::fits, {{"time", seconds(static_cast<double>(n))}}});
+  return trials;
+}
+
 inline Simulation simulate(const Problem& problem, const Target& target, std::size_t most = 400) {
   Search search(problem);
   Simulation result;
