@@ -6,3 +6,5 @@ foreach(kernel cholesky matrix_product row_reduction)
 endforeach()
 
 add_executable(load benchmarks/load.cpp)
+
+add_subdirectory(replay)

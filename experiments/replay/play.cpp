@@ -1,0 +1,70 @@
+#include "play.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "dice.hpp"
+#include "plan/decide.hpp"
+
+namespace howbig::replay {
+namespace {
+
+constexpr std::size_t kMostProbes = 1000;
+
+// Judged by the curve and not by the trials, which may hold an accident.
+bool is_right(const Case& c, const Problem& problem, const Decision& verdict) {
+  const bool broke = verdict.status == Status::failed;
+  if (!verdict.largest || (verdict.status != Status::found && !broke)) return false;
+  const Size low = *verdict.largest;
+  const Size high = broke ? verdict.failed_at.value() : verdict.over.value();
+  const double width = std::max(1.0, problem.tolerance * static_cast<double>(low));
+  if (high <= low || static_cast<double>(high - low) > width) return false;
+  if (c.quirk == Quirk::wraps) return broke && low <= c.bound && high > c.bound;
+  return c.run(low, -kWildest).fit == Fit::fits &&
+         c.run(high, kWildest).fit == (broke ? Fit::failed : Fit::over);
+}
+
+}  // namespace
+
+Searcher planned(const planner::Tuning& tuning) {
+  return [tuning](const Problem& problem, const Trials& trials) {
+    return planner::decide(problem, trials, tuning);
+  };
+}
+
+Trial draw(const Case& c, Size n, const Trials& before) {
+  Dice dice(fmt::format("{}/{}/{}", c.name, n, std::ranges::count(before, n, &Trial::n)));
+  return c.run(n, std::clamp(dice.normal(), -kWildest, kWildest));
+}
+
+Played play(const Case& c, const Searcher& searcher, const Problem& problem, Trials trials) {
+  Decision decision = searcher(problem, trials);
+  while (decision.next && trials.size() < kMostProbes) {
+    trials.push_back(draw(c, *decision.next, trials));
+    decision = searcher(problem, trials);
+  }
+  double seconds = 0;
+  for (const Trial& trial : trials) seconds += trial.used.at(resource::kTime);
+  const auto highest = static_cast<double>(std::ranges::max(trials, {}, &Trial::n).n);
+  return {c.name,
+          std::move(trials),
+          decision,
+          seconds / c.floor(),
+          highest / static_cast<double>(c.bound + 1),
+          is_right(c, problem, decision)};
+}
+
+Played spoil(const Case& c, const Searcher& searcher, Trials trials, std::size_t place,
+             Fit accident) {
+  trials.resize(place + 1);
+  Trial& spoilt = trials.back();
+  spoilt.fit = accident;
+  if (accident == Fit::over) {
+    spoilt.limited_by = c.bytes ? resource::kMemory : resource::kTime;
+    spoilt.used[spoilt.limited_by] = c.bytes ? c.memory_limit : c.time_limit;
+  }
+  return play(c, searcher, c.problem(), std::move(trials));
+}
+
+}  // namespace howbig::replay

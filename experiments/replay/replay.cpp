@@ -1,0 +1,272 @@
+// Prints the tables of docs/replay.md, or checks them. scripts/replay says how to call it.
+#include <cmath>
+#include <cstdio>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "scores.hpp"
+
+namespace howbig::replay {
+namespace {
+
+// What --check holds the planner to. Lower it with each change that makes searches cheaper.
+constexpr double kCommittedCost = 1.802;
+// The one stall that is believed: on this jagged curve, a size just below used 99% of the limit.
+constexpr std::string_view kKnownToBeFooled = "minisat_random3sat/3.4s/3";
+
+const std::vector<int> kSeeds{1, 2, 3};
+
+struct Group {
+  const char* name;
+  bool (*has)(const Case&);
+};
+constexpr Group kAll{"all", [](const Case&) { return true; }};
+constexpr Group kMeasured{"measured", [](const Case& c) { return c.source == Source::measured; }};
+constexpr Group kSmooth{"smooth", [](const Case& c) { return c.source == Source::smooth; }};
+constexpr Group kAwkward{"awkward", [](const Case& c) { return c.source == Source::awkward; }};
+constexpr Group kTimed{"time", [](const Case& c) { return !c.bytes; }};
+constexpr Group kFew{"time, bound below 100",
+                     [](const Case& c) { return !c.bytes && c.bound < 100; }};
+constexpr Group kMany{"time, bound from 100",
+                      [](const Case& c) { return !c.bytes && c.bound >= 100; }};
+constexpr Group kByMemory{"memory", [](const Case& c) { return static_cast<bool>(c.bytes); }};
+
+constexpr auto kGuesses = std::to_array<std::pair<const char*, double>>({{"the bound", 1},
+                                                                         {"10% low", 0.9},
+                                                                         {"10% high", 1.1},
+                                                                         {"100 times low", 0.01},
+                                                                         {"100 times high", 100}});
+
+constexpr auto kQuirks = std::to_array<std::pair<const char*, Quirk>>({
+    {"has its CPU time read", Quirk::reads_cpu},
+    {"finishes its overruns", Quirk::finishes},
+    {"crashes on its smallest sizes", Quirk::invalid_start},
+    {"has a cap of its own", Quirk::own_cap},
+    {"crashes from some size on", Quirk::crashes},
+    {"keeps its size in 32 bits", Quirk::wraps},
+});
+
+using Cells = std::vector<std::string>;
+
+void row(const Cells& cells) {
+  fmt::print("| {} |\n", fmt::join(cells, " | "));
+  std::fflush(stdout);
+}
+
+void heading(const Cells& cells) {
+  fmt::print("\n");
+  row(cells);
+  row(Cells(cells.size(), "---"));
+}
+
+std::string fixed(double value, int digits = 2) { return fmt::format("{:.{}f}", value, digits); }
+
+std::string fraction(Tally tally) { return fmt::format("{} of {}", tally.hits, tally.count); }
+
+Searches within(const Group& group, const Cases& cases, const Searches& searches) {
+  Searches kept;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (group.has(cases[i])) kept.push_back(searches[i]);
+  }
+  return kept;
+}
+
+void append(Searches& all, const Searches& more) {
+  all.insert(all.end(), more.begin(), more.end());
+}
+
+Cases reading_cpu(const Cases& cases) {
+  Cases timed = only(cases, kTimed.has);
+  for (Case& c : timed) c = with(Quirk::reads_cpu, c);
+  return timed;
+}
+
+void print_costs(const Cases& cases, const Searcher& howbig, const Searches& plain) {
+  const std::array<std::pair<Searcher, Searches>, 3> rivals{
+      {{bisection, unaided(cases, bisection)}, {secant, unaided(cases, secant)}, {howbig, plain}}};
+  const auto compare = [&](const std::string& label, const auto& cell) {
+    Cells cells{label};
+    for (const auto& [searcher, searches] : rivals) cells.push_back(cell(searcher, searches));
+    row(cells);
+  };
+  const auto figure = [&](const char* label, double Score::*field, int digits) {
+    compare(label, [&](auto&, auto& searches) { return fixed(score(searches).*field, digits); });
+  };
+  heading({"", "bisection", "secant", "howbig"});
+  for (const Group& group : {kAll, kMeasured, kSmooth, kAwkward, kFew, kMany, kByMemory}) {
+    compare(
+        fmt::format("{} ({})", group.name, only(cases, group.has).size()),
+        [&](auto&, auto& searches) { return fixed(score(within(group, cases, searches)).cost); });
+  }
+  figure("95th percentile", &Score::percentile_95, 1);
+  figure("worst", &Score::worst, 1);
+  figure("probes a search", &Score::probes, 0);
+  figure("largest size run, over the bound, at worst", &Score::overshoot, 1);
+  compare("right answers", [](auto&, auto& searches) { return fraction(score(searches).right); });
+  compare("right answers when one run stalls", [&](auto& searcher, auto& searches) {
+    return fraction(score(one_accident(cases, searcher, searches, Fit::over)).right);
+  });
+  Searches ideal;
+  for (const Case& c : cases) ideal.push_back(play(c, told(c.bound), c.problem()));
+  fmt::print("\nA script that is told the answer scores {:.2f}.\n", score(ideal).cost);
+}
+
+void print_accidents(const Cases& cases, const Searcher& howbig, const Searches& plain) {
+  Cells titles{"believed, at a size that needs"};
+  for (std::size_t i = 1; i < kBands.size(); ++i) {
+    titles.push_back(fmt::format("{:.0f}-{:.0f}%", 100 * kBands[i - 1], 100 * kBands[i]));
+  }
+  heading(titles);
+  const auto line = [&](const char* label, const Cases& some, const Searches& searches) {
+    Cells cells{label};
+    for (const Tally tally : believed(some, howbig, searches)) cells.push_back(fraction(tally));
+    row(cells);
+  };
+  for (const Group& group : {kTimed, kByMemory})
+    line(group.name, only(cases, group.has), within(group, cases, plain));
+  const Cases with_cpu = reading_cpu(cases);
+  line("time, with CPU time read", with_cpu, unaided(with_cpu, howbig));
+}
+
+// Calls `each` with the name and the searches of every situation but the plain one.
+template <typename Each>
+void for_situations(const Cases& cases, const Searcher& howbig, const Searches& plain,
+                    const Each& each) {
+  for (const auto& [name, factor] : kGuesses)
+    each(fmt::format("`--start` is {}", name), guessing(cases, howbig, factor));
+  each("`--from` the same program", hinted(cases, howbig, plain));
+  each("one run stalls", one_accident(cases, howbig, plain, Fit::over));
+  each("one run crashes", one_accident(cases, howbig, plain, Fit::failed));
+  for (const auto& [name, quirk] : kQuirks)
+    each(fmt::format("the target {}", name), quirky(cases, howbig, quirk));
+}
+
+void print_situations(const Cases& cases, const Searcher& howbig) {
+  heading({"situation", "cost", "probes", "most probes", "right answers"});
+  const auto line = [](const std::string& name, const Searches& searches) {
+    const Score scored = score(searches);
+    row({name, fixed(scored.cost), fixed(scored.probes, 0), std::to_string(scored.most_probes),
+         fraction(scored.right)});
+  };
+  const Searches plain = unaided(cases, howbig);
+  line("plain", plain);
+  for_situations(cases, howbig, plain, line);
+}
+
+void print_forecasts(const Cases& cases) {
+  heading({"forecasts", "could tell", "held the bound", "upper end over lower, median"});
+  for (const Group& group : {kAll, kMeasured, kSmooth, kAwkward}) {
+    const Coverage covered = coverage(only(only(cases, kTimed.has), group.has));
+    row({group.name, fraction(covered.told), fmt::format("{:.0f}%", 100 * covered.held.share()),
+         fixed(covered.width, 1)});
+  }
+}
+
+void print_tables() {
+  const Cases cases = suite(kSeeds);
+  const Searcher howbig = planned(planner::kTuning);
+  const Searches plain = unaided(cases, howbig);
+  print_costs(cases, howbig, plain);
+  print_accidents(cases, howbig, plain);
+  print_situations(suite({kSeeds.front()}), howbig);
+  print_forecasts(cases);
+}
+
+bool check() {
+  const Searcher howbig = planned(planner::kTuning);
+  const Cases cases = suite(kSeeds);
+  const Searches plain = unaided(cases, howbig);
+  const double cost = score(plain).cost;
+  fmt::print("cost: {:.4f} floors, of {} allowed\n", cost, kCommittedCost);
+  Tally right;
+  const auto count = [&](const std::string& name, const Searches& searches) {
+    for (const Played& played : searches) {
+      right.add(played.right);
+      if (!played.right) fmt::print("wrong: {}, when {}\n", played.name, name);
+    }
+  };
+  count("nothing goes wrong", plain);
+  Searches stalled = one_accident(cases, howbig, plain, Fit::over);
+  std::erase_if(stalled, [](const Played& played) { return played.name == kKnownToBeFooled; });
+  count("one run stalls", stalled);
+  const Cases few = suite({kSeeds.front()});
+  for_situations(few, howbig, unaided(few, howbig), count);
+  fmt::print("right answers: {}\n", fraction(right));
+  return cost <= kCommittedCost && right.misses() == 0;
+}
+
+void print_ablated(Cells cells, const planner::Tuning& tuning) {
+  const Searcher howbig = planned(tuning);
+  const Cases cases = suite(kSeeds);
+  const Score plain = score(unaided(cases, howbig));
+
+  // Half of one seed's cases, since all this is played again for each rule.
+  bool taken = false;
+  const Cases few = only(suite({kSeeds.front()}), [&](const Case&) { return taken = !taken; });
+  const Searches searches = unaided(few, howbig);
+  Searches aided = hinted(few, howbig, searches);
+  for (const auto& [name, factor] : kGuesses) append(aided, guessing(few, howbig, factor));
+  Searches odd = one_accident(few, howbig, searches, Fit::over);
+  append(odd, one_accident(few, howbig, searches, Fit::failed));
+  for (const auto& [name, quirk] : kQuirks) append(odd, quirky(few, howbig, quirk));
+  const Cases with_cpu = reading_cpu(few);
+  Tally fooled;
+  for (const Tally band : believed(with_cpu, howbig, unaided(with_cpu, howbig))) fooled += band;
+
+  const int wrong = plain.right.misses() + score(aided).right.misses() + score(odd).right.misses();
+  cells.insert(cells.end(),
+               {fixed(plain.cost, 3), fixed(plain.worst, 1), fixed(plain.probes, 1),
+                fixed(plain.overshoot, 1), fixed(score(aided).cost, 3), fixed(score(odd).cost, 3),
+                std::to_string(wrong), std::to_string(fooled.hits)});
+  row(cells);
+}
+
+void ablate(std::string_view text) {
+  heading({"without", "serves", "cost", "worst", "probes", "overshoot", "aided", "troubled",
+           "wrong", "believed"});
+  print_ablated({"nothing", ""}, planner::kTuning);
+  constexpr std::array kPurposes{"truth", "safety", "cost"};
+  for (const planner::RuleEntry& entry : planner::kRules) {
+    if (entry.name.find(text) == std::string_view::npos) continue;
+    print_ablated(
+        {fmt::format("`{}`", entry.name), kPurposes.at(static_cast<std::size_t>(entry.serves))},
+        planner::without(entry.rule));
+  }
+}
+
+void trace(std::string_view text) {
+  for (const Case& c : suite(kSeeds)) {
+    if (c.name.find(text) == std::string::npos) continue;
+    const Played played = play(c, planned(planner::kTuning), c.problem());
+    fmt::print("{}: bound {}, {:.2f} floors\n", c.name, c.bound, played.cost);
+    for (const Trial& trial : played.trials) {
+      fmt::print("{:>14} {:6.1f}% {}\n", trial.n, 100 * c.share_of_budget(trial),
+                 trial.fit == Fit::fits ? "fits" : "over");
+    }
+  }
+}
+
+int run(const std::vector<std::string_view>& words) {
+  if (words.empty()) {
+    print_tables();
+  } else if (words[0] == "--check" && words.size() == 1) {
+    return check() ? 0 : 1;
+  } else if (words[0] == "ablate" && words.size() <= 2) {
+    ablate(words.size() == 2 ? words[1] : "");
+  } else if (words[0] == "trace" && words.size() == 2) {
+    trace(words[1]);
+  } else {
+    fmt::print(stderr,
+               "usage: scripts/replay [--check | ablate [TEXT] | trace TEXT | tune [ROUNDS]]\n");
+    return 2;
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace howbig::replay
+
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
+  return howbig::replay::run({argv + 1, argv + argc});
+}

@@ -1,0 +1,154 @@
+#include "scores.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <future>
+#include <thread>
+
+namespace howbig::replay {
+namespace {
+
+// work(0), work(1) and so on, in that order whichever thread did each.
+template <typename Work>
+auto in_parallel(std::size_t count, const Work& work) {
+  std::vector<decltype(work(count))> results(count);
+  std::atomic<std::size_t> next = 0;
+  std::vector<std::future<void>> workers(std::max(1U, std::thread::hardware_concurrency()));
+  for (auto& worker : workers) {
+    worker = std::async(std::launch::async, [&] {
+      for (std::size_t i = next++; i < count; i = next++) results[i] = work(i);
+    });
+  }
+  for (auto& worker : workers) worker.get();
+  return results;
+}
+
+double percentile(std::vector<double> values, double share) {
+  std::ranges::sort(values);
+  return values.at(static_cast<std::size_t>(std::ceil(share * static_cast<double>(values.size()))) -
+                   1);
+}
+
+bool can_have(Quirk quirk, const Case& c) {
+  if (quirk == Quirk::wraps) return c.bound > Size{1} << 33;
+  return quirk != Quirk::invalid_start || c.bound > c.first + 4;
+}
+
+std::optional<Forecast> scouted(const Case& c) {
+  const Problem problem = c.problem();
+  Trials trials;
+  double left = c.time_limit / 10;
+  while (const auto n = scout(problem, trials, left).next) {
+    const Trial trial = draw(c, *n, trials);
+    left -= trial.used.at(resource::kTime);
+    if (left < 0) break;  // It was stopped, and says nothing.
+    trials.push_back(trial);
+  }
+  return forecast(problem, trials);
+}
+
+}  // namespace
+
+Score score(const Searches& searches) {
+  Score score;
+  std::vector<double> costs;
+  const auto count = static_cast<double>(searches.size());
+  for (const Played& played : searches) {
+    costs.push_back(played.cost);
+    score.cost += std::log(played.cost) / count;
+    score.probes += static_cast<double>(played.trials.size()) / count;
+    score.most_probes = std::max(score.most_probes, played.trials.size());
+    score.overshoot = std::max(score.overshoot, played.overshoot);
+    score.right.add(played.right);
+  }
+  score.cost = std::exp(score.cost);
+  score.percentile_95 = percentile(costs, 0.95);
+  score.worst = percentile(costs, 1);
+  return score;
+}
+
+Searches unaided(const Cases& cases, const Searcher& searcher) {
+  return in_parallel(cases.size(),
+                     [&](std::size_t i) { return play(cases[i], searcher, cases[i].problem()); });
+}
+
+Searches guessing(const Cases& cases, const Searcher& searcher, double factor) {
+  return in_parallel(cases.size(), [&](std::size_t i) {
+    Problem problem = cases[i].problem();
+    problem.start = std::llround(factor * static_cast<double>(cases[i].bound));
+    return play(cases[i], searcher, problem);
+  });
+}
+
+Searches hinted(const Cases& cases, const Searcher& searcher, const Searches& plain) {
+  return in_parallel(cases.size(), [&](std::size_t i) {
+    Case again = cases[i];
+    again.name += "/again";
+    Problem problem = again.problem();
+    problem.hints = plain[i].trials;
+    return play(again, searcher, problem);
+  });
+}
+
+Searches quirky(const Cases& cases, const Searcher& searcher, Quirk quirk) {
+  Cases odd = only(cases, [&](const Case& c) { return can_have(quirk, c); });
+  for (Case& c : odd) c = with(quirk, c);
+  return unaided(odd, searcher);
+}
+
+Searches one_accident(const Cases& cases, const Searcher& searcher, const Searches& plain,
+                      Fit accident) {
+  Searches searches = in_parallel(cases.size(), [&](std::size_t i) {
+    const Trials& trials = plain[i].trials;
+    for (std::size_t place = 0; place < trials.size(); ++place) {
+      const double share = cases[i].share_of_budget(trials[place]);
+      if (trials[place].fit != Fit::fits || share < 0.1 || share > 0.6) continue;
+      return spoil(cases[i], searcher, trials, place, accident);
+    }
+    return Played{};
+  });
+  std::erase_if(searches, [](const Played& played) { return played.trials.empty(); });
+  return searches;
+}
+
+Bands believed(const Cases& cases, const Searcher& searcher, const Searches& plain) {
+  const auto of_case = [&](std::size_t i) {
+    Bands bands;
+    const Trials& trials = plain[i].trials;
+    for (std::size_t place = 0; place < trials.size(); ++place) {
+      const double share = cases[i].share_of_budget(trials[place]);
+      if (trials[place].fit != Fit::fits || share < kBands.front() || share >= kBands.back())
+        continue;
+      const Size n = trials[place].n;
+      const Played played = spoil(cases[i], searcher, trials, place, Fit::over);
+      const auto band = std::ranges::upper_bound(kBands, share) - kBands.begin() - 1;
+      bands.at(static_cast<std::size_t>(band))
+          .add(played.verdict.over == n && std::ranges::count(played.trials, n, &Trial::n) == 1);
+    }
+    return bands;
+  };
+  Bands total;
+  for (const Bands& bands : in_parallel(cases.size(), of_case)) {
+    for (std::size_t band = 0; band < total.size(); ++band) total[band] += bands[band];
+  }
+  return total;
+}
+
+Coverage coverage(const Cases& cases) {
+  const auto forecasts =
+      in_parallel(cases.size(), [&](std::size_t i) { return scouted(cases[i]); });
+  Coverage coverage;
+  std::vector<double> widths;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    const std::optional<Forecast>& told = forecasts[i];
+    coverage.told.add(told.has_value());
+    if (!told) continue;
+    coverage.held.add(told->low <= cases[i].bound && cases[i].bound <= told->high);
+    widths.push_back(static_cast<double>(told->high) / static_cast<double>(told->low));
+  }
+  coverage.width = percentile(widths, 0.5);
+  return coverage;
+}
+
+}  // namespace howbig::replay
