@@ -3,6 +3,7 @@ cmake_minimum_required(VERSION 3.21)
 project(consumer CXX)
 
 if(HOWBIG_GIT)
+  # Only this way needs the headers of Eigen and Boost.
   include(FetchContent)
   FetchContent_Declare(howbig GIT_REPOSITORY ${HOWBIG_GIT} GIT_TAG HEAD)
   FetchContent_MakeAvailable(howbig)
