@@ -206,11 +206,13 @@ Trial Case::run(Size n, double luck) const {
   const auto time_for = [&](Size size) {
     return seconds(static_cast<double>(size)) * std::exp(noise * luck);
   };
-  if (quirk == Quirk::invalid_start && n < first + 3)
+  if (quirk == Quirk::invalid_start && n < first + 3) {
     return {n, Fit::failed, {{kTime, time_for(first)}}};
+  }
   if (quirk == Quirk::crashes && n > bound) return {n, Fit::failed, {{kTime, time_for(bound)}}};
-  if (quirk == Quirk::own_cap && n > bound)
+  if (quirk == Quirk::own_cap && n > bound) {
     return {n, Fit::over, {{kTime, time_for(bound)}}, "program_limit"};
+  }
 
   const Size size = quirk == Quirk::wraps ? std::max(n & kLargestUnsigned, first) : n;
   Trial trial{n, Fit::fits, {{kTime, time_for(size)}}};
@@ -247,8 +249,9 @@ Cases suite(const std::vector<int>& seeds) {
   for (const int seed : seeds) {
     for (const auto& program : programs) add_measured(cases, program, seed);
     for (const Family& family : kFamilies) {
-      for (int index = 0; index < kOfEachFamily; ++index)
+      for (int index = 0; index < kOfEachFamily; ++index) {
         cases.push_back(generated(family, index, seed));
+      }
     }
   }
   return cases;
@@ -256,8 +259,9 @@ Cases suite(const std::vector<int>& seeds) {
 
 Case with(Quirk quirk, Case plain) {
   plain.quirk = quirk;
-  if (quirk == Quirk::own_cap || quirk == Quirk::crashes)
+  if (quirk == Quirk::own_cap || quirk == Quirk::crashes) {
     plain.bound = std::max(plain.first, plain.bound / 3);
+  }
   if (quirk == Quirk::wraps) plain.bound = std::min(plain.bound, kLargestUnsigned);
   return plain;
 }

@@ -123,8 +123,9 @@ void print_accidents(const Cases& cases, const Searcher& howbig, const Searches&
     for (const Tally tally : believed(some, howbig, searches)) cells.push_back(fraction(tally));
     row(cells);
   };
-  for (const Group& group : {kTimed, kByMemory})
+  for (const Group& group : {kTimed, kByMemory}) {
     line(group.name, only(cases, group.has), within(group, cases, plain));
+  }
   const Cases with_cpu = reading_cpu(cases);
   line("time, with CPU time read", with_cpu, unaided(with_cpu, howbig));
 }
@@ -133,13 +134,15 @@ void print_accidents(const Cases& cases, const Searcher& howbig, const Searches&
 template <typename Each>
 void for_situations(const Cases& cases, const Searcher& howbig, const Searches& plain,
                     const Each& each) {
-  for (const auto& [name, factor] : kGuesses)
+  for (const auto& [name, factor] : kGuesses) {
     each(fmt::format("`--start` is {}", name), guessing(cases, howbig, factor));
+  }
   each("`--from` the same program", hinted(cases, howbig, plain));
   each("one run stalls", one_accident(cases, howbig, plain, Fit::over));
   each("one run crashes", one_accident(cases, howbig, plain, Fit::failed));
-  for (const auto& [name, quirk] : kQuirks)
+  for (const auto& [name, quirk] : kQuirks) {
     each(fmt::format("the target {}", name), quirky(cases, howbig, quirk));
+  }
 }
 
 void print_situations(const Cases& cases, const Searcher& howbig) {

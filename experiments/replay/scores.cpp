@@ -118,8 +118,9 @@ Bands believed(const Cases& cases, const Searcher& searcher, const Searches& pla
     const Trials& trials = plain[i].trials;
     for (std::size_t place = 0; place < trials.size(); ++place) {
       const double share = cases[i].share_of_budget(trials[place]);
-      if (trials[place].fit != Fit::fits || share < kBands.front() || share >= kBands.back())
+      if (trials[place].fit != Fit::fits || share < kBands.front() || share >= kBands.back()) {
         continue;
+      }
       const Size n = trials[place].n;
       const Played played = spoil(cases[i], searcher, trials, place, Fit::over);
       const auto band = std::ranges::upper_bound(kBands, share) - kBands.begin() - 1;

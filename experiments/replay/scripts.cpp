@@ -15,8 +15,9 @@ Decision script(const Problem& problem, const Trials& trials,
                 const std::function<Size(Size low, std::optional<Size> high)>& aim) {
   if (trials.empty()) return {.next = problem.sizes.first()};
   Decision decision;
-  for (const Trial& trial : trials)
+  for (const Trial& trial : trials) {
     (trial.fit == Fit::fits ? decision.largest : decision.over) = trial.n;
+  }
   if (!decision.largest) return {.status = Status::none};
   const Size least = reach(problem, *decision.largest);
   if (decision.over && *decision.over <= least) {

@@ -40,8 +40,9 @@ Belief::Belief(const Knowledge& known, std::optional<Size> ceiling, double cauti
   }
   const double high = position(ceiling.value_or(kLargestSize));
   const Tuning::Work& work = known.tuning.work;
-  if (known.tuning.uses(Rule::sharp_cliff) && earliest > high + work.noises_above * jitter_)
+  if (known.tuning.uses(Rule::sharp_cliff) && earliest > high + work.noises_above * jitter_) {
     jitter_ = 0;
+  }
   divide(low_ - work.noises_below * jitter_, high + work.noises_above * jitter_,
          ceiling ? std::optional(high) : std::nullopt);
 }

@@ -193,8 +193,9 @@ std::optional<Growth> single_out(const Costs& all) {
   const bool exponential = growth.law == Growth::Law::exponential;
   if (!(growth.scale > 0) || !std::isfinite(growth.rate)) return {};
   if (exponential ? growth.rate <= 1 : growth.rate >= kLaw.highest_degree) return {};
-  if (!exponential && std::abs(growth.rate - 1) < kLaw.nearly_linear)
+  if (!exponential && std::abs(growth.rate - 1) < kLaw.nearly_linear) {
     growth.law = Growth::Law::linear;
+  }
   return growth;
 }
 

@@ -187,8 +187,9 @@ Lookahead::Price Lookahead::price(Size n) const {
     const double noise = tuning_.price.noise_floor * belief_.jitter();
     price.later += passed.chance() * waste(std::min(passed.spread(), std::hypot(learned, noise)));
   }
-  if (!overrun_ends)
+  if (!overrun_ends) {
     price.later += overran.chance() * tuning_.price.waste_after_overrun * waste(overran.spread());
+  }
   return price;
 }
 
@@ -197,8 +198,9 @@ std::set<Size> Lookahead::candidates() const {
   const Size least =
       high_ ? std::min(reach(problem_, low_), sizes.round_down(*high_ - 1)) : reach(problem_, low_);
   Size most = high_ ? reach_back(problem_, *high_) : sizes.last();
-  if (tuning_.uses(Rule::longest_jump))
+  if (tuning_.uses(Rule::longest_jump)) {
     most = std::min(most, sizes.round_down(times(low_, tuning_.longest_jump)));
+  }
   most = std::max(least, most);
 
   std::set<Size> chosen{least, most};

@@ -92,8 +92,9 @@ std::optional<Size> overrun_below_a_pass(const Evidence& evidence) {
 
 std::optional<std::string> jag(const Problem& problem, const Evidence& evidence) {
   for (const auto& [resource, limit] : problem.budget) {
-    if (auto text = fall(evidence, resource, kShape.jagged, kShape.worth_mentioning * limit))
+    if (auto text = fall(evidence, resource, kShape.jagged, kShape.worth_mentioning * limit)) {
       return text;
+    }
   }
   const auto n = overrun_below_a_pass(evidence);
   if (!n) return {};

@@ -31,8 +31,9 @@ inline std::vector<Trial> passes_at(const std::vector<Size>& sizes,
                                     const std::function<double(double)>& seconds) {
   std::vector<Trial> trials;
   trials.reserve(sizes.size());
-  for (const Size n : sizes)
+  for (const Size n : sizes) {
     trials.push_back({n, Fit::fits, {{"time", seconds(static_cast<double>(n))}}});
+  }
   return trials;
 }
 
