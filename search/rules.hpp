@@ -11,8 +11,10 @@ enum class Rule {
   pass_outweighs,
   collapse,
   stop_at_wrap,
+  check_wrap,
   detour,
   repeat_failure,
+  repeat_cheap_pass,
   repeat_surprise,
   held_up,
   passed_in_hints,
@@ -67,11 +69,17 @@ inline constexpr auto kRules = std::to_array<RuleEntry>({
     {Rule::stop_at_wrap, "stop_at_wrap", Serves::truth,
      "The search runs 2^32 on its way past. A size that wraps round in 32 bits is 0 there, so "
      "its collapse cannot be mistaken for growth."},
+    {Rule::check_wrap, "check_wrap", Serves::truth,
+     "A guess can leap over 2^32. Before a verdict rests on a size up there, the sizes that would "
+     "have shown a wrap are run after all."},
     {Rule::detour, "detour", Serves::truth,
      "A failure may be peculiar to its size, and the smallest sizes may be invalid, so other "
      "sizes are tried before the target is called broken."},
     {Rule::repeat_failure, "repeat_failure", Serves::truth,
      "A crash or collapse that would end the search is run again, since nothing foresees one."},
+    {Rule::repeat_cheap_pass, "repeat_cheap_pass", Serves::truth,
+     "A pass that used next to nothing, right below an overrun, may have exited early. It is run "
+     "again, and two overruns after it outweigh it."},
     {Rule::repeat_surprise, "repeat_surprise", Serves::truth,
      "An overrun that would end the search is run again unless it was foreseen. Only then: at a "
      "real cliff every overrun is a surprise, and repeating each would double the cost."},

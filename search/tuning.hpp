@@ -24,6 +24,10 @@ struct Tuning {
     double busy_share = 0.95;    // if it used this share of a CPU.
     double held_up = 0.85;       // A run that got under this share of the last pass's CPU waited,
     double cpu_bound = 0.5;      // unless that pass used less of a CPU than this: then all wait.
+    double long_enough = 0.2;    // Seconds. A shorter run's share of the CPU says nothing.
+    double cheap_pass = 0.1;     // A pass within this share of the limit may have skipped its work.
+    int ample_readings = 3;      // Fewer readings than this foresee
+    double short_step = 1.25;    // only a size within this factor of the last.
     double clear_rise = 1.6;     // One reading is a trend if it stands this far above start-up.
     double at_the_limit = 0.97;  // With no trend, the pass below must use this much of the limit.
     double least_share = 0.8;    // A trend must expect this much of the limit,
@@ -50,6 +54,7 @@ struct Tuning {
     Size overflow = Size{1} << 31;   // From here a 32-bit size may be negative,
     Size wrap = Size{1} << 32;       // and here it is 0,
     double past_wrap = 1.05;         // or as good as 0 up to this factor further.
+    Size telling = Size{1} << 29;    // A pass from here up has a cost for a wrap to lose.
     double jagged = 1.5;             // A fall by this factor gets a warning,
     double worth_mentioning = 0.05;  // from this share of the limit: below it, falls are noise.
   } shape{};

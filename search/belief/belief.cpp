@@ -112,6 +112,11 @@ bool foresees_overrun(const Knowledge& known, const std::string& resource) {
            needed.at_the_limit * limit;
   }
   const double x = position(*evidence.over);
+  // From so few readings, a long step is foreseen only by the fear of steep growth.
+  if (trend.rising_count() < known.tuning.accidents.ample_readings &&
+      known.evidence.over > times(*known.evidence.largest, known.tuning.accidents.short_step) + 1) {
+    return false;
+  }
   const double share = trend.predict(x) / limit;
   if (share >= 1) return true;
   const Crossing crossing = trend.crossing(limit);

@@ -30,6 +30,8 @@ Wording wording(Reason reason) {
     case Reason::check_failure:  return {"checking a failure"};
     case Reason::check_collapse: return {"checking a collapse"};
     case Reason::check_peak:     return {"checking the cost before a collapse"};
+    case Reason::check_pass:     return {"checking a pass that cost next to nothing"};
+    case Reason::check_wrap:     return {"checking that the size does not wrap round"};
     case Reason::all_fit:        return {"every size fits, up to the largest there is: "
                                          "does the target use it?"};
     case Reason::no_time:        return {"no larger size would end in the time left"};

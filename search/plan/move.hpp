@@ -24,6 +24,8 @@ enum class Reason {
   check_failure,
   check_collapse,
   check_peak,
+  check_pass,
+  check_wrap,
   all_fit,
   no_time,
 };

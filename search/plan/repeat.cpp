@@ -36,6 +36,33 @@ std::optional<Move> repeat_failure(const Knowledge& known) {
   return Move{n, edge.collapsed ? Reason::check_collapse : Reason::check_failure};
 }
 
+// A program's own cap comes where it likes, so below one a cheap pass is no surprise.
+bool doubts_pass(const Knowledge& known) {
+  const Standing& standing = known.evidence.at(*known.evidence.largest);
+  const std::string& cause = known.evidence.at(*known.evidence.over).overrun->limited_by;
+  return known.problem.budget.contains(cause) && standing.pass->used.contains(cause) &&
+         is_lone_cheap_pass(known.problem, standing) &&
+         standing.overruns_since_pass + standing.failures < 2;
+}
+
+// The smallest size, one that has grown, and 2^32: a climb has run them all on its way.
+std::optional<Move> check_wrap(const Knowledge& known) {
+  const Tuning::Shape& shape = known.tuning.shape;
+  const Sizes& sizes = known.problem.sizes;
+  const auto is_telling = [&](Size n) { return n >= shape.telling && n < shape.wrap; };
+  if (!(known.evidence.largest > shape.wrap) || sizes.first() >= shape.overflow ||
+      std::ranges::any_of(known.problem.hints, is_telling, &Trial::n)) {
+    return {};
+  }
+  const auto tried = known.evidence.by_size.lower_bound(shape.telling)->first;
+  for (const Size n :
+       {sizes.first(), is_telling(tried) ? tried : sizes.round_down(shape.overflow - 1),
+        sizes.round_up(shape.wrap)}) {
+    if (!known.evidence.tried(n)) return Move{n, Reason::check_wrap};
+  }
+  return {};
+}
+
 }  // namespace
 
 std::optional<Move> repeat_before(const Knowledge& known, Status verdict,
@@ -47,7 +74,13 @@ std::optional<Move> repeat_before(const Knowledge& known, Status verdict,
   if (verdict == Status::failed && known.tuning.uses(Rule::repeat_failure)) {
     if (const auto again = repeat_failure(known)) return again;
   }
+  if (const auto move = known.tuning.uses(Rule::check_wrap) ? check_wrap(known) : std::nullopt)
+    return move;
   if (!evidence.over) return {};
+  if (verdict == Status::found && !expected && known.tuning.uses(Rule::repeat_cheap_pass) &&
+      doubts_pass(known)) {
+    return Move{*evidence.largest, Reason::check_pass};
+  }
   const Standing& ceiling = evidence.at(*evidence.over);
   if (!ceiling.settled && verdict != Status::failed) return Move{*evidence.over, Reason::majority};
   if (!known.tuning.uses(Rule::repeat_surprise)) return {};

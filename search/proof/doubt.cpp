@@ -23,6 +23,14 @@ bool is_confirmed(const Problem& problem, const Standing& standing) {
   return lead > majority_of(problem.runs) || standing.runs() > 2 * problem.runs + 1;
 }
 
+bool is_lone_cheap_pass(const Problem& problem, const Standing& standing) {
+  const auto is_measured = [&](const auto& limit) {
+    return standing.pass->used.contains(limit.first);
+  };
+  return standing.passes.size() == 1 && std::ranges::any_of(problem.budget, is_measured) &&
+         share_of_budget(problem, *standing.pass) < kAccidents.cheap_pass;
+}
+
 bool kept_busy(const Trial& overrun) {
   return is_duration(overrun.limited_by) &&
          amount(overrun.used, resource::kTime) >= kAccidents.long_run &&
@@ -32,6 +40,7 @@ bool kept_busy(const Trial& overrun) {
 bool was_held_up(const Trial& overrun, const Trial& pass) {
   const double usual = cpus_used(pass).value_or(0);
   return is_duration(overrun.limited_by) && overrun.limited_by != resource::kCpu &&
+         amount(overrun.used, resource::kTime) >= kAccidents.long_enough &&
          usual > kAccidents.cpu_bound &&
          cpus_used(overrun).value_or(usual) < kAccidents.held_up * usual;
 }

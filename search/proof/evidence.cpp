@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "proof/doubt.hpp"
 #include "proof/shape.hpp"
 
 namespace howbig {
@@ -21,6 +22,7 @@ int count(const Problem& problem, Standing& standing, const Trial& trial) {
   if (trial.fit == Fit::failed) return ++standing.failures;
   if (trial.fit == Fit::over) {
     standing.overrun = &trial;
+    standing.overruns_since_pass += standing.pass != nullptr ? 1 : 0;
     return ++standing.overruns;
   }
   const auto cost = [&](const Trial& pass) {
@@ -32,10 +34,13 @@ int count(const Problem& problem, Standing& standing, const Trial& trial) {
   return static_cast<int>(standing.passes.size());
 }
 
-void judge(Standing& standing, int runs, const Tuning& tuning) {
+void judge(const Problem& problem, Standing& standing, const Tuning& tuning) {
+  const int runs = problem.runs;
   const auto passes = static_cast<int>(standing.passes.size());
-  const bool fits =
-      runs == 1 && tuning.uses(Rule::pass_outweighs) ? passes > 0 : passes >= standing.overruns;
+  const bool outweighs =
+      runs == 1 && tuning.uses(Rule::pass_outweighs) &&
+      !(standing.overruns_since_pass > 1 && is_lone_cheap_pass(problem, standing));
+  const bool fits = outweighs ? passes > 0 : passes >= standing.overruns;
   const int votes = fits ? passes : standing.overruns;
   standing.fit = fits ? Fit::fits : Fit::over;
   standing.settled = votes >= majority_of(runs);
@@ -67,7 +72,7 @@ Evidence weigh(const Problem& problem, const std::vector<Trial>& trials, const T
     if (!problem.sizes.contains(trial.n)) continue;
     if (count(problem, evidence.by_size[trial.n], trial) == 1) evidence.history.push_back(&trial);
   }
-  for (auto& [n, standing] : evidence.by_size) judge(standing, problem.runs, tuning);
+  for (auto& [n, standing] : evidence.by_size) judge(problem, standing, tuning);
   if (tuning.uses(Rule::collapse)) mark_collapses(problem, evidence);
 
   for (const auto& [n, standing] : evidence.by_size) {

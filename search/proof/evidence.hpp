@@ -17,6 +17,7 @@ struct Standing {
   bool settled = false;    ///< No further run can change the majority.
   bool collapsed = false;  ///< It passed, but too cheaply to have done the work: counted as failed.
   int overruns = 0;
+  int overruns_since_pass = 0;
   int failures = 0;
   std::vector<const Trial*> passes;
   const Trial* pass = nullptr;     ///< The cheapest.

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "scale.hpp"
+
 namespace howbig {
 namespace planner {
 namespace {
@@ -43,28 +45,42 @@ std::vector<Used> usage(const Evidence& evidence, std::string_view resource) {
   return all;
 }
 
+// Where the allowed sizes leap over 2^32, a wrap shows only as growth that stops there.
+bool stops_at_wrap(const Used& before_last, const Used& last, const Used& next) {
+  if (last.n >= kShape.wrap || next.n <= times(kShape.wrap, kShape.past_wrap) ||
+      before_last.least <= 0)
+    return false;
+  const double degree =
+      std::log(last.least / before_last.least) / (position(last.n) - position(before_last.n));
+  const auto expected = [&](Size n) {
+    return last.least * std::exp(degree * (position(n) - position(last.n)));
+  };
+  return next.most < std::min(expected(next.n) / 2, kShape.past_wrap * expected(kShape.wrap));
+}
+
 // A target whose size wraps round does less work and exits happily. Jagged costs fall too, so a
 // collapse is a fall that follows sustained growth and goes nearly all the way back to start-up.
 // Past 2^31, where 32-bit integers end, losing half of the growth is enough.
 std::vector<Size> collapses(const Evidence& evidence, std::string_view resource) {
   std::vector<Size> sizes;
   double start_up = HUGE_VAL;
-  double last = 0;
-  double before_last = 0;
-  for (const auto& [n, least, most] : usage(evidence, resource)) {
+  Used last{0, 0, 0};
+  Used before_last = last;
+  for (const Used& used : usage(evidence, resource)) {
     // A timing needs more to go on than a count, as noise alone may lift it.
-    const bool grew =
-        clearly_above(resource, is_duration(resource) ? last / kShape.clear_step : last, start_up);
-    const double peak = std::min(last, before_last);
-    const bool halved = most < (start_up + last) / 2;
-    const bool plunged = most <= kShape.near_start_up * start_up &&
-                         peak > kShape.deep_fall * std::max(most, blur(resource) / 2);
-    if (grew && (n >= kShape.overflow ? halved : plunged)) {
-      sizes.push_back(n);
+    const bool grew = clearly_above(
+        resource, last.least / (is_duration(resource) ? kShape.clear_step : 1), start_up);
+    const double peak = std::min(last.least, before_last.least);
+    const bool wrapped =
+        used.most < (start_up + last.least) / 2 || stops_at_wrap(before_last, last, used);
+    const bool plunged = used.most <= kShape.near_start_up * start_up &&
+                         peak > kShape.deep_fall * std::max(used.most, blur(resource) / 2);
+    if (grew && (used.n >= kShape.overflow ? wrapped : plunged)) {
+      sizes.push_back(used.n);
       continue;
     }
-    start_up = std::min(start_up, least);
-    before_last = std::exchange(last, least);
+    start_up = std::min(start_up, used.least);
+    before_last = std::exchange(last, used);
   }
   return sizes;
 }
@@ -101,7 +117,9 @@ std::optional<std::string> jag(const Problem& problem, const Evidence& evidence)
   return "size " + std::to_string(*n) + " went over budget although a larger one fitted";
 }
 
-bool never_grew(const Problem& problem, const Evidence& evidence) {
+// Hints can take a search straight to its last size, and then are all that it can be compared with.
+bool never_grew(const Problem& problem, Evidence evidence) {
+  evidence.by_size.merge(weigh({.sizes = problem.sizes}, problem.hints).by_size);
   Amounts resources = problem.budget;
   resources.insert({{resource::kCpu, 0}, {resource::kMemory, 0}});
   bool compared = false;
@@ -131,10 +149,18 @@ void mark_collapses(const Problem& problem, Evidence& evidence) {
   for (const Size n : collapses(evidence, resource::kCpu)) {
     if (n >= kShape.overflow) sizes.push_back(n);
   }
-  for (const Size n : sizes) {
-    Standing& standing = evidence.by_size.at(n);
-    standing.fit = Fit::failed;
-    standing.collapsed = true;
+  // Above a wrap no pass counts; nor does one past 2^31, far above an overrun that needed no wrap.
+  std::optional<Size> wrapped_from;
+  for (auto& [n, standing] : evidence.by_size) {
+    if (standing.fit == Fit::over && n < kShape.wrap && !wrapped_from) {
+      wrapped_from = std::max(kShape.overflow, times(n, kShape.jagged));
+    }
+    const bool fell = std::ranges::count(sizes, n) > 0;
+    if (fell && n >= kShape.overflow) wrapped_from = std::min(n, wrapped_from.value_or(n));
+    if (standing.fit == Fit::fits && (fell || (wrapped_from && n >= wrapped_from))) {
+      standing.fit = Fit::failed;
+      standing.collapsed = true;
+    }
   }
 }
 

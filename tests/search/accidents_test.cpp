@@ -1,5 +1,6 @@
 #include <cmath>
 #include <random>
+#include <utility>
 
 #include "base/text.hpp"
 #include "support/simulation.hpp"
@@ -134,12 +135,71 @@ TEST_CASE("a size that wraps round is seen in whatever is limited, or in the wor
 }
 
 TEST_CASE("a cost that never grew up to --max is remarked on", "[search]") {
-  const Problem problem{.budget = {{"time", 60}}, .sizes = Sizes::range(1, 1000)};
+  Problem problem{.budget = {{"time", 60}}, .sizes = Sizes::range(1, 1000)};
   const auto warnings = [&](const std::function<double(double)>& seconds) {
     return join(simulate(problem, timed(60, seconds)).verdict.warnings, "");
   };
   CHECK_THAT(warnings([](double) { return 0.5; }), Has("never grew"));
   CHECK(warnings([](double n) { return 0.5 + n / 1000; }).empty());
+  problem.hints = simulate(problem, timed(60, [](double) { return 0.5; })).trials;
+  CHECK_THAT(warnings([](double) { return 0.5; }), Has("never grew"));
+}
+
+TEST_CASE("an accident is not believed where the allowed sizes are far apart", "[search]") {
+  const Subject subject{"work", [](double n) { return n / 500.5; }, 500};
+  const auto [sizes, spoilt_size, answer] =
+      GENERATE(table<Sizes, Size, Size>({{Sizes::range(1, {}, 100), 300, 500},
+                                         {Sizes::list({5, 10, 15, 100, 400, 800}), 100, 400},
+                                         {Sizes::powers(10), 100, 100}}));
+  bool happened = false;
+  const Simulation run =
+      simulate({.budget = {{"work", 100}}, .sizes = sizes}, [&, at = spoilt_size](Size n) {
+        return n == at && !std::exchange(happened, true)
+                   ? spoilt(subject(n), Accident::overrun, "work")
+                   : subject(n);
+      });
+  CHECK(happened);
+  CHECK(run.verdict.largest == answer);
+}
+
+TEST_CASE("a run that skipped its work once is no pass", "[search]") {
+  const Subject subject{"work", [](double n) { return n / 500.5; }, 500};
+  const Problem problem{.budget = {{"work", 100}}, .start = GENERATE(std::optional<Size>(), 2000)};
+  bool happened = false;
+  const Simulation run = simulate(problem, [&](Size n) {
+    return n > 500 && !std::exchange(happened, true) ? Trial{n, Fit::fits, {{"work", 0}}}
+                                                     : subject(n);
+  });
+  CHECK(run.verdict.status == Status::found);
+  CHECK(run.verdict.largest <= 500);
+}
+
+TEST_CASE("a guess, or sizes far apart, cannot hide a wrap", "[search]") {
+  const auto wrapping = [](double limit) {
+    return [=](Size n) {
+      const double work = static_cast<std::uint32_t>(n);
+      return Trial{n, work > limit ? Fit::over : Fit::fits, {{"work", work}}, "work", true};
+    };
+  };
+  for (const auto& [limit, start] : {std::pair{1e9, 5e9}, {3e9, 1e10}}) {
+    const Decision verdict =
+        simulate({.budget = {{"work", limit}}, .start = static_cast<Size>(start)}, wrapping(limit))
+            .verdict;
+    CHECK(static_cast<double>(verdict.largest.value()) == Approx(limit).epsilon(0.01));
+  }
+  constexpr Size kMost = 100'000'000'000;
+  for (Problem problem :
+       {Problem{.sizes = Sizes::range(1, kMost), .start = kMost},
+        Problem{.sizes = Sizes::powers(10, 1, kMost)},
+        Problem{.sizes = Sizes::list({1'000'000, 1'000'000'000, kMost / 10, kMost / 5})}}) {
+    problem.budget = {{"work", 1e10}};
+    CHECK(simulate(problem, wrapping(1e10)).verdict.status == Status::failed);
+    problem.budget = {{"work", 1e12}};
+    const auto sound = [](Size n) {
+      return Trial{n, Fit::fits, {{"work", std::sqrt(static_cast<double>(n))}}};
+    };
+    CHECK(simulate(problem, sound).verdict.status == Status::max);
+  }
 }
 
 }  // namespace howbig::test
