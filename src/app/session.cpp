@@ -1,9 +1,11 @@
 #include "app/session.hpp"
 
-#include <fmt/format.h>
+#include <cmath>
 
 #include "base/clock.hpp"
+#include "base/spawn.hpp"
 #include "environment/detect.hpp"
+#include "report/summary.hpp"
 #include "study/turns.hpp"
 
 namespace howbig {
@@ -23,7 +25,9 @@ std::optional<double> Session::seconds_left() const {
 }
 
 void Session::heed_signal() const {
-  if (const auto signal = parts_.runner->stop_request()) throw Stopped{*signal};
+  if (const auto signal = parts_.runner->stop_request()) {
+    throw Stopped{*signal, record().header.tool.empty() ? record().folder : ""};
+  }
 }
 
 Descriptor Session::wait_for_turn() const {
@@ -52,7 +56,8 @@ const Probe& Session::run_once(const Decision& decision) {
   record.result.reset();
   observer_.starting(record, decision);
 
-  Scalars conditions = current_conditions(parts_.cpu);
+  const std::vector<int>& pinned = parts_.order.policy.cpus;
+  Scalars conditions = current_conditions((pinned.empty() ? allowed_cpus() : pinned).front());
   parts_.runner->start({started.index, started.n, seconds_left()});
   Probe probe =
       parts_.runner->wait_any([&](const Progress& progress) { observer_.progressed(progress); });
@@ -87,7 +92,33 @@ std::optional<std::string> Session::measure(const Decision& decision) {
   }
 }
 
-void Session::note(const Setback& setback) { parts_.journal.append(setback); }
+Result Session::search(const Problem& problem) {
+  std::vector<Trial> trials = as_trials(record().probes);
+  for (;;) {
+    const Decision decision = decide(problem, trials);
+    const auto obstacle = decision.next ? measure(decision) : std::nullopt;
+    if (!decision.next || obstacle) {
+      Result result = summarise(record(), decision);
+      if (obstacle) result.verdict = verdict::Unfinished{*obstacle};
+      return result;
+    }
+    trials.push_back(*as_trial(record().probes.back()));
+  }
+}
+
+Result Session::forecast(const Problem& problem) {
+  for (;;) {
+    const Decision decision =
+        scout(problem, as_trials(record().probes), seconds_left().value_or(HUGE_VAL));
+    if (!decision.next || measure(decision)) return summarise_forecast(record(), problem);
+  }
+}
+
+Result Session::drive() {
+  if (record().is_final()) return *record().result;
+  const Problem problem = problem_of(record());
+  return conclude(record().header.kind == Kind::forecast ? forecast(problem) : search(problem));
+}
 
 Result Session::conclude(Result result) {
   files_.check_before_verdict();

@@ -3,13 +3,13 @@
 // which serves both directions. Empty members are left out, and missing keys leave the default.
 #pragma once
 
-#include <concepts>
 #include <optional>
 #include <string>
 
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "base/is.hpp"
 #include "base/names.hpp"
 #include "base/text.hpp"
 
@@ -44,9 +44,6 @@ struct nlohmann::adl_serializer<Enum> {
 namespace howbig {
 
 using Json = nlohmann::ordered_json;
-
-template <class T, class Struct>
-concept Is = std::same_as<std::remove_const_t<T>, Struct>;
 
 /// One line. Bytes that are not UTF-8 are replaced.
 inline std::string dump(const Json& json) {

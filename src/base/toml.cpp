@@ -29,17 +29,17 @@ void refuse_endless_key(std::string_view text, const std::string& file_name) {
       RE2::Latin1);
   re2::StringPiece key;
   if (!RE2::PartialMatch({text.data(), text.size()}, kEndless, &key)) return;
-  refuse("{}:{}: a key has more than the limit of {} parts", file_name,
-         1 + std::count(text.data(), key.data(), '\n'), kDeepest);
+  const auto line = static_cast<std::size_t>(1 + std::count(text.data(), key.data(), '\n'));
+  refuse_at({file_name, line, 1}, "a key has more than the limit of {} parts", kDeepest);
 }
 
-std::string place(const std::string& file_name, const toml::source_position& position) {
-  return fmt::format("{}:{}:{}", file_name, position.line, position.column);
+Place place(const std::string& file_name, const toml::source_position& position) {
+  return {file_name, position.line, position.column};
 }
 
-std::string value_text(const toml::node& node, const std::string& where) {
+std::string value_text(const toml::node& node, const Place& where) {
   if (node.is_table() || node.is_array()) {
-    refuse("{}: an array may hold only text and numbers", where);
+    refuse_at(where, "an array may hold only text and numbers");
   }
   if (const auto* text = node.as_string()) return text->get();
   if (const auto* number = node.as_floating_point()) return fmt::to_string(number->get());
@@ -56,8 +56,8 @@ void flatten(const toml::table& table, const Strings& path, const std::string& f
         path, {}, node.is_table(), node.is_array(), place(file_name, key.source().begin)};
     entry.path.emplace_back(key.str());
     if (entry.path.size() > kDeepest || join(entry.path, ".").size() > kLongestKey) {
-      refuse("{}: a key has more than the limit of {} parts or {} bytes", entry.where, kDeepest,
-             kLongestKey);
+      refuse_at(entry.where, "a key has more than the limit of {} parts or {} bytes", kDeepest,
+                kLongestKey);
     }
     if (const auto* array = node.as_array()) {
       for (const toml::node& item : *array) entry.values.push_back(value_text(item, entry.where));
@@ -77,7 +77,7 @@ std::vector<TomlEntry> parse_toml(std::string_view text, const std::string& file
   try {
     flatten(toml::parse(text), {}, file_name, by_position);
   } catch (const toml::parse_error& error) {
-    refuse("{}: {}", place(file_name, error.source().begin), error.description());
+    refuse_at(place(file_name, error.source().begin), "{}", error.description());
   }
   std::vector<TomlEntry> entries;
   for (auto& [position, entry] : by_position) entries.push_back(std::move(entry));

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 
 namespace howbig {
@@ -13,7 +14,7 @@ struct TomlEntry {
   Strings values{};  ///< One, or an array's; numbers and booleans as text.
   bool is_table = false;
   bool is_array = false;
-  std::string where{};  ///< "paper.toml:3:1"
+  Place where{};
 };
 
 /// In the order of the file. Throws UserError, with the line and column.

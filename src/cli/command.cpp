@@ -4,31 +4,62 @@
 
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
+#include <boost/program_options/variables_map.hpp>
 
-#include "base/error.hpp"
-#include "base/files.hpp"
+#include "order/order.hpp"
 
 namespace howbig {
+namespace {
 
 namespace po = boost::program_options;
 
-const std::vector<Command>& commands() {
-  static const std::vector<Command> kCommands{
-      run_command(),       resume_command(),  forecast_command(), next_command(),
-      study_command(),     job_command(),     status_command(),   report_command(),
-      reproduce_command(), compare_command(), env_command(),      manual_command()};
-  return kCommands;
+// Values stay text here, since a record keeps them as typed and a study file's go the same way.
+const po::value_semantic* semantic_of(const Option& option) {
+  if (option.shape == Shape::flag) return po::value<Strings>()->zero_tokens();
+  if (option.has(Option::kRepeats)) return po::value<Strings>();
+  return po::value<std::string>();
 }
 
-bool Command::takes_command() const {
-  return std::any_of(usages.begin(), usages.end(),
-                     [](auto usage) { return contains(usage, "-- COMMAND"); });
+void read_words(const Command& command, const Strings& words, Arguments& arguments) {
+  po::options_description description;
+  for (const Option& option : command.options) {
+    std::string name(option.name);
+    if (name == "help" || name == "quiet") name += std::string(",") + name.front();
+    description.add_options()(name.c_str(), semantic_of(option));
+  }
+  const auto style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
+  const po::parsed_options parsed =
+      po::command_line_parser(words).options(description).style(style).run();
+  po::variables_map checked;
+  po::store(parsed, checked);
+  for (const po::option& given : parsed.options) {
+    const std::string value = given.value.empty() ? "" : given.value.front();
+    if (value.starts_with("--") && given.original_tokens.size() > 1)
+      refuse_option(given.string_key, "it needs a value");
+    (given.position_key >= 0 ? arguments.operands : arguments.settings[given.string_key])
+        .push_back(value);
+  }
+}
+
+}  // namespace
+
+const std::vector<Command>& commands() {
+  static const std::vector<Command> kCommands = [] {
+    std::vector<Command> all;
+    for (const auto& some :
+         {search_commands(), study_commands(), record_commands(), {manual_command()}}) {
+      all.insert(all.end(), some.begin(), some.end());
+    }
+    return all;
+  }();
+  return kCommands;
 }
 
 Request Arguments::request() const {
   Request request{command, settings, full_path(".")};
-  std::erase_if(request.settings.values,
-                [](const auto& entry) { return find_order_option(entry.first) == nullptr; });
+  std::erase_if(request.settings, [](const auto& entry) {
+    return find_option(order_options(), entry.first) == nullptr;
+  });
   return request;
 }
 
@@ -41,74 +72,41 @@ void Arguments::expect_operands(const Strings& names) const {
   }
 }
 
-std::vector<Option> options_for(const Strings& groups_and_names, std::vector<Option> own) {
-  std::vector<Option> options;
-  for (const Option& option : order_options()) {
-    if (matches_any(groups_and_names, std::string(option.group)) ||
-        matches_any(groups_and_names, std::string(option.name))) {
-      options.push_back(option);
-    }
-  }
-  options.insert(options.end(), own.begin(), own.end());
-  options.insert(options.end(),
-                 {{"output", "json", "", "print the result as one JSON object"},
-                  {"output", "quiet", "", "print no progress or summary, only warnings"},
-                  {"output", "help", "", "show this help"}});
-  return options;
+Options options_with(const Strings& of_an_order, Options own) {
+  Options all;
+  std::ranges::copy_if(order_options(), std::back_inserter(all), [&](const Option& option) {
+    return matches_any(of_an_order, std::string(option.name));
+  });
+  std::ranges::move(own, std::back_inserter(all));
+  std::ranges::move(options_of<Display>(), std::back_inserter(all));
+  std::ranges::stable_sort(all, {}, &Option::group);
+  return all;
 }
 
 Arguments parse_arguments(const Command& command, const Strings& words) {
   Arguments arguments;
   const auto dashes = std::find(words.begin(), words.end(), "--");
-  po::options_description description;
-  Strings known;
-  for (const Option& option : command.options) {
-    std::string name(option.name);
-    known.push_back("--" + name);
-    if (name == "help" || name == "quiet") name += std::string(",") + name.front();
-    description.add_options()(
-        name.c_str(), option.is_flag() ? po::bool_switch()
-                                       : static_cast<po::value_semantic*>(po::value<Strings>()));
-  }
   try {
-    const auto parsed =
-        po::command_line_parser(Strings(words.begin(), dashes))
-            .options(description)
-            .style(po::command_line_style::unix_style & ~po::command_line_style::allow_guessing)
-            .run();
-    for (const po::option& given : parsed.options) {
-      if (given.position_key >= 0) {
-        arguments.operands.push_back(given.value.front());
-        continue;
-      }
-      const Option& option =
-          *std::find_if(command.options.begin(), command.options.end(),
-                        [&](const Option& o) { return o.name == given.string_key; });
-      Strings& values = arguments.settings.values[given.string_key];
-      if (!option.is_flag() && given.value.front().starts_with("--") &&
-          given.original_tokens.size() > 1) {
-        refuse("--{} needs a value, {}", option.name, option.value);
-      }
-      if (!values.empty() && !option.repeats()) {
-        if (option.is_flag()) continue;
-        refuse("--{} is given twice; keep one", option.name);
-      }
-      values.push_back(option.is_flag() ? "" : given.value.front());
-    }
+    read_words(command, {words.begin(), dashes}, arguments);
   } catch (const po::unknown_option& error) {
+    Strings known;
+    for (const Option& option : command.options) known.push_back(fmt::format("--{}", option.name));
     const std::string name = error.get_option_name().substr(0, error.get_option_name().find('='));
     std::string hint = suggestion(name, known);
     if (hint.empty()) {
-      hint = command.takes_command() && dashes == words.end()
+      hint = command.takes_command && dashes == words.end()
                  ? "; if it is the target's, put -- before the command"
                  : "; see --help";
     }
     refuse("howbig {} has no option {}{}", command.name, name, hint);
+  } catch (const po::multiple_occurrences& error) {
+    refuse("{} is given twice; keep one", error.get_option_name());
   } catch (const po::error& error) {
     refuse("{}", error.what());
   }
-  Strings& rest = command.takes_command() ? arguments.command : arguments.operands;
+  Strings& rest = command.takes_command ? arguments.command : arguments.operands;
   if (dashes != words.end()) rest.insert(rest.end(), dashes + 1, words.end());
+  static_cast<Display&>(arguments) = arguments.get<Display>();
   return arguments;
 }
 

@@ -4,17 +4,42 @@
 #include <string_view>
 #include <vector>
 
-#include "order/request.hpp"
+#include "order/forms.hpp"
 
 namespace howbig {
 
-struct Arguments {
+/// The options that every command has.
+struct Display {
+  bool json = false;
+  bool quiet = false;
+  bool help = false;
+};
+
+void options(auto& each, Is<Display> auto& display) {
+  each(display.json, form::kFlag, {Group::output, "json", "print the result as one JSON object"});
+  each(display.quiet, form::kFlag,
+       {Group::output, "quiet", "print no progress or summary, only warnings"});
+  each(display.help, form::kFlag, {Group::output, "help", "show this help"});
+}
+
+struct DryRun {
+  bool wanted = false;
+};
+
+void options(auto& each, Is<DryRun> auto& dry_run) {
+  each(dry_run.wanted, form::kFlag,
+       {Group::record, "dry-run", "check and show what would run, running nothing"});
+}
+
+struct Arguments : Display {
   Settings settings;
   Strings operands;
   Strings command;  ///< What follows "--".
 
-  bool json() const { return settings.has("json"); }
-  bool quiet() const { return settings.has("quiet"); }
+  template <class Struct>
+  Struct get() const {
+    return parse<Struct>(settings);
+  }
   /// The command and the options that belong to an order, given in the current directory.
   Request request() const;
   /// Throws UserError unless there are exactly these operands: {"DIR"}.
@@ -26,31 +51,21 @@ struct Command {
   std::string_view summary;
   std::vector<std::string_view> usages;
   std::vector<std::string_view> examples;
-  std::vector<Option> options;
+  Options options;
   int (*run)(const Arguments& arguments);
-
-  bool takes_command() const;
+  bool takes_command = false;
 };
 
 const std::vector<Command>& commands();
+std::vector<Command> search_commands();
+std::vector<Command> study_commands();
+std::vector<Command> record_commands();
+Command manual_command();
 
 /// Throws UserError.
 Arguments parse_arguments(const Command& command, const Strings& words);
 
-/// An order's options of these groups and names, then `own`, then those that every command has.
-std::vector<Option> options_for(const Strings& groups_and_names, std::vector<Option> own = {});
-
-Command run_command();
-Command resume_command();
-Command forecast_command();
-Command next_command();
-Command study_command();
-Command job_command();
-Command status_command();
-Command report_command();
-Command reproduce_command();
-Command compare_command();
-Command env_command();
-Command manual_command();
+/// These of an order's options, by name or by wildcard, then `own` and Display's; in their groups.
+Options options_with(const Strings& of_an_order, Options own);
 
 }  // namespace howbig

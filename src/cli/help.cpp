@@ -43,20 +43,17 @@ std::string command_help(const Command& command) {
   for (const std::string_view usage : command.usages) {
     text += fmt::format("  howbig {} {}\n", command.name, usage);
   }
-  if (command.takes_command()) {
+  if (command.takes_command) {
     text +=
         "\n  In COMMAND, {n} is the size ({n:03} pads it), {dir} a scratch folder and {seed} the\n"
         "  seed. It is run as it stands, without a shell.\n";
   }
   text += heading("Examples");
   for (const std::string_view example : command.examples) text += fmt::format("  {}\n", example);
-  for (std::string_view group; const Option& option : command.options) {
-    if (std::exchange(group, option.group) != option.group) {
-      text +=
-          heading(static_cast<char>(std::toupper(group.front())) + std::string(group.substr(1)));
-    }
+  for (std::optional<Group> group; const Option& option : command.options) {
+    if (std::exchange(group, option.group) != option.group) text += heading(name_of(option.group));
     text +=
-        fmt::format("  {:27} {}\n", fmt::format("--{} {}", option.name, option.value), option.help);
+        fmt::format("  {:27} {}\n", fmt::format("--{} {}", option.name, option.label), option.help);
   }
   return text;
 }

@@ -1,4 +1,3 @@
-#include "app/session.hpp"
 #include "base/error.hpp"
 #include "base/signals.hpp"
 #include "cli/help.hpp"
@@ -7,8 +6,6 @@
 
 namespace howbig {
 namespace {
-
-constexpr int kErrorStatus = 2;
 
 const Command& command_named(const std::string& name) {
   Strings names;
@@ -24,7 +21,7 @@ const Command& command_named(const std::string& name) {
 int dispatch(const Strings& words) {
   if (words.empty()) {
     say(overview_help());
-    return kErrorStatus;
+    return kRefused;
   }
   const std::string& first = words.front();
   if (first == kSupervisorArgument) return serve();
@@ -35,7 +32,7 @@ int dispatch(const Strings& words) {
   } else {
     const Command& command = command_named(first);
     const Arguments arguments = parse_arguments(command, {words.begin() + 1, words.end()});
-    if (!arguments.settings.has("help")) return command.run(arguments);
+    if (!arguments.help) return command.run(arguments);
     print(command_help(command));
   }
   return 0;
@@ -50,6 +47,10 @@ int main(int argc, char** argv) {
     prepare_process();
     return dispatch({argv + 1, argv + argc});
   } catch (const Stopped& stopped) {
+    if (!stopped.record.empty()) {
+      complain(fmt::format("stopped by {}; to go on: howbig resume {}", signal_name(stopped.signal),
+                           shell_quote(stopped.record)));
+    }
     return 128 + stopped.signal;
   } catch (const UserError& error) {
     complain(error.what());
@@ -58,5 +59,5 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     complain(std::string("internal error, please report it: ") + error.what());
   }
-  return kErrorStatus;
+  return kRefused;
 }

@@ -35,7 +35,7 @@ std::string manual_page() {
     for (const Option& option : command.options) {
       page +=
           fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n", roff(fmt::format("--{}", option.name)),
-                      roff(option.value), roff(option.help));
+                      roff(option.label), roff(option.help));
     }
   }
   page += ".SH \"EXIT STATUS\"\n";
@@ -46,7 +46,7 @@ std::string manual_page() {
 }
 
 std::string choices(const Option& option) {
-  return contains(option.value, "|") ? replace_all(std::string(option.value), "|", " ") : "";
+  return option.shape == Shape::choice ? replace_all(std::string(option.label), "|", " ") : "";
 }
 
 std::string bash_completion() {
@@ -85,11 +85,12 @@ std::string zsh_completion() {
     cases += fmt::format("  {}) _arguments -S", command.name);
     for (const Option& option : command.options) {
       std::string action = choices(option).empty() ? " " : "(" + choices(option) + ")";
-      if (option.value == "FILE" || option.value == "DIR") action = "_files";
+      if (option.shape == Shape::path) action = "_files";
       cases +=
-          " \\\n    " + shell_quote(fmt::format(
-                            "{}--{}[{}]{}", option.repeats() ? "*" : "", option.name, option.help,
-                            option.is_flag() ? "" : fmt::format(":{}:{}", option.value, action)));
+          " \\\n    " +
+          shell_quote(fmt::format(
+              "{}--{}[{}]{}", option.has(Option::kRepeats) ? "*" : "", option.name, option.help,
+              option.shape == Shape::flag ? "" : fmt::format(":{}:{}", option.label, action)));
     }
     cases += " '*:file:_files' ;;\n";
   }
@@ -117,7 +118,7 @@ Command manual_command() {
           "print the manual page, or completions for a shell",
           {"man|bash|zsh"},
           {"howbig manual man | man -l -", "source <(howbig manual bash)"},
-          {options_for({}).back()},
+          {options_of<Display>().back()},
           manual};
 }
 

@@ -1,10 +1,8 @@
 #include "cli/progress.hpp"
 
-#include <fmt/format.h>
-
 #include "cli/terminal.hpp"
 #include "order/secrets.hpp"
-#include "order/units.hpp"
+#include "order/spelling.hpp"
 #include "report/summary.hpp"
 
 namespace howbig {
@@ -26,16 +24,23 @@ Strings format_usage(const Probe& probe, const Amounts& budget) {
   Strings parts{probe.seconds ? format_duration(*probe.seconds) : "",
                 probe.bytes ? format_bytes(static_cast<double>(*probe.bytes)) : ""};
   for (const auto& [resource, amount] : probe.used()) {
-    if (!budget.contains(resource) || resource == "time" || resource == "memory") continue;
+    if (!budget.contains(resource) || resource == resource::kTime || resource == resource::kMemory)
+      continue;
     parts.push_back(printable(resource) + " " + format_amount(resource, amount));
   }
   return parts;
 }
 
-ProgressDisplay::Mode ProgressDisplay::usual(bool quiet) {
-  if (quiet) return Mode::silent;
-  return is_terminal(Stream::err) ? Mode::live : Mode::lines;
+ProgressDisplay::ProgressDisplay(const Display& display, bool plain) {
+  if (!plain && is_terminal(Stream::err)) mode_ = Mode::live;
+  if (display.quiet) mode_ = Mode::silent;
 }
+
+void ProgressDisplay::noted(const std::string& text) {
+  if (mode_ != Mode::silent) say(printable(text) + "\n");
+}
+
+void ProgressDisplay::warned(const std::string& text) { warn({text}); }
 
 void ProgressDisplay::clear() {
   if (std::exchange(line_shown_, false)) say("\r\033[K");
@@ -46,8 +51,7 @@ void ProgressDisplay::opened(const Record& record) {
       lost && (record.attempts > 1 || mode_ != Mode::silent)) {
     warn({label_of(record) + *lost});
   }
-  if (mode_ == Mode::silent || !record.header.tool.empty() ||
-      (record.result && record.result->is_final())) {
+  if (mode_ == Mode::silent || !record.header.tool.empty() || record.is_final()) {
     return;
   }
   say(fmt::format(
@@ -59,7 +63,7 @@ void ProgressDisplay::opened(const Record& record) {
 void ProgressDisplay::starting(const Record& record, const Decision& decision) {
   decision_ = decision;
   label_ = fmt::format("{}{:>3}  n={}", label_of(record), record.probes.size() + 1, *decision.next);
-  const auto limit = record.header.budget.find("time");
+  const auto limit = record.header.budget.find(resource::kTime);
   time_limit_ = limit != record.header.budget.end() ? std::optional(limit->second) : std::nullopt;
   progressed({});
 }
@@ -68,7 +72,7 @@ void ProgressDisplay::progressed(const Progress& progress) {
   if (mode_ != Mode::live) return;
   std::string line = fmt::format("{}  {}{}", label_, progress.preparing ? "preparing " : "",
                                  format_duration(progress.seconds));
-  const auto predicted = decision_.predicted.find("time");
+  const auto predicted = decision_.predicted.find(resource::kTime);
   if (!progress.preparing && predicted != decision_.predicted.end()) {
     line += " of ~" + format_duration(predicted->second);
   }
@@ -93,9 +97,7 @@ void ProgressDisplay::finished(const Record& record) {
     remarks.push_back(failure_text(probe).substr(0, 100));
   } else if (!probe.line.empty()) {
     remarks.push_back(probe.line.substr(0, 100));
-  } else if (!matches_any({"following*", "the smallest*", "bisecting", "doubling", "stepping",
-                           "scouting", "lengthening*"},
-                          probe.reason)) {
+  } else if (!decision_.routine) {
     remarks.push_back(probe.reason);
   }
   constexpr std::size_t kWidthOfFigures = 50;

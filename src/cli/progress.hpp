@@ -1,17 +1,15 @@
 // Shows a search as it goes: a line for each probe and, on a terminal, a live one below them.
 #pragma once
 
-#include "app/session.hpp"
+#include "app/context.hpp"
+#include "cli/command.hpp"
 
 namespace howbig {
 
 class ProgressDisplay final : public Observer {
  public:
-  enum class Mode { silent, lines, live };
-
-  explicit ProgressDisplay(Mode mode) : mode_(mode) {}
-  /// Live if standard error is a terminal.
-  static Mode usual(bool quiet);
+  /// Live if standard error is a terminal, unless `plain`.
+  explicit ProgressDisplay(const Display& display, bool plain = false);
   ~ProgressDisplay() override { clear(); }
   ProgressDisplay(const ProgressDisplay&) = delete;
   ProgressDisplay& operator=(const ProgressDisplay&) = delete;
@@ -20,11 +18,15 @@ class ProgressDisplay final : public Observer {
   void starting(const Record& record, const Decision& decision) override;
   void progressed(const Progress& progress) override;
   void finished(const Record& record) override;
+  void noted(const std::string& text) override;
+  void warned(const std::string& text) override;
 
  private:
+  enum class Mode { silent, lines, live };
+
   void clear();
 
-  Mode mode_;
+  Mode mode_ = Mode::lines;
   bool line_shown_ = false;
   std::string label_;
   Decision decision_;

@@ -1,114 +1,144 @@
 #include "cli/study_view.hpp"
 
-#include <fmt/format.h>
+#include <algorithm>
 
 #include "cli/progress.hpp"
-#include "order/units.hpp"
-#include "record/codec.hpp"
-#include "report/summary.hpp"
 
 namespace howbig {
 namespace {
 
-std::string state_of(const Part& part) {
-  const auto& record = part.record;
-  if (!part.error.empty()) return "error";
-  if (record && record->result && record->result->is_final()) return "done";
-  if (record && is_being_written(record->folder)) return "running";
-  return record && (record->started || record->result) ? "stopped" : "queued";
+std::string detail_of(const Result& result) {
+  if (result.is<verdict::Found>())
+    return fmt::format("largest {}, limited by {}", *result.largest, result.limited_by);
+  if (result.is<verdict::Max>())
+    return fmt::format("largest {}, the most allowed", *result.largest);
+  if (result.is<verdict::None>()) return "no size fits";
+  if (const auto* failed = result.as<verdict::Failed>())
+    return fmt::format("failed at n={}: {}", failed->at, failed->reason);
+  if (const auto* unfinished = result.as<verdict::Unfinished>())
+    return "unfinished: " + unfinished->reason;
+  return counted(static_cast<std::size_t>(result.probes), "run") +
+         (result.skipped.empty() ? "" : ", " + counted(result.skipped.size(), "size") + " not run");
 }
 
-std::string detail_of(const Part& part, const std::string& state) {
-  if (state == "error") return part.error;
-  if (state == "queued") return {};
-  if (const auto& result = part.record->result) {
-    if (result->status == "found") {
-      return fmt::format("largest {}, limited by {}", *result->largest, result->limited_by);
-    }
-    if (result->status == "max") {
-      return fmt::format("largest {}, the most allowed", *result->largest);
-    }
-    if (result->status == "none") return "no size fits";
-    if (result->status == "done") {
-      return counted(static_cast<std::size_t>(result->probes), "run") +
-             (result->inferred.empty()
-                  ? ""
-                  : ", " + counted(result->inferred.size(), "size") + " not run");
-    }
-    return fmt::format("{}{}: {}", result->status,
-                       result->failed_at ? fmt::format(" at n={}", *result->failed_at) : "",
-                       result->reason);
-  }
-  const auto& started = part.record->started;
-  if (!started) return {};
-  const std::string bracket = format_bracket(started->largest, started->over);
-  return fmt::format("on {} at n={}{}", started->host, started->n,
+std::string detail_of(const Part& part) {
+  if (part.state == JobState::error) return part.error;
+  if (part.result() != nullptr) return detail_of(*part.result());
+  if (!part.record || !part.record->started) return {};
+  const Started& started = *part.record->started;
+  const std::string bracket = format_bracket(started.largest, started.over);
+  return fmt::format("on {} at n={}{}", started.host, started.n,
                      bracket.empty() ? "" : ", bound in " + bracket);
 }
 
-double spent_by(const Part& part) {
-  if (!part.record) return 0;
-  if (part.record->result) return part.record->result->spent_seconds;
-  return part.record->started ? part.record->started->spent_seconds : 0;
+std::string study_text(const StudyStanding& study) {
+  std::vector<Strings> rows;
+  std::map<std::string, int> counts;
+  double spent = 0;
+  for (const Part& part : study.parts) {
+    ++counts[name_of(part.state)];
+    if (part.record)
+      spent += part.result() != nullptr ? part.result()->spent_seconds : part.record->spent();
+    rows.push_back({part.cell.model, part.cell.tool, name_of(part.cell.kind), name_of(part.state),
+                    detail_of(part)});
+  }
+  Strings totals;
+  for (const auto& [state, count] : counts) totals.push_back(fmt::format("{} {}", count, state));
+  const auto& [holds, warnings, compared] = study.agreement;
+  const std::string agreed = holds && compared > 0 ? fmt::format("the tools agree on {} compared; ",
+                                                                 counted(compared, "result"))
+                                                   : "";
+  return fmt::format("{}{}; {}{} spent; the record is in {}\n", columns(rows), join(totals, ", "),
+                     agreed, format_duration(spent), printable(study.folder.native()));
 }
 
 }  // namespace
 
-Strings study_warnings(const Collection& parts, const Agreement& agreement) {
-  Strings warnings;
-  for (const Part& part : parts) {
-    if (!part.record) continue;
-    for (const std::string& warning : standing(*part.record).warnings) {
-      warnings.push_back(part.cell.name + ": " + warning);
-    }
-  }
-  warnings.insert(warnings.end(), agreement.warnings.begin(), agreement.warnings.end());
-  return warnings;
+Queueing queueing_of(const Arguments& arguments) {
+  auto queueing = arguments.get<Queueing>();
+  queueing.quiet = arguments.quiet;
+  return queueing;
 }
 
-std::string study_text(const Collection& parts, const fs::path& folder,
-                       const Agreement& agreement) {
-  std::vector<Strings> rows;
-  std::map<std::string, int> counts;
-  double spent = 0;
-  for (const Part& part : parts) {
-    const std::string state = state_of(part);
-    ++counts[state];
-    spent += spent_by(part);
-    rows.push_back(
-        {part.cell.model, part.cell.tool, part.cell.kind, state, detail_of(part, state)});
-  }
-  Strings totals;
-  for (const auto& [state, count] : counts) totals.push_back(fmt::format("{} {}", count, state));
-  const std::string agreed =
-      agreement.holds && agreement.compared > 0
-          ? fmt::format("the tools agree on {} compared; ", counted(agreement.compared, "result"))
-          : "";
-  return fmt::format("{}{}; {}{} spent; the record is in {}\n", columns(rows), join(totals, ", "),
-                     agreed, format_duration(spent), printable(folder.native()));
+Exit exit_for(const StudyStanding& study) {
+  const auto is_broken = [](const Part& part) {
+    return part.state == JobState::error ||
+           (part.result() != nullptr && part.result()->is<verdict::Failed>());
+  };
+  if (std::ranges::any_of(study.parts, is_broken)) return kBroken;
+  if (std::ranges::count(study.parts, JobState::done, &Part::state) < std::ssize(study.parts))
+    return kUnfinished;
+  return study.agreement.holds ? kAnswered : kNoneOrDifferent;
 }
 
-std::string study_json(const Collection& parts, const fs::path& folder,
-                       const Agreement& agreement) {
+Json study_json(const StudyStanding& study) {
   Json jobs = Json::array();
-  for (const Part& part : parts) {
-    Json& job = jobs.emplace_back(Json{{"name", part.cell.name},
-                                       {"model", part.cell.model},
-                                       {"tool", part.cell.tool},
-                                       {"kind", part.cell.kind},
-                                       {"state", state_of(part)}});
-    if (!part.error.empty()) job["error"] = part.error;
-    if (part.record && part.record->result) {
-      job.update(result_object(*part.record->result, part.record->folder));
-    }
+  for (const Part& part : study.parts) {
+    const Cell& cell = part.cell;
+    Json& job = jobs.emplace_back(Json{{"name", cell.name},
+                                       {"model", cell.model},
+                                       {"tool", cell.tool},
+                                       {"kind", cell.kind},
+                                       {"state", part.state}});
+    if (part.state == JobState::error) job["error"] = part.error;
+    if (part.result() != nullptr) job.update(result_object(*part.result(), part.record->folder));
     if (part.record && part.record->started) job.update(encode(*part.record->started));
     job.erase("type");
   }
-  return dump({{"jobs", std::move(jobs)},
-               {"compared", agreement.compared},
-               {"warnings", study_warnings(parts, agreement)},
-               {"out", folder.string()}}) +
-         "\n";
+  return {{"jobs", std::move(jobs)},
+          {"compared", study.agreement.compared},
+          {"warnings", study.warnings},
+          {"out", study.folder.string()}};
+}
+
+void show_status(const StudyStanding& study, const Display& display) {
+  display.json ? print_json(study_json(study)) : print(study_text(study));
+  if (!display.json) warn(study.warnings);
+}
+
+Exit show(const StudyOutcome& outcome, const Display& display) {
+  if (const auto* printed = std::get_if<JobCommands>(&outcome)) {
+    for (const Strings& command : printed->commands) print(shell_line(command) + "\n");
+    return kAnswered;
+  }
+  if (const auto* submitted = std::get_if<Submitted>(&outcome)) {
+    if (!display.quiet)
+      say(fmt::format("To follow it: howbig status {}\n", shell_quote(submitted->folder.native())));
+    if (display.json) print_json(study_json(*submitted));
+    return kAnswered;
+  }
+  const auto& study = std::get<StudyStanding>(outcome);
+  if (!display.quiet) say("\n" + study_text(study));
+  warn(study.warnings);
+  if (display.json) print_json(study_json(study));
+  return exit_for(study);
+}
+
+Exit show(const std::vector<JobEstimate>& jobs, const Display& display) {
+  std::vector<Strings> rows;
+  Json json{{"jobs", Json::array()}};
+  double hours = 0;
+  bool bounded = true;
+  for (const auto& [name, cells, done, worst] : jobs) {
+    hours += worst.value_or(0) / 3600;
+    bounded = bounded && worst;
+    Strings tools;
+    for (const Cell& cell : cells) {
+      tools.push_back(cell.kind == Kind::search ? cell.tool
+                                                : fmt::format("{} ({} x {})", cell.tool,
+                                                              cell.instances.size(), cell.repeats));
+    }
+    const std::string time = worst ? format_duration(*worst) : "no time limit";
+    rows.push_back({name, done ? "done" : time, join(tools, ", ")});
+    Json& entry = json["jobs"].emplace_back(Json{{"name", name}, {"done", done}});
+    if (worst) entry["worst_case_seconds"] = *worst;
+  }
+  if (bounded) json["worst_case_hours"] = hours;
+  display.json ? print_json(json)
+               : print(fmt::format("{}{}; at worst about {:.3g} hours of machine time{}\n",
+                                   columns(rows), counted(rows.size(), "job"), hours,
+                                   bounded ? "" : ", besides the jobs without a time limit"));
+  return kAnswered;
 }
 
 }  // namespace howbig

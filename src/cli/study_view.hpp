@@ -1,14 +1,20 @@
-// How each part of a study stands.
+// Presents a study: how each of its parts stands, or what would be run.
 #pragma once
 
+#include "app/study.hpp"
+#include "cli/command.hpp"
 #include "cli/terminal.hpp"
-#include "study/collection.hpp"
 
 namespace howbig {
 
-std::string study_text(const Collection& parts, const fs::path& folder, const Agreement& agreement);
-std::string study_json(const Collection& parts, const fs::path& folder, const Agreement& agreement);
-/// Those of every part, under its name, and those of the agreement.
-Strings study_warnings(const Collection& parts, const Agreement& agreement);
+Queueing queueing_of(const Arguments& arguments);
+
+/// Broken if any part failed or could not start, else unfinished if any is, else by the agreement.
+Exit exit_for(const StudyStanding& study);
+
+Json study_json(const StudyStanding& study);
+void show_status(const StudyStanding& study, const Display& display);
+Exit show(const StudyOutcome& outcome, const Display& display);
+Exit show(const std::vector<JobEstimate>& jobs, const Display& display);
 
 }  // namespace howbig

@@ -5,12 +5,15 @@
 #include <string_view>
 #include <vector>
 
-#include "base/text.hpp"
+#include "base/json.hpp"
 
 namespace howbig {
 
+enum Exit { kAnswered, kNoneOrDifferent, kRefused, kBroken, kUnfinished };
+
 /// To standard output. Throws UserError if it cannot be written.
 void print(std::string_view text);
+inline void print_json(const Json& json) { print(dump(json) + "\n"); }
 /// To standard error. A search does not stop because nobody is listening.
 void say(std::string_view text);
 void complain(std::string_view message);

@@ -29,7 +29,7 @@ void add_declarations(Snapshot& snapshot, const Policy& policy) {
     for (const TomlEntry& entry : parse_toml(read_user_text(*path, 1), *path)) {
       const std::string name = join(entry.path, ".");
       if (looks_secret(name)) {
-        refuse("{}: {} looks like a secret, and records get published", entry.where, name);
+        refuse_at(entry.where, "{} looks like a secret, and records get published", name);
       }
       if (!entry.is_table) declared.emplace(name, join(entry.values, ", "));
     }

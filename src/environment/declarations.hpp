@@ -1,7 +1,7 @@
 // Facts that the user states. They are recorded, and never executed.
 #pragma once
 
-#include "environment/snapshot.hpp"
+#include "environment/facts.hpp"
 #include "order/order.hpp"
 
 namespace howbig {

@@ -3,7 +3,7 @@
 
 #include "base/files.hpp"
 #include "base/spawn.hpp"
-#include "environment/snapshot.hpp"
+#include "environment/facts.hpp"
 
 namespace howbig {
 

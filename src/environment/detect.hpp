@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/files.hpp"
-#include "environment/snapshot.hpp"
+#include "environment/facts.hpp"
 
 namespace howbig {
 

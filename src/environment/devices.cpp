@@ -70,8 +70,8 @@ void claim_gpus(const Policy& policy, Devices& devices) {
 Devices claim_devices(const Policy& policy, bool needs_gpu) {
   const std::vector<int> allowed = allowed_cpus();
   if (!std::includes(allowed.begin(), allowed.end(), policy.cpus.begin(), policy.cpus.end())) {
-    refuse("--affinity {}: only CPUs {} are available here", format_cpu_list(policy.cpus),
-           format_cpu_list(allowed));
+    refuse_option("affinity", "{} is asked for, and only CPUs {} are available here",
+                  format_cpu_list(policy.cpus), format_cpu_list(allowed));
   }
   Devices devices{{}, policy.environment};
   if (needs_gpu || !policy.gpus.empty()) claim_gpus(policy, devices);
@@ -85,14 +85,16 @@ Order parse_order_here(const Request& recorded) {
            mark == kLostSecret ? "give the whole howbig run command again, with --resume or --from"
                                : "export that variable, and try again");
   }
-  return parse_order(request, [&](std::string_view resource) {
-    if (resource == "memory") return MemorySupply().total();
-    double least = HUGE_VAL;
-    for (const Gpu& gpu : claim_devices(parse_policy(request.settings), true).gpus) {
-      least = std::min(least, gpu.bytes);
-    }
-    return least;
-  });
+  Order order = parse_order(request);
+  if (const auto& memory = order.budget.memory; memory && memory->is_share) {
+    order.problem.budget[resource::kMemory] = std::floor(memory->amount * MemorySupply().total());
+  }
+  if (const auto& memory = order.budget.gpu_memory; memory && memory->is_share) {
+    const double least =
+        std::ranges::min(claim_devices(order.policy, true).gpus, {}, &Gpu::bytes).bytes;
+    order.problem.budget[resource::kGpuMemory] = std::floor(memory->amount * least);
+  }
+  return order;
 }
 
 }  // namespace howbig

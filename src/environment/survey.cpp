@@ -105,7 +105,7 @@ Snapshot survey(const Order& order, const Devices& devices, bool run_describers)
 void verify(Snapshot& snapshot, const Policy& policy) {
   for (const Condition& condition : policy.required) {
     if (const auto problem = violation(snapshot, condition)) {
-      refuse("--require {} (howbig env lists the facts)", *problem);
+      refuse_option("require", "{} (howbig env lists the facts)", *problem);
     }
   }
   for (const Condition& condition : policy.advised) {

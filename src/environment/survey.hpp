@@ -2,7 +2,7 @@
 #pragma once
 
 #include "environment/devices.hpp"
-#include "environment/snapshot.hpp"
+#include "environment/facts.hpp"
 #include "order/order.hpp"
 
 namespace howbig {

@@ -24,7 +24,7 @@ std::optional<std::int64_t> status_of_signal(std::string_view name) {
 
 }  // namespace
 
-std::set<int> parse_statuses(const std::string& text) {
+std::set<int> parse_statuses(std::string_view text) {
   std::set<int> statuses;
   for (const std::string_view item : split(text, ", ")) {
     const auto status = status_of_signal(item).value_or(to_integer(item).value_or(-1));

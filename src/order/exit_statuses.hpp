@@ -7,6 +7,6 @@
 namespace howbig {
 
 /// A signal's name stands for 128 + its number. Throws UserError.
-std::set<int> parse_statuses(const std::string& text);
+std::set<int> parse_statuses(std::string_view text);
 
 }  // namespace howbig

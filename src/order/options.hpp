@@ -1,49 +1,151 @@
-// The one definition of an order's options. The command line, study files, --help, the manual
-// page and the shell completions are all derived from it.
+// Options, each defined once. A struct of them lists its members in an overload of
+//   void options(auto& each, Is<Struct> auto& value) { each(value.member, form, row); ... }
+// Parsing, help, completions, the manual page and study keys all derive from those lists.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "base/text.hpp"
+#include "base/error.hpp"
+#include "base/is.hpp"
+#include "base/names.hpp"
+#include "record/request.hpp"
 
 namespace howbig {
 
-struct Option {
+/// In the order of the help.
+enum class Group {
+  budget,
+  sizes,
+  effort,
+  outcome,
+  launch,
+  record,
+  table,
+  report,
+  comparison,
+  study,
+  output
+};
+constexpr auto names_of(Group) {
+  return std::array{"Budget", "Sizes",  "Effort",     "Outcome", "Launch", "Record",
+                    "Table",  "Report", "Comparison", "Study",   "Output"};
+}
+
+/// What a front end may have to know about a value. From `path` on, it is free text.
+enum class Shape { flag, quantity, choice, list, path, script, text };
+
+/// How a value is written and read.
+template <class T>
+struct Form {
+  Shape shape;
+  std::string_view label;  ///< In the help. That of a choice has bars between its words.
+  T (*parse)(std::string_view text);
+
+  constexpr Form labelled(std::string_view other) const { return {shape, other, parse}; }
+};
+
+struct OptionRow {
   enum Trait : unsigned {
-    kRepeats = 1,     ///< May be given several times.
+    kRepeats = 1,     ///< May be given several times. A map or a vector of values always may.
     kIncidental = 2,  ///< No part of the order: it may change when a search is resumed.
+    kGuide = 4,       ///< Only says where to start, which an earlier record does better.
+    kPairs = 8,       ///< Its values are NAME=something. Those of a map always are.
   };
-  std::string_view group;
+  Group group;
   std::string_view name;
-  std::string_view value;  ///< Its name in the help; empty for a flag.
   std::string_view help;
   unsigned traits = 0;
 
-  bool is_flag() const { return value.empty(); }
-  bool repeats() const { return (traits & kRepeats) != 0; }
-  bool incidental() const { return (traits & kIncidental) != 0; }
-  /// Whether its values are NAME=something.
-  bool takes_pairs() const { return contains(value, "="); }
+  bool has(Trait trait) const { return (traits & trait) != 0; }
 };
 
-std::span<const Option> order_options();
-const Option* find_order_option(std::string_view name);
-
-/// Options as they were typed. A flag that was given has one empty value.
-struct Settings {
-  std::map<std::string, Strings, std::less<>> values;
-
-  bool has(std::string_view name) const { return values.contains(name); }
-  std::optional<std::string> one(std::string_view name) const;
-  Strings all(std::string_view name) const;
-  /// Every value, split at commas.
-  Strings list(std::string_view name) const;
-  /// Every value, split at its first equals sign. Throws UserError if there is none.
-  StringMap pairs(std::string_view name) const;
+/// An option with its type erased.
+struct Option : OptionRow {
+  Shape shape;
+  std::string_view label;
+  /// One spelling for all that mean the same: 60s and 1m. Throws UserError.
+  std::function<std::string(std::string_view)> canonical;
 };
+
+using Options = std::vector<Option>;
+
+/// Throws UserError unless the text is NAME=VALUE.
+std::pair<std::string, std::string> parse_pair(std::string_view text);
+
+template <class Member>
+concept PairsMember = requires {
+  typename Member::mapped_type;
+};
+
+class OptionReader {
+ public:
+  explicit OptionReader(const Settings& settings) : settings_(settings) {}
+
+  template <class Member, class T>
+  void operator()(Member& member, const Form<T>& form, const OptionRow& row) const {
+    const auto given = settings_.find(row.name);
+    if (given == settings_.end()) return;
+    for (const std::string& text : given->second)
+      about(row.name, [&] { store(member, form, text); });
+  }
+
+ private:
+  template <class Member, class T>
+  static void store(Member& member, const Form<T>& form, const std::string& text) {
+    if constexpr (PairsMember<Member>) {
+      const auto [name, value] = parse_pair(text);
+      member.insert_or_assign(name, form.parse(value));
+    } else if constexpr (std::same_as<Member, std::vector<T>>) {
+      member.push_back(form.parse(text));
+    } else if constexpr (std::same_as<T, Strings>) {
+      for (std::string& item : form.parse(text)) member.push_back(std::move(item));
+    } else {
+      member = form.parse(text);
+    }
+  }
+
+  const Settings& settings_;
+};
+
+struct OptionLister {
+  Options list;
+
+  template <class Member, class T>
+  void operator()(const Member& /*member*/, const Form<T>& form, OptionRow row) {
+    if (PairsMember<Member> || std::same_as<Member, std::vector<T>>)
+      row.traits |= OptionRow::kRepeats;
+    if (PairsMember<Member>) row.traits |= OptionRow::kPairs;
+    const auto canonical = [form](std::string_view text) {
+      if constexpr (std::is_arithmetic_v<T>) return fmt::to_string(form.parse(text));
+      if constexpr (requires(T value) { value.spelling(); }) return form.parse(text).spelling();
+      return std::string(text);
+    };
+    list.push_back({row, form.shape, form.label, canonical});
+  }
+};
+
+/// Throws UserError, which names the option.
+template <class Struct>
+Struct parse(const Settings& settings) {
+  Struct value;
+  const OptionReader reader(settings);
+  options(reader, value);
+  return value;
+}
+
+template <class... Structs>
+Options options_of() {
+  OptionLister lister;
+  const auto list = [&](const auto& value) { options(lister, value); };
+  (list(Structs()), ...);
+  return lister.list;
+}
+
+const Option* find_option(const Options& options, std::string_view name);
 
 }  // namespace howbig

@@ -1,17 +1,14 @@
 // Everything that defines a search, parsed and checked as far as that needs no machine.
 #pragma once
 
-#include <map>
-#include <optional>
 #include <set>
-#include <vector>
 
 #include "base/files.hpp"
 #include "order/condition.hpp"
+#include "order/exit_statuses.hpp"
 #include "order/pattern.hpp"
 #include "order/placeholders.hpp"
 #include "order/problem.hpp"
-#include "order/request.hpp"
 
 namespace howbig {
 
@@ -28,6 +25,27 @@ struct Criteria {
   bool signatures = true;
 };
 
+void options(auto& each, Is<Criteria> auto& criteria) {
+  constexpr Form<std::set<int>> kStatuses{Shape::list, "LIST", parse_statuses};
+  constexpr Form<Pattern> kPattern{Shape::text, "REGEX", form::construct<Pattern>};
+  constexpr Form<bool> kOff{Shape::flag, "", [](std::string_view) { return false; }};
+  using enum Group;
+  each(criteria.ok_exit, kStatuses,
+       {outcome, "ok-exit", "exit statuses that mean success, instead of 0"});
+  each(criteria.expect, kPattern, {outcome, "expect", "a run without a matching line has failed"});
+  each(criteria.fail, kPattern, {outcome, "fail-pattern", "a run with a matching line has failed"});
+  each(criteria.over_exit, kStatuses,
+       {outcome, "over-exit", "exit statuses or signals that mean over budget"});
+  each(criteria.over, kPattern,
+       {outcome, "over-pattern", "a run with a matching line is over budget"});
+  each(criteria.signatures, kOff,
+       {outcome, "no-signatures", "ignore the built-in messages for giving up"});
+  each(criteria.metrics, kPattern.labelled("NAME=REGEX"),
+       {outcome, "metric", "record the first group of the last match"});
+  each(criteria.checksum_lines, kPattern,
+       {record, "checksum-lines", "take a checksum of just these lines of output"});
+}
+
 /// What is enforced on the target, required of the machine, and recorded about it.
 struct Policy {
   StringMap environment;  ///< Includes the caps that --threads stands for.
@@ -42,21 +60,76 @@ struct Policy {
   Strings recorded_variables;
 };
 
-struct Order {
-  Request request;
-  Problem problem;
-  Criteria criteria;
-  Policy policy;
+void options(auto& each, Is<Policy> auto& policy) {
+  constexpr Form<Condition> kCondition{Shape::text, "FACT=VALUE", form::construct<Condition>};
+  using enum Group;
+  each(policy.environment, form::kValue, {launch, "env", "set and record a variable"});
+  each(policy.threads, form::kCount,
+       {launch, "threads", "cap the threads of OpenMP, BLAS and the like"});
+  each(policy.cpus, Form<std::vector<int>>{Shape::list, "CPUS", parse_cpu_list},
+       {launch, "affinity", "pin the target to these CPUs: 0-3,8"});
+  each(policy.gpus, form::kList, {launch, "gpu", "show the target only these GPUs"});
+  each(policy.required, kCondition,
+       {launch, "require", "refuse to run otherwise; also != < <= > >=", Option::kPairs});
+  each(policy.advised, kCondition,
+       {launch, "warn-unless", "as --require, but only warn", Option::kPairs});
+  each(policy.declared, form::kValue.labelled("FACT=VALUE"),
+       {record, "declare", "record a fact that cannot be detected"});
+  each(policy.declaration_file, form::kFile,
+       {record, "declare-file", "this machine's declarations, in TOML", Option::kIncidental});
+  each(policy.describers, form::kScript.labelled("NAME=CMD"),
+       {record, "describe", "record what a shell command prints"});
+  each(policy.recorded_variables, form::kList.labelled("NAME"),
+       {record, "record-env", "record this inherited variable too", Option::kRepeats});
+}
 
+/// What a probe is given, and what it leaves.
+struct Setup {
   std::optional<std::string> prepare;
   std::optional<std::string> stdin_file;
-  std::string cwd;
-  std::string seed;
+  std::string cwd = ".";
+  Size seed_number = 1;
   Strings inputs;
   Strings output_files;
+};
+
+void options(auto& each, Is<Setup> auto& setup) {
+  using enum Group;
+  each(setup.prepare, form::kScript,
+       {launch, "prepare", "shell command to run before each probe, off budget"});
+  each(setup.stdin_file, form::kFile, {launch, "stdin", "standard input (default: none)"});
+  each(setup.cwd, form::kFolder, {launch, "cwd", "working directory; {dir} is a scratch folder"});
+  each(setup.seed_number, form::kSize, {launch, "seed", "the value of {seed} (default 1)"});
+  each(setup.inputs, form::kFile,
+       {record, "input", "record the SHA-256 of a file that the target reads"});
+  each(setup.output_files, form::kFile,
+       {record, "output-file", "take the checksum of a file that it writes"});
+}
+
+/// What may differ each time that a search is taken up.
+struct Sitting {
   std::optional<double> spend;
   std::optional<double> backstop;
   bool keep = false;
+};
+
+void options(auto& each, Is<Sitting> auto& sitting) {
+  using enum Group;
+  each(sitting.spend, form::kDuration,
+       {effort, "spend", "cap on the time of the whole search", Option::kIncidental});
+  each(sitting.backstop, form::kDuration,
+       {effort, "backstop", "give up on a run that --time does not limit", Option::kIncidental});
+  each(sitting.keep, form::kFlag,
+       {record, "keep", "keep each probe's scratch folder", Option::kIncidental});
+}
+
+struct Order : Setup, Sitting {
+  Request request;
+  Budget budget;
+  Problem problem;  ///< Its budget lacks any share, until a machine has worked that out.
+  Criteria criteria;
+  Policy policy;
+  std::string seed;
 
   std::optional<double> limit(std::string_view resource) const;
   fs::path working_directory(const Bindings& bindings) const;
@@ -64,11 +137,14 @@ struct Order {
   fs::path locate(const std::string& name, const Bindings& bindings) const;
 };
 
-/// These throw UserError.
-Policy parse_policy(const Settings& settings);
+const Options& order_options();
+
 /// All but the budget and sizes, and with no demand for a command: enough to describe a machine.
-Order parse_setup(Request request);
-Order parse_order(Request request, const Capacity& capacity);
+Order parse_setup(const Request& request);
+/// Both throw UserError.
+Order parse_order(const Request& request);
+/// Throws UserError at what only a new order is refused for, as a recorded one must still resume.
+void check_new(const Request& request);
 
 /// The variables that --threads sets.
 const Strings& thread_variables();

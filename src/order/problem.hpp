@@ -1,28 +1,84 @@
-// The options that the planner cares about: budget, sizes and effort.
+// The options that the planner cares about: the budget, and the course of a search.
 #pragma once
 
-#include <functional>
-
-#include "base/error.hpp"
-#include "howbig/search.hpp"
-#include "order/options.hpp"
+#include "order/forms.hpp"
 
 namespace howbig {
 
-/// How much of "memory" or "gpu_memory" there is, for a budget such as 90%. If empty, such a
-/// budget is refused.
-using Capacity = std::function<double(std::string_view resource)>;
+/// 4GiB, or 90% of what there is.
+struct Memory {
+  double amount = 0;
+  bool is_share = false;
 
-/// Everything but the hints. Throws UserError.
-Problem parse_problem(const Settings& settings, const Capacity& capacity);
+  std::string spelling() const { return fmt::format("{}{}", amount, is_share ? " of all" : ""); }
+};
 
-/// An option's value through `parse`, whose complaint then names the option.
-template <class Parse>
-auto parse_option(const Settings& settings, std::string_view name, Parse parse)
-    -> std::optional<decltype(parse(std::string()))> {
-  const auto text = settings.one(name);
-  if (!text) return {};
-  return within(fmt::format("--{}", name), [&] { return parse(*text); });
+Memory parse_memory(std::string_view text);
+
+struct Budget {
+  std::optional<double> time;
+  std::optional<double> cpu;
+  std::optional<Memory> memory;
+  std::optional<Memory> gpu_memory;
+  StringMap metrics;  ///< A limit's unit depends on its metric's name.
+
+  /// All but the shares, which only a machine can work out. Throws UserError if there is no budget.
+  Amounts amounts() const;
+};
+
+void options(auto& each, Is<Budget> auto& budget) {
+  constexpr Form<Memory> kMemory{Shape::quantity, "BYTES", parse_memory};
+  each(budget.time, form::kDuration,
+       {Group::budget, "time", "wall time of one run: 90s, 10m, 1h30m"});
+  each(budget.cpu, form::kDuration,
+       {Group::budget, "cpu-time", "CPU time of one run, over all its processes"});
+  each(budget.memory, kMemory,
+       {Group::budget, "memory", "resident memory of all its processes: 4GiB, 90%"});
+  each(budget.gpu_memory, kMemory,
+       {Group::budget, "gpu-memory", "memory on each NVIDIA GPU: 20GiB, 95%"});
+  each(budget.metrics, form::kValue,
+       {Group::budget, "limit", "a limit on a metric: states=1e7, seconds=2"});
+}
+
+constexpr auto names_of(Strategy) { return std::array{"auto", "step", "bisect"}; }
+
+struct Course {
+  std::optional<Size> min;
+  std::optional<Size> max;
+  std::optional<Size> multiple_of;
+  std::optional<Size> powers_of;
+  std::optional<std::vector<Size>> sizes;
+  std::optional<Size> start;
+  std::optional<std::string> from;
+  double tolerance = Problem().tolerance;
+  int runs = Problem().runs;
+  Strategy strategy = Problem().strategy;
+
+  /// Without hints. Throws UserError if the options leave no size.
+  Problem problem(Amounts budget) const;
+};
+
+std::vector<Size> parse_sizes(std::string_view text);
+int parse_runs(std::string_view text);
+
+void options(auto& each, Is<Course> auto& course) {
+  using enum Group;
+  each(course.min, form::kSize, {sizes, "min", "the smallest size to run (default 1)"});
+  each(course.max, form::kSize, {sizes, "max", "the largest size to run"});
+  each(course.multiple_of, form::kCount, {sizes, "multiple-of", "run only multiples of N"});
+  each(course.powers_of, form::kSize, {sizes, "powers-of", "run only powers of N"});
+  each(course.sizes, Form<std::vector<Size>>{Shape::list, "LIST", parse_sizes},
+       {sizes, "sizes", "run only these: 5,10,20"});
+  each(course.start, form::kSize,
+       {sizes, "start", "a guess at the bound, right or wrong", Option::kGuide});
+  each(course.from, form::kFolder,
+       {sizes, "from", "take hints, never proof, from an earlier record", Option::kGuide});
+  each(course.tolerance, form::kShare,
+       {effort, "tolerance", "width of the proof (default 1%; 0 for adjacent sizes)"});
+  each(course.runs, Form<int>{Shape::quantity, "K", parse_runs},
+       {effort, "runs", "decide the proof's sizes by a majority of K (odd) runs"});
+  each(course.strategy, form::choice<Strategy>("auto|step|bisect"),
+       {effort, "strategy", "how sizes are chosen (default auto)"});
 }
 
 }  // namespace howbig

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "order/spelling.hpp"
+
 namespace howbig {
 namespace {
 
@@ -66,21 +68,6 @@ const Secrets& inherited_secrets() {
 
 constexpr std::string_view kVariableMark = "secret:";
 
-template <class Edit>
-Request edited(Request request, Edit edit) {
-  for (std::string& word : request.command) word = edit(word);
-  for (auto& [name, values] : request.settings.values) {
-    // A number that happens to hold a secret's digits is none, and must stay a number.
-    const Option* option = find_order_option(name);
-    if (option != nullptr && matches_any({"DURATION", "BYTES", "N", "SHARE", "LIST", "CPUS"},
-                                         std::string(option->value)))
-      continue;
-    if (name == "limit") continue;
-    for (std::string& value : values) value = edit(value);
-  }
-  return request;
-}
-
 }  // namespace
 
 // Short words count only when whole: TOKENIZERS_PARALLELISM and MAX_TOKENS are no secrets.
@@ -120,7 +107,8 @@ std::string conceal(std::string text) {
 }
 
 Request conceal(Request request) {
-  request = edited(std::move(request), [](const std::string& text) { return conceal(text); });
+  request =
+      edited(std::move(request), [](const std::string& text, Syntax) { return conceal(text); });
   for (std::size_t i = 1; i < request.command.size(); ++i) {
     const std::string flag = request.command[i - 1] + "=";
     const std::string both = hide_written(flag + request.command[i], kLostSecret);
@@ -131,7 +119,7 @@ Request conceal(Request request) {
 }
 
 Request reveal(Request request) {
-  return edited(std::move(request), [](std::string text) {
+  return edited(std::move(request), [](std::string text, Syntax) {
     const std::string opening = "{" + std::string(kVariableMark);
     for (std::size_t at = text.rfind(opening); at != text.npos;
          at = at > 0 ? text.rfind(opening, at - 1) : text.npos) {
@@ -148,7 +136,7 @@ Request reveal(Request request) {
 std::optional<std::string> mark_left(const Request& request) {
   static const RE2 kMark(R"((?:^|[^$])(\{secret(?::[^{}\s]+)?\}))", RE2::Latin1);
   std::optional<std::string> first;
-  edited(request, [&](const std::string& text) {
+  edited(request, [&](const std::string& text, Syntax) {
     if (std::string mark; first != kLostSecret && RE2::PartialMatch(text, kMark, &mark))
       first = mark;
     return text;

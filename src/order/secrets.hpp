@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "order/request.hpp"
+#include "record/request.hpp"
 
 namespace howbig {
 

@@ -177,9 +177,7 @@ std::string format_cpu_list(const std::vector<int>& cpus) {
 }
 
 std::string format_amount(std::string_view resource, double amount) {
-  if (resource == "time" || resource == "cpu" || resource.ends_with("seconds")) {
-    return format_duration(amount);
-  }
+  if (const auto unit = seconds_per_unit(resource)) return format_duration(amount * *unit);
   if (is_bytes(resource)) return format_bytes(amount);
   const bool whole = amount == std::floor(amount) && std::abs(amount) < 1e15;
   return whole ? fmt::format("{:.0f}", amount) : fmt::format("{:.4g}", amount);
@@ -188,7 +186,7 @@ std::string format_amount(std::string_view resource, double amount) {
 std::string format_budget(const Amounts& budget) {
   Strings parts;
   for (const auto& [resource, limit] : budget) {
-    parts.insert(resource == "time" ? parts.begin() : parts.end(),
+    parts.insert(resource == resource::kTime ? parts.begin() : parts.end(),
                  resource + " " + format_amount(resource, limit));
   }
   return join(parts, ", ");

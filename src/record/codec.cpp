@@ -22,7 +22,7 @@ void from_json(const Json& json, Growth& growth) {
 // JSON text cannot hold bytes that are not UTF-8, so a request with any is kept as MessagePack too.
 void to_json(Json& json, const Request& request) {
   json = {{"command", request.command},
-          {"options", request.settings.values},
+          {"options", request.settings},
           {"directory", request.directory}};
   if (Json::parse(dump(json)) != json) json["exact"] = Json::to_msgpack(json);
 }
@@ -32,7 +32,7 @@ void from_json(const Json& json, Request& request) {
                          ? Json::from_msgpack(json["exact"].get<std::vector<std::uint8_t>>())
                          : json;
   exact.at("command").get_to(request.command);
-  exact.at("options").get_to(request.settings.values);
+  exact.at("options").get_to(request.settings);
   exact.at("directory").get_to(request.directory);
 }
 
@@ -111,21 +111,33 @@ void fields(auto& each, Is<Probe> auto& probe) {
   each("conditions", probe.conditions);
 }
 
+void fields(auto& each, Is<Interval> auto& interval) {
+  each("estimate", interval.estimate);
+  each("low", interval.low);
+  each("high", interval.high);
+}
+
+// A verdict's members stand among the result's own keys.
 void fields(auto& each, Is<Result> auto& result) {
-  each("status", result.status);
-  each("next", result.next);
   each("largest", result.largest);
   each("over", result.over);
-  each("failed_at", result.failed_at);
-  each("estimate", result.estimate);
-  each("low", result.low);
-  each("high", result.high);
   each("limited_by", result.limited_by);
-  each("reason", result.reason);
+  std::visit(
+      [&](auto& held) {
+        if constexpr (requires { held.next; }) each("next", held.next);
+        if constexpr (requires { held.at; }) each("failed_at", held.at);
+        if constexpr (requires { held.reason; }) each("reason", held.reason);
+        if constexpr (requires { *held.interval; }) {
+          if (held.interval) fields(each, *held.interval);
+        } else if constexpr (requires { held.interval; }) {
+          fields(each, held.interval);
+        }
+      },
+      result.verdict);
   each("probes", result.probes);
   each("spent_seconds", result.spent_seconds);
   each("growth", result.growth);
-  each("inferred", result.inferred);
+  each("inferred", result.skipped);
   each("warnings", result.warnings);
 }
 
@@ -160,11 +172,32 @@ Json line(Json opening, const T& value) {
   return opening;
 }
 
-bool is_whole(const Result& result) {
-  if (result.status == "found") return result.largest && result.over;
-  if (result.status == "max") return result.largest.has_value();
-  if (result.status == "estimated") return result.estimate && result.low && result.high;
-  return result.status != "failed" || result.failed_at;
+// An empty verdict of the kind that a line states.
+template <std::size_t kFrom = 0>
+Verdict verdict_in(const Json& line) {
+  if constexpr (kFrom == std::variant_size_v<Verdict>) {
+    refuse("{} is not a status", dump(line.at("status")));
+  } else {
+    std::variant_alternative_t<kFrom, Verdict> held;
+    if (line.at("status") != held.kName) return verdict_in<kFrom + 1>(line);
+    if constexpr (requires { *held.interval; }) {
+      if (line.contains("estimate")) held.interval.emplace();
+    }
+    return held;
+  }
+}
+
+Result decode_result(const Json& line) {
+  Result result{{}, {}, verdict_in(line)};
+  line.get_to(result);
+  const auto lacks = [&](bool needed, const char* key) { return needed && !line.contains(key); };
+  if (lacks(result.is<verdict::Found, verdict::Max>(), "largest") ||
+      lacks(result.is<verdict::Found>(), "over") ||
+      lacks(result.is<verdict::Failed>(), "failed_at") ||
+      lacks(result.is<verdict::Estimated>(), "estimate")) {
+    refuse("a result lacks the sizes that its status calls for");
+  }
+  return result;
 }
 
 Json first_line(const char* type) {
@@ -176,7 +209,9 @@ Json first_line(const char* type) {
 Json encode(const Header& header) { return line(first_line("order"), header); }
 Json encode(const Snapshot& snapshot) { return line({{"type", "environment"}}, snapshot); }
 Json encode(const Started& started) { return line({{"type", "started"}}, started); }
-Json encode(const Result& result) { return line({{"type", "result"}}, result); }
+Json encode(const Result& result) {
+  return line({{"type", "result"}, {"status", result.status()}}, result);
+}
 Json encode(const StudyPlan& plan) { return line(first_line("study"), plan); }
 
 Json encode(const Setback& setback) {
@@ -212,8 +247,7 @@ void decode_into(Record& record, const Json& line) {
     line.get_to(record.probes.emplace_back());
     record.attempts = 0;
   } else if (type == "result") {
-    line.get_to(record.result.emplace());
-    if (!is_whole(*record.result)) refuse("a result lacks the sizes that its status calls for");
+    record.result = decode_result(line);
     record.started.reset();
     record.attempts = 0;
   }
@@ -234,7 +268,7 @@ StudyPlan decode_study(const Json& line) {
 }
 
 Json result_object(const Result& result, const fs::path& out) {
-  Json json = result;
+  Json json = line({{"status", result.status()}}, result);
   json.emplace("warnings", Json::array());
   if (!out.empty()) json["out"] = out.string();
   return json;

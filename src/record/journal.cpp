@@ -53,11 +53,11 @@ std::string_view intact(std::string_view whole) {
 
 template <class Use>
 auto use_line(std::string_view text, std::string_view line, Use use) {
-  const auto number = [&] { return 1 + std::count(text.begin(), line.begin(), '\n'); };
   try {
     return use(Json::parse(line, nullptr, true));
   } catch (const Json::exception&) {
-    refuse("line {} is damaged; restore the file, or remove that line", number());
+    const auto number = static_cast<std::size_t>(1 + std::count(text.begin(), line.begin(), '\n'));
+    refuse_at({.line = number}, "it is damaged; restore the file, or remove that line");
   }
 }
 
@@ -119,7 +119,8 @@ Journal::Journal(const fs::path& folder) : path_(journal_path(folder)) {
   }
 }
 
-void Journal::write(std::string line) {
+void Journal::write(const Json& entry) {
+  std::string line = dump(entry);
   const bool first = !length_;
   if (first) {
     const auto text = read_all(file_.get());
@@ -141,14 +142,6 @@ void Journal::write(std::string line) {
   }
   *length_ += line.size();
 }
-
-void Journal::append(const Header& header) { write(dump(encode(header))); }
-void Journal::append(const Snapshot& snapshot) { write(dump(encode(snapshot))); }
-void Journal::append(const Started& started) { write(dump(encode(started))); }
-void Journal::append(const Probe& probe) { write(dump(encode(probe))); }
-void Journal::append(const Result& result) { write(dump(encode(result))); }
-void Journal::append(const Setback& setback) { write(dump(encode(setback))); }
-void Journal::append(const StudyPlan& plan) { write(dump(encode(plan))); }
 
 bool is_being_written(const fs::path& folder) {
   struct flock lock = whole_file();
@@ -186,7 +179,7 @@ std::optional<Record> parse_record(std::string_view text, Depth depth) {
 
 JobJournal read_job(const fs::path& folder, Depth depth) {
   const std::string text = journal_text(folder);
-  JobJournal job = within(journal_path(folder).string(), [&] {
+  JobJournal job = at_place({journal_path(folder)}, [&] {
     return JobJournal{parse_record(text, depth), last_setback(intact(text))};
   });
   if (job.record) job.record->folder = folder;
@@ -207,7 +200,7 @@ Record require_record(const fs::path& folder) {
 
 std::optional<StudyPlan> read_study(const fs::path& folder) {
   const std::string whole = journal_text(folder);
-  auto plan = within(journal_path(folder).string(), [&]() -> std::optional<StudyPlan> {
+  auto plan = at_place({journal_path(folder)}, [&]() -> std::optional<StudyPlan> {
     const std::string_view text = intact(whole);
     if (text.empty() || first_type(text) != "study") return {};
     return use_line(text, split(text, "\n").back(), decode_study);

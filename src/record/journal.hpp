@@ -5,8 +5,7 @@
 #include <string>
 
 #include "base/files.hpp"
-#include "record/record.hpp"
-#include "record/study_plan.hpp"
+#include "record/codec.hpp"
 
 namespace howbig {
 
@@ -19,17 +18,11 @@ class Journal {
   /// lock, or if writing to the record would follow a link out of it.
   explicit Journal(const fs::path& folder);
 
-  /// Each returns once the line is on disk.
-  void append(const Header& header);
-  void append(const Snapshot& snapshot);
-  void append(const Started& started);
-  void append(const Probe& probe);
-  void append(const Result& result);
-  void append(const Setback& setback);
-  void append(const StudyPlan& plan);
+  /// Takes anything that encode() does, and returns once its line is on disk.
+  void append(const auto& entry) { write(encode(entry)); }
 
  private:
-  void write(std::string line);
+  void write(const Json& entry);
 
   fs::path path_;
   Descriptor file_;

@@ -9,8 +9,8 @@ bool is_overrun(Outcome outcome) {
 }
 
 Outcome overrun_of(std::string_view name) {
-  if (name == "time") return Outcome::timeout;
-  if (name == "cpu") return Outcome::cpuout;
+  if (name == resource::kTime) return Outcome::timeout;
+  if (name == resource::kCpu) return Outcome::cpuout;
   return is_bytes(name) ? Outcome::memout : Outcome::over;
 }
 
@@ -27,10 +27,10 @@ Amounts Probe::used() const {
     const auto number = to_number(to_text(value));
     if (number && is_metric(name)) amounts[name] = *number;
   }
-  if (seconds) amounts["time"] = *seconds;
-  if (cpu_seconds) amounts["cpu"] = *cpu_seconds;
-  if (bytes) amounts["memory"] = static_cast<double>(*bytes);
-  if (gpu_bytes) amounts["gpu_memory"] = static_cast<double>(*gpu_bytes);
+  if (seconds) amounts[resource::kTime] = *seconds;
+  if (cpu_seconds) amounts[resource::kCpu] = *cpu_seconds;
+  if (bytes) amounts[resource::kMemory] = static_cast<double>(*bytes);
+  if (gpu_bytes) amounts[resource::kGpuMemory] = static_cast<double>(*gpu_bytes);
   return amounts;
 }
 

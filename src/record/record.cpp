@@ -4,18 +4,17 @@
 
 #include <algorithm>
 
-#include "order/problem.hpp"
+#include <fmt/format.h>
 
 namespace howbig {
 
-int Result::exit_status() const {
-  if (status == "none") return 1;
-  if (status == "failed") return 3;
-  return status == "unfinished" ? 4 : 0;
-}
-
 fs::path output_path(const fs::path& folder, int index, std::string_view stream) {
   return folder / "output" / fmt::format("{}.{}", index, stream);
+}
+
+bool Record::has_evidence() const {
+  return std::ranges::any_of(
+      probes, [](const Probe& probe) { return probe.outcome != Outcome::interrupted; });
 }
 
 double Record::spent() const {
@@ -56,14 +55,6 @@ std::optional<std::string> Record::kept_output(const Probe& probe, std::string_v
   const fs::path path = output_path(folder, probe.index, stream);
   if (folder.empty() || is_link(path.parent_path())) return {};
   return read_all(open_regular(path, O_RDONLY).get(), kMostKept);
-}
-
-Problem Record::problem() const {
-  // Any capacity will do, since the recorded budget replaces what comes of it.
-  Problem problem = parse_problem(header.request.settings, [](std::string_view) { return 1e12; });
-  problem.budget = header.budget;
-  problem.hints = header.hints;
-  return problem;
 }
 
 }  // namespace howbig

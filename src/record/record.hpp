@@ -6,21 +6,21 @@
 #include <vector>
 
 #include "base/files.hpp"
-#include "environment/snapshot.hpp"
-#include "order/request.hpp"
 #include "record/probe.hpp"
+#include "record/request.hpp"
+#include "record/result.hpp"
+#include "record/snapshot.hpp"
 
 namespace howbig {
 
 inline constexpr int kFormatVersion = 1;
 
-inline constexpr std::string_view kSearch = "search";
-inline constexpr std::string_view kForecast = "forecast";
-inline constexpr std::string_view kInstances = "instances";
+enum class Kind { search, forecast, instances };
+constexpr auto names_of(Kind) { return std::array{"search", "forecast", "instances"}; }
 
 /// The first line.
 struct Header {
-  std::string kind{kSearch};
+  Kind kind = Kind::search;
   Request request{};
   Amounts budget{};      ///< With percentages worked out.
   std::string root{};    ///< The checkout that held the order, or else its directory.
@@ -47,29 +47,9 @@ struct Setback {
   std::string message;
 };
 
-struct Result {
-  std::string status{};
-  std::optional<Size> next{};
-  std::optional<Size> largest{};
-  std::optional<Size> over{};
-  std::optional<Size> failed_at{};
-  std::optional<Size> estimate{};
-  std::optional<Size> low{};
-  std::optional<Size> high{};
-  std::string limited_by{};
-  std::string reason{};
-  int probes = 0;
-  double spent_seconds = 0;
-  std::map<std::string, Growth> growth{};
-  std::vector<Size> inferred{};  ///< Instances that were skipped as smaller ones overran.
-  Strings warnings{};
+inline constexpr std::array kStreams{"stdout", "stderr"};
 
-  /// Whether resuming would have nothing to do.
-  bool is_final() const { return status != "unfinished" && status != "searching"; }
-  int exit_status() const;
-};
-
-/// Where the head and tail of a probe's "stdout" or "stderr" are kept in a record's folder.
+/// Where the head and tail of a probe's stream are kept in a record's folder.
 fs::path output_path(const fs::path& folder, int index, std::string_view stream);
 
 struct Record {
@@ -81,6 +61,9 @@ struct Record {
   std::optional<Result> result{};    ///< Unless a probe was started after it.
   int attempts = 0;  ///< How often in a row that size was started, with no probe to show for it.
 
+  bool is_final() const { return result && result->is_final(); }
+  /// Whether any probe counts.
+  bool has_evidence() const;
   double spent() const;
   const Snapshot* environment(const std::string& id) const;
   /// The environment of the first probe that counts as evidence, or else the first of all.
@@ -91,7 +74,6 @@ struct Record {
   bool wrote_to(const std::string& key) const;
   /// The head and tail of a probe's "stdout" or "stderr", if the record itself holds them.
   std::optional<std::string> kept_output(const Probe& probe, std::string_view stream) const;
-  Problem problem() const;
 };
 
 }  // namespace howbig

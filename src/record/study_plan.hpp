@@ -12,7 +12,7 @@ namespace howbig {
 struct Cell {
   std::string name{};  ///< Of its folder.
   std::string job{};   ///< The cells of a job run together, on one machine.
-  std::string kind{};
+  Kind kind = Kind::search;
   std::string tool{};
   std::string model{};
   Request request{};

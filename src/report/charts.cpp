@@ -103,7 +103,7 @@ Chart chart_of(const Figures& figures, const std::vector<const Series*>& group,
   Chart chart{group.front()->model, "size n", replace_all(resource, "_", " "),
               suits_log_axis(group)};
   if (is_bytes(resource)) chart.y_label += " (MiB)";
-  if (resource == resource::kTime || resource == resource::kCpu) chart.y_label += " (s)";
+  if (!is_metric(resource) && is_duration(resource)) chart.y_label += " (s)";
   if (const auto budget = common_budget(group, resource); budget > 0) chart.budget = *budget / unit;
   for (const Series* series : group) {
     chart.curves.push_back(curve_of(*series, resource, chart.log_x, unit));
@@ -136,7 +136,7 @@ void add_other_overruns(std::map<std::string, Chart>& charts, const Strings& res
   for (std::size_t i = 0; i < group.size(); ++i) {
     for (const auto& [n, instance] : group[i]->measured) {
       if (instance.fit != Fit::over || overran_a_known_limit(*group[i], instance)) continue;
-      const bool memout = instance.status == name_of(Outcome::memout);
+      const bool memout = instance.is(Outcome::memout);
       const bool of_host = memout && instance.limited_by != resource::kGpuMemory;
       const std::string home = of_host && shown(resource::kMemory) ? resource::kMemory : first;
       if (charts.at(home).log_x && n == 0) continue;

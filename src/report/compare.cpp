@@ -4,7 +4,7 @@
 #include <set>
 
 #include "base/error.hpp"
-#include "order/units.hpp"
+#include "order/spelling.hpp"
 #include "record/checksums.hpp"
 #include "report/figures.hpp"
 #include "report/summary.hpp"
@@ -33,7 +33,7 @@ Amounts median_durations(const std::vector<const Probe*>& probes) {
   std::map<std::string, std::vector<double>> samples;
   for (const Probe* probe : probes) {
     for (const auto& [name, value] : probe->used()) {
-      if (is_duration(name) && name != "cpu" && value > 0) samples[name].push_back(value);
+      if (is_duration(name) && name != resource::kCpu && value > 0) samples[name].push_back(value);
     }
   }
   Amounts medians;
@@ -73,16 +73,14 @@ class PairComparer {
 
  private:
   void compare_orders(const Header& a, const Header& b) {
-    Request before =
+    const auto is_shown_apart = [](const Option& option) {
+      return option.group == Group::budget || option.has(Option::kGuide) ||
+             option.name == "declare";
+    };
+    const Request before =
         relocated(relocated(a.request, a.root, b.root), a.request.directory, b.request.directory);
-    Request after = b.request;
-    for (Request* request : {&before, &after}) {
-      for (const char* name :
-           {"from", "start", "declare", "time", "cpu-time", "memory", "gpu-memory", "limit"}) {
-        request->settings.values.erase(name);
-      }
-    }
-    result_.order_changes = order_differences(before, after);
+    result_.order_changes =
+        order_differences(without(before, is_shown_apart), without(b.request, is_shown_apart));
     if (a.budget == b.budget) return;
     result_.order_changes.push_back(
         fmt::format("budget: {} -> {}", format_budget(a.budget), format_budget(b.budget)));
@@ -140,7 +138,7 @@ class PairComparer {
 // A bound that is no longer there has shrunk as far as it can.
 bool shrank(const PairComparison& pair, double allow) {
   const auto bound = [](const std::optional<Result>& result) {
-    return !result ? std::nullopt : (result->estimate ? result->estimate : result->largest);
+    return result ? result->bound() : std::nullopt;
   };
   if (!bound(pair.before)) return false;
   return !bound(pair.after) ||
@@ -177,7 +175,7 @@ std::vector<PairComparison> compare(const Collection& before, const Collection& 
       PairComparer(result, options, a->cell.agree).run(*a->record, *b->record);
     }
     const auto is_proven = [](const std::optional<Result>& side) {
-      return side && side->is_final() && side->status != "estimated";
+      return side && side->is_final() && !side->is<verdict::Estimated>();
     };
     result.allowed = options.allow;
     if (!options.allow && result.incomparable.empty() && is_proven(result.before) &&

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "environment/facts.hpp"
+#include "order/forms.hpp"
 #include "study/collection.hpp"
 
 namespace howbig {
@@ -17,6 +19,18 @@ struct CompareOptions {
   Strings ignored;
   Strings agree;  ///< Metrics that must be equal, besides those that a study names.
 };
+
+void options(auto& each, Is<CompareOptions> auto& chosen) {
+  constexpr auto kPatterns = form::kList.labelled("PATTERN");
+  using enum Group;
+  each(chosen.allow, form::kShare,
+       {comparison, "allow", "exit 1 if a bound shrank by more than this: 5%"});
+  each(chosen.agree, form::kList.labelled("METRIC"),
+       {comparison, "agree", "exit 1 if this metric differs", Option::kRepeats});
+  each(chosen.facts, kPatterns,
+       {comparison, "facts", "the facts that must match for timings to compare", Option::kRepeats});
+  each(chosen.ignored, kPatterns, {comparison, "ignore", "facts that need not", Option::kRepeats});
+}
 
 struct Difference {
   Size n;

@@ -7,7 +7,7 @@
 namespace howbig {
 
 void fields(auto& each, Is<Instance> auto& instance) {
-  each("status", instance.status);
+  each("status", instance.status_name());
   each("limited_by", instance.limited_by);
   each("runs", instance.runs);
   each("passes", instance.passes);
@@ -31,6 +31,7 @@ void for_each_entry(const Figures& figures, Visit visit) {
     };
     if (series.limit) {
       Json limit = labelled(result_object(*series.limit, {}));
+      if (series.gap) limit["status"] = *series.gap;
       limit["budget"] = series.budget;
       visit("limit", limit);
     }

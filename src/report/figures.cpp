@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "environment/facts.hpp"
 #include "order/units.hpp"
 #include "report/mixtures.hpp"
 #include "report/series.hpp"
+#include "study/agreement.hpp"
 
 namespace howbig {
 namespace {
@@ -42,6 +44,7 @@ void note_conditions(Figures& figures, const std::vector<const Record*>& records
   if (!budgets.empty()) {
     figures.notes.push_back((budgets.size() == 1 ? "Budget: " : "Budgets differ: ") +
                             join(budgets, "; ") + ".");
+    if (budgets.size() == 1) figures.routine_notes.push_back(figures.notes.back());
   }
   figures.mixed_hardware = hardware_differs(records);
   if (figures.mixed_hardware) {
@@ -49,6 +52,7 @@ void note_conditions(Figures& figures, const std::vector<const Record*>& records
         "Mixed hardware, so the figures are not comparable: " + join(machines, "; ") + ".");
   } else if (!machines.empty()) {
     figures.notes.push_back("Machine: " + machines.front() + ".");
+    figures.routine_notes.push_back(figures.notes.back());
   }
 }
 

@@ -16,10 +16,10 @@ struct Series {
   std::string tool;
   std::string model;
   Amounts budget{};
-  /// Its status may also be "pending", "error" or "disputed". It quotes no output of the target.
-  std::optional<Result> limit{};
-  Instances instances{};  ///< The fixed ones, or all the sizes of a lone search.
-  Instances measured{};   ///< Every size that was run.
+  std::optional<Result> limit{};  ///< It quotes no output of the target.
+  std::optional<Gap> gap{};       ///< Stands in for the limit's verdict.
+  Instances instances{};          ///< The fixed ones, or all the sizes of a lone search.
+  Instances measured{};           ///< Every size that was run.
   std::map<std::string, Growth> growth{};
   Strings hardware{};
   Strings warnings{};
@@ -30,8 +30,9 @@ struct Figures {
   Strings tools;
   Strings models;
   std::vector<Series> series;
-  Strings agreement;  ///< The warnings that concern several tools.
-  Strings notes;      ///< The budget, the machine and every warning, as sentences.
+  Strings agreement;      ///< The warnings that concern several tools.
+  Strings notes;          ///< The budget, the machine and every warning, as sentences.
+  Strings routine_notes;  ///< Those of them that are no caveat.
   bool mixed_hardware = false;
 };
 

@@ -3,16 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "order/problem.hpp"
+
 namespace howbig {
 namespace {
 
 using Runs = std::vector<const Probe*>;
-
-int runs_to_decide(const Record& record) {
-  constexpr double kMostRuns = 999;
-  const auto runs = to_number(trim(record.header.request.settings.one("runs").value_or("1")));
-  return static_cast<int>(std::clamp<double>(runs.value_or(1), 1, kMostRuns));
-}
 
 // Runs that did not pass count as dearer than any that did, so a median exists only if most passed.
 std::optional<double> median_of_all(std::vector<double> passes, int others) {
@@ -52,14 +48,15 @@ Instance sum_up(const Runs& runs, Fit fit, int votes) {
   for (const Probe* probe : runs) {
     instance.passes += probe->outcome == Outcome::ok ? 1 : 0;
     if (fit != Fit::over || !is_overrun(probe->outcome)) continue;
-    instance.status = name_of(probe->outcome);
+    instance.status = probe->outcome;
     instance.limited_by = probe->limited_by;
   }
   if (fit == Fit::fits) {
-    instance.status = "ok";
+    instance.status = Outcome::ok;
     add_costs(instance, runs);
   } else if (fit == Fit::failed) {
-    instance.status = fits_alone(runs, votes) ? "collapsed" : "failed";
+    instance.status = Outcome::failed;
+    if (fits_alone(runs, votes)) instance.status = Gap::collapsed;
   }
   return instance;
 }
@@ -72,7 +69,7 @@ Instances judge_sizes(const std::vector<const Record*>& records, const std::vect
   Amounts budget;
   for (const Record* record : records) {
     budget = record->header.budget;
-    votes = std::max(votes, runs_to_decide(*record));
+    votes = std::max(votes, parse<Course>(record->header.request.settings).runs);
     for (const Probe& probe : record->probes) {
       if (probe.outcome != Outcome::interrupted) runs[probe.n].push_back(&probe);
     }

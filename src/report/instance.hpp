@@ -10,10 +10,15 @@
 
 namespace howbig {
 
+/// Why a report shows no outcome for a size, or no verdict for a search.
+enum class Gap { pending, error, not_run, collapsed, disputed };
+constexpr auto names_of(Gap) {
+  return std::array{"pending", "error", "not run", "collapsed", "disputed"};
+}
+
 /// All the runs of one tool at one size.
 struct Instance {
-  /// An outcome's name or "collapsed"; without runs, "not run" (skipped), "pending" or "error".
-  std::string status = "pending";
+  std::variant<Gap, Outcome> status = Gap::pending;
   std::string limited_by{};
   int runs = 0;
   int passes = 0;
@@ -21,6 +26,11 @@ struct Instance {
   std::optional<double> median_seconds{}, min_seconds{}, max_seconds{}, median_bytes{};
   Amounts medians{}, cheapest{};  ///< The same, for every resource and metric.
   std::optional<Fit> fit{};
+
+  bool is(auto wanted) const { return status == decltype(status)(wanted); }
+  std::string status_name() const {
+    return std::visit([](auto held) { return name_of(held); }, status);
+  }
 };
 
 using Instances = std::map<Size, Instance>;

@@ -3,21 +3,17 @@
 #include <algorithm>
 #include <set>
 
+#include "environment/facts.hpp"
+
 namespace howbig {
 namespace {
-
-bool has_measured(const Record& record) {
-  return record.baseline() != nullptr &&
-         std::any_of(record.probes.begin(), record.probes.end(),
-                     [](const Probe& probe) { return probe.outcome != Outcome::interrupted; });
-}
 
 // A model may have a program or a working directory of its own, in which a name is another file.
 Strings identity_of(const std::string& key, const Request& request) {
   const bool program = key == "target.executable" && !request.command.empty();
   const std::string name = program ? request.command.front() : "";
   const bool absolute = name.starts_with('/') || key.starts_with("target.file./");
-  return {key, name, absolute ? "" : request.settings.one("cwd").value_or("")};
+  return {key, name, absolute ? "" : join(request.values_of("cwd"), "")};
 }
 
 }  // namespace
@@ -44,7 +40,8 @@ std::map<std::string, std::vector<const Part*>> differing_files(
   };
   std::map<Strings, Use> uses;
   for (const Part* part : parts) {
-    if (!part->record || !has_measured(*part->record)) continue;
+    if (!part->record || !part->record->has_evidence() || part->record->baseline() == nullptr)
+      continue;
     const Record& record = *part->record;
     for (const auto& [key, fact] : record.baseline()->facts) {
       if (!is_file_hash(key)) continue;

@@ -1,7 +1,8 @@
 #include "report/page.hpp"
 
-#include <fmt/format.h>
+#include <algorithm>
 
+#include "order/spelling.hpp"
 #include "order/units.hpp"
 #include "record/codec.hpp"
 #include "report/charts.hpp"
@@ -47,14 +48,14 @@ Json details(const Record& record, bool with_output) {
       entry.erase("line");
       continue;
     }
-    for (const char* stream : {"stdout", "stderr"}) {
+    for (const char* stream : kStreams) {
       if (const auto text = record.kept_output(probe, stream)) entry[stream] = *text;
     }
   }
   Json environments = Json::array();
   for (const Snapshot& snapshot : record.environments) environments.push_back(encode(snapshot));
   return {{"command", format_command(record.header.request.command)},
-          {"options", record.header.request.settings.values},
+          {"options", record.header.request.settings},
           {"probes", std::move(probes)},
           {"environments", std::move(environments)}};
 }
@@ -65,7 +66,7 @@ std::string overview(const Collection& parts, const Figures& figures) {
   double seconds = 0;
   for (const Part& part : parts) {
     if (!part.record) continue;
-    finished += part.record->result && part.record->result->is_final() ? 1U : 0U;
+    finished += part.state == JobState::done ? 1U : 0U;
     probes += part.record->probes.size();
     seconds += part.record->spent();
   }
@@ -74,7 +75,7 @@ std::string overview(const Collection& parts, const Figures& figures) {
       "machine time</div>\n<ul>",
       finished, parts.size(), probes, format_duration(seconds));
   for (const std::string& note : figures.notes) {
-    const bool routine = note.starts_with("Budget: ") || note.starts_with("Machine: ");
+    const bool routine = std::ranges::count(figures.routine_notes, note) > 0;
     out += fmt::format("<li{}>{}", routine ? "" : " class=warning", escape_html(note));
   }
   return out + "</ul>\n";
@@ -105,12 +106,12 @@ std::string to_page(const Collection& parts, const Figures& figures, bool with_o
   const Table instances = instances_table(figures);
   if (!instances.rows.empty()) page += to_html(instances);
   page += "<h2>Probes</h2>\n";
-  for (const auto& [cell, record, error] : parts) {
+  for (const auto& [cell, record, state, error] : parts) {
     if (!record) continue;
     page += fmt::format(
         "<details class=record><summary>{} <span>{}, {} probes{}</span></summary>",
         escape_html(cell.model.empty() ? cell.tool : cell.model + " · " + cell.tool),
-        escape_html(cell.kind), record->probes.size(), record->result ? "" : ", not finished");
+        name_of(cell.kind), record->probes.size(), state == JobState::done ? "" : ", not finished");
     page += data_element(details(*record, with_output)) + "</details>\n";
   }
   page += fmt::format("</main>\n<script>{}</script>\n<script>{}</script>\n</html>\n", kChartLibrary,

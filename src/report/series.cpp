@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
-
+#include "environment/facts.hpp"
 #include "report/mixtures.hpp"
 #include "report/summary.hpp"
 #include "study/instances.hpp"
@@ -32,7 +31,7 @@ Records comparable_records(const std::vector<const Part*>& parts) {
   });
   if (same_budget && !hardware_differs(records) && differing_files(parts).empty()) return records;
   const auto search = std::find_if(records.rbegin(), records.rend(), [](const Record* record) {
-    return record->header.kind != kInstances;
+    return record->header.kind != Kind::instances;
   });
   return {search != records.rend() ? *search : records.back()};
 }
@@ -42,11 +41,7 @@ void add_measurements(Series& series, const Records& records) {
   const std::vector<Trial> trials = trials_of(records);
   series.budget = records.front()->header.budget;
   series.measured = judge_sizes(records, trials);
-  Amounts resources = series.budget;
-  resources.insert({{"time", 0}, {"memory", 0}});
-  for (const auto& [resource, limit] : resources) {
-    if (const auto growth = fit_growth(trials, resource)) series.growth[resource] = *growth;
-  }
+  series.growth = growth_laws(trials, series.budget);
 }
 
 // Timings come from a record's own runs, which took turns with the other tools'. Where the search's
@@ -61,18 +56,20 @@ Instances instances_run(const Record& record, const Series& series, const Record
   return own;
 }
 
+Gap gap_of(const Part& part) { return part.state == JobState::error ? Gap::error : Gap::pending; }
+
 Instances instances_of(const Part& part, const Series& series, const Records& counted) {
   Instances known;
   if (const auto& record = part.record) {
     known = instances_run(*record, series, counted);
-    const Instance skipped{.status = "not run"};
+    const Instance skipped{.status = Gap::not_run};
     for (const Size n : skipped_instances(part.cell, *record)) known.emplace(n, skipped);
     if (record->result) {
-      for (const Size n : record->result->inferred) known.emplace(n, skipped);
+      for (const Size n : record->result->skipped) known.emplace(n, skipped);
     }
   }
   if (part.cell.name.empty()) return known;
-  const Instance missing{.status = part.error.empty() ? "pending" : "error"};
+  const Instance missing{.status = gap_of(part)};
   Instances fixed;
   for (const Size n : part.cell.instances) fixed[n] = known.contains(n) ? known.at(n) : missing;
   return fixed;
@@ -80,9 +77,11 @@ Instances instances_of(const Part& part, const Series& series, const Records& co
 
 // A size that the result rests on, and that stands otherwise once all of its runs are counted.
 std::optional<Size> overturned(const Result& result, const Instances& measured) {
-  for (const auto& [n, fit] : {std::pair{result.largest, Fit::fits},
-                               {result.over, Fit::over},
-                               {result.failed_at, Fit::failed}}) {
+  const auto* failed = result.as<verdict::Failed>();
+  for (const auto& [n, fit] :
+       {std::pair{result.largest, Fit::fits},
+        {result.over, Fit::over},
+        {failed != nullptr ? std::optional(failed->at) : std::nullopt, Fit::failed}}) {
     if (n && measured.contains(*n) && measured.at(*n).fit != fit) return n;
   }
   return {};
@@ -94,14 +93,13 @@ Result recounted(const Record& search, const Records& counted) {
     all.probes.insert(all.probes.end(), record->probes.begin(), record->probes.end());
   }
   Result result = standing(all);
-  if (result.status == "searching" && search.result) result.status = "disputed";
   result.probes = static_cast<int>(search.probes.size());
   result.spent_seconds = search.spent();
   return result;
 }
 
 void set_limit(Series& series, const Record& search, Result result, const Records& counted) {
-  const bool has_order = !search.header.request.settings.values.empty();
+  const bool has_order = !search.header.request.settings.empty();
   const bool is_counted = std::find(counted.begin(), counted.end(), &search) != counted.end();
   if (const auto n = overturned(result, series.measured); n && has_order && is_counted) {
     series.warnings.push_back(fmt::format(
@@ -109,9 +107,11 @@ void set_limit(Series& series, const Record& search, Result result, const Record
         "shown is not the one recorded",
         series.measured.at(*n).runs, *n));
     result = recounted(search, counted);
+    if (result.is<verdict::Searching>() && search.result) series.gap = Gap::disputed;
   }
-  result.next.reset();
-  if (result.status != "unfinished") result.reason.clear();
+  if (result.is<verdict::Searching>()) result.verdict = verdict::Searching{};
+  if (const auto* failed = result.as<verdict::Failed>())
+    result.verdict = verdict::Failed{failed->at};
   result.growth = series.growth;
   series.limit = std::move(result);
 }
@@ -120,7 +120,7 @@ void warn_of_instances(Series& series) {
   std::optional<Size> collapsed;
   std::optional<Size> beyond;
   for (const auto& [n, instance] : series.instances) {
-    if (instance.status == "collapsed" && !collapsed) collapsed = n;
+    if (instance.is(Gap::collapsed) && !collapsed) collapsed = n;
     if (!series.limit || !instance.fit) continue;
     if (instance.fit == Fit::fits && series.limit->over && n >= series.limit->over) beyond = n;
     if (instance.fit != Fit::fits && n == series.limit->largest) {
@@ -133,7 +133,8 @@ void warn_of_instances(Series& series) {
         fmt::format("size {} fitted as an instance, though size {} did not in the search", *beyond,
                     *series.limit->over));
   }
-  if (collapsed && !contains(join(series.warnings, " "), "cost collapses")) {
+  // A search warns of its own.
+  if (collapsed && (!series.limit || !series.limit->is<verdict::Failed>())) {
     series.warnings.push_back(
         fmt::format("cost collapses at size {}, which is not taken as fitting", *collapsed));
   }
@@ -158,12 +159,12 @@ Series series_of(const std::vector<const Part*>& parts) {
   const Records counted = comparable_records(parts);
   add_measurements(series, counted);
   for (const Part* part : parts) {
-    const bool is_search = part->cell.kind != kInstances;
+    const bool is_search = part->cell.kind != Kind::instances;
     if (!is_search || part->cell.name.empty()) {
       series.instances = instances_of(*part, series, counted);
     }
     if (!part->record) {
-      if (is_search) series.limit = Result{.status = part->error.empty() ? "pending" : "error"};
+      if (is_search) std::tie(series.limit, series.gap) = std::pair(Result(), gap_of(*part));
       continue;
     }
     Result result = standing(*part->record);

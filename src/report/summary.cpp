@@ -1,20 +1,16 @@
 #include "report/summary.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include <fmt/format.h>
 
+#include "environment/facts.hpp"
+#include "order/problem.hpp"
 #include "record/checksums.hpp"
 
 namespace howbig {
 namespace {
-
-std::string status_name(Status status) {
-  constexpr std::array kNames{"searching", "found", "max", "none", "failed", "unfinished"};
-  return kNames.at(static_cast<std::size_t>(status));
-}
 
 void warn_of_disagreement(const Record& record, Strings& warnings) {
   std::map<Size, const Probe*> first;
@@ -39,7 +35,8 @@ void warn_of_probes(const Record& record, Strings& warnings) {
                     "yet to do the work, wait for them",
                     probe->n));
   }
-  if (const Probe* probe = first([](const Probe& p) { return p.limited_by == "machine_memory"; })) {
+  if (const Probe* probe =
+          first([](const Probe& p) { return p.limited_by == resource::kMachineMemory; })) {
     warnings.push_back(fmt::format(
         "the machine ran out of memory at size {}, before any limit of the budget", probe->n));
   }
@@ -64,11 +61,43 @@ void warn_of_environment(const Record& record, Strings& warnings) {
   }
 }
 
+// What the run that ended the search may have been trying to say.
+void suggest_options(const Probe& decisive, Strings& warnings) {
+  const int status = decisive.exit_code.value_or(-1);
+  if (decisive.rule == Rule::signature && status == 0) {
+    warnings.emplace_back(
+        "the target exited with 0 after a line that means giving up; if that line is harmless, "
+        "give --no-signatures");
+  }
+  if (decisive.rule == Rule::exit && (status == 10 || status == 20)) {
+    warnings.emplace_back("SAT solvers exit with 10 or 20 on success: try --ok-exit 10,20");
+  }
+}
+
+Verdict verdict_of(const Record& record, const Decision& decision) {
+  switch (decision.status) {
+    case Status::found:
+      return verdict::Found{};
+    case Status::max:
+      return verdict::Max{};
+    case Status::none:
+      return verdict::None{};
+    case Status::unfinished:
+      return verdict::Unfinished{decision.reason};
+    case Status::failed: {
+      const Probe* failure = record.probe_at(decision.failed_at, false);
+      return verdict::Failed{*decision.failed_at,
+                             failure != nullptr ? failure_text(*failure) : "its cost collapsed"};
+    }
+    default:
+      return verdict::Searching{decision.next, decision.reason};
+  }
+}
+
 }  // namespace
 
 std::string failure_text(const Probe& probe) {
   Strings parts;
-  if (probe.outcome == Outcome::ok) return "its cost collapsed";
   if (!probe.exit_text().empty()) parts.push_back(probe.exit_text());
   if (!probe.line.empty()) parts.push_back(probe.line);
   return parts.empty() ? name_of(probe.outcome) : join(parts, ": ");
@@ -84,89 +113,74 @@ std::optional<std::string> lost_probe_text(const Record& record) {
       record.attempts, n);
 }
 
-Result tally(const Record& record) {
-  Result result{.probes = static_cast<int>(record.probes.size()),
-                .spent_seconds = std::round(record.spent() * 1e6) / 1e6};
-  const std::vector<Trial> trials = as_trials(record.probes);
-  Amounts resources = record.header.budget;
-  resources.insert({{"time", 0}, {"memory", 0}});
-  for (const auto& [resource, limit] : resources) {
-    if (const auto growth = fit_growth(trials, resource)) result.growth[resource] = *growth;
+std::map<std::string, Growth> growth_laws(const std::vector<Trial>& trials, Amounts budget) {
+  std::map<std::string, Growth> laws;
+  budget.insert({{resource::kTime, 0}, {resource::kMemory, 0}});
+  for (const auto& [name, limit] : budget) {
+    if (const auto growth = fit_growth(trials, name)) laws[name] = *growth;
   }
-  warn_of_environment(record, result.warnings);
-  warn_of_probes(record, result.warnings);
-  warn_of_disagreement(record, result.warnings);
-  return result;
+  return laws;
+}
+
+Tally tally(const Record& record) {
+  Tally tally{static_cast<int>(record.probes.size()), std::round(record.spent() * 1e6) / 1e6,
+              growth_laws(as_trials(record.probes), record.header.budget)};
+  warn_of_environment(record, tally.warnings);
+  warn_of_probes(record, tally.warnings);
+  warn_of_disagreement(record, tally.warnings);
+  return tally;
+}
+
+Problem problem_of(const Record& record) {
+  Problem problem = parse<Course>(record.header.request.settings).problem(record.header.budget);
+  problem.hints = record.header.hints;
+  return problem;
 }
 
 Result summarise(const Record& record, const Decision& decision) {
-  Result result = tally(record);
-  result.status = status_name(decision.status);
-  result.next = decision.next;
-  result.largest = decision.largest;
-  result.over = decision.over;
-  result.failed_at = decision.failed_at;
-  result.limited_by = decision.limited_by;
-  result.reason = decision.reason;
+  Result result{{decision.largest, decision.over, decision.limited_by},
+                tally(record),
+                verdict_of(record, decision)};
   result.warnings.insert(result.warnings.begin(), decision.warnings.begin(),
                          decision.warnings.end());
-  const Probe* decisive =
-      record.probe_at(decision.failed_at ? decision.failed_at : decision.over, false);
-  if (decisive != nullptr && decisive->rule == Rule::signature && decisive->exit_code == 0 &&
-      (decision.failed_at || !decision.largest)) {
-    result.warnings.emplace_back(
-        "the target exited with 0 after a line that means giving up; if that line is harmless, "
-        "give --no-signatures");
-  }
-  if (!decision.failed_at) return result;
-
-  const Probe* failure = record.probe_at(decision.failed_at, false);
-  if (failure == nullptr) failure = record.probe_at(decision.failed_at, true);
-  result.reason = failure_text(*failure);
-  const int status = failure->exit_code.value_or(0);
-  if (failure->rule == Rule::exit && (status == 10 || status == 20)) {
-    result.warnings.emplace_back("SAT solvers exit with 10 or 20 on success: try --ok-exit 10,20");
-  }
+  const auto end = decision.status == Status::none ? decision.over : decision.failed_at;
+  if (const Probe* decisive = record.probe_at(end, false))
+    suggest_options(*decisive, result.warnings);
   return result;
 }
 
 Result summarise_forecast(const Record& record, const Problem& problem) {
+  constexpr Size kVagueRatio = 100;
   const std::vector<Trial> trials = as_trials(record.probes);
   Result result = summarise(record, decide(problem, trials));
-  if (result.status == "found" || result.status == "max") {
-    result.estimate = result.low = result.largest;
-    result.high = result.status == "found" ? *result.over - 1 : *result.largest;
-  }
-  if (result.status != "searching") return result;
-  result.next.reset();
-  result.reason.clear();
+  const Size largest = result.largest.value_or(0);
+  if (result.is<verdict::Found>())
+    result.verdict = verdict::Found{{{largest, largest, *result.over - 1}}};
+  if (result.is<verdict::Max>()) result.verdict = verdict::Max{{{largest, largest, largest}}};
+  if (!result.is<verdict::Searching>()) return result;
+
   if (const auto estimate = forecast(problem, trials)) {
-    result.status = "estimated";
-    result.estimate = estimate->estimate;
-    result.low = estimate->low;
-    result.high = estimate->high;
+    result.verdict = verdict::Estimated{{estimate->estimate, estimate->low, estimate->high}};
     result.limited_by = estimate->limited_by;
-    if (estimate->high / 100 > estimate->low) {
+    if (estimate->high / kVagueRatio > estimate->low) {
       result.warnings.emplace_back(
           "the runs so far can hardly tell; larger ones would narrow the interval");
     }
+  } else if (result.largest || trials.empty()) {
+    result.verdict = verdict::Unfinished{
+        "cannot tell: the runs so far show too little growth; it takes larger ones, or more to "
+        "--spend"};
   } else {
-    result.status = "unfinished";
-    result.reason = result.largest || trials.empty()
-                        ? "cannot tell: the runs so far show too little growth; it takes larger "
-                          "ones, or more to --spend"
-                        : "cannot tell: no run so far has fitted";
+    result.verdict = verdict::Unfinished{"cannot tell: no run so far has fitted"};
   }
   return result;
 }
 
 Result standing(const Record& record) {
   if (record.result) return *record.result;
-  Result result = record.header.kind == kInstances || record.header.budget.empty()
-                      ? tally(record)
-                      : summarise(record, decide(record.problem(), as_trials(record.probes)));
-  if (result.status.empty()) result.status = "searching";
-  return result;
+  if (record.header.kind == Kind::instances || record.header.budget.empty())
+    return {{}, tally(record)};
+  return summarise(record, decide(problem_of(record), as_trials(record.probes)));
 }
 
 }  // namespace howbig

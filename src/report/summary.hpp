@@ -5,15 +5,17 @@
 
 namespace howbig {
 
-/// What every result has, whatever its status: the counts, the growth laws and the warnings.
-Result tally(const Record& record);
+/// Of time, memory and whatever the budget limits.
+std::map<std::string, Growth> growth_laws(const std::vector<Trial>& trials, Amounts budget);
+Tally tally(const Record& record);
+Problem problem_of(const Record& record);
 
 Result summarise(const Record& record, const Decision& decision);
 
 /// The result of a forecast: the proof if the probes happen to hold one, else an estimate.
 Result summarise_forecast(const Record& record, const Problem& problem);
 
-/// The recorded result or, for a record that has none yet, how it stands: "searching".
+/// The recorded result or, for a record that has none yet, how it stands.
 Result standing(const Record& record);
 
 /// For a record that nobody is writing to: the size that was in flight, if howbig died with one.

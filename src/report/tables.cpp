@@ -67,10 +67,11 @@ TableCell growth_cell(const Series& series, bool names_resource) {
   if (series.budget.contains(cause)) {
     candidates = {cause};
   } else if (is_bytes(cause)) {
-    candidates = {cause == "machine_memory" ? "memory" : cause};
+    candidates = {cause == resource::kMachineMemory ? resource::kMemory : cause};
   } else {
     for (const auto& [resource, limit] : series.budget) {
-      candidates.insert(resource == "time" ? candidates.begin() : candidates.end(), resource);
+      candidates.insert(resource == resource::kTime ? candidates.begin() : candidates.end(),
+                        resource);
     }
   }
   for (const std::string& resource : candidates) {
@@ -85,19 +86,19 @@ TableCell growth_cell(const Series& series, bool names_resource) {
 std::vector<TableCell> limit_cells(const Series* series) {
   if (series == nullptr || !series->limit) return {{"n/a"}, {""}, {""}};
   const Result& result = *series->limit;
-  const auto size = result.estimate ? result.estimate : result.largest;
+  const auto size = result.bound();
   std::string bound = size ? std::to_string(*size) : "–";
   std::string cause = replace_all(result.limited_by, "_", " ");
-  bool names_resource = true;
-  if (result.status == "estimated") {
-    bound = fmt::format("≈ {} ({}–{})", bound, *result.low, *result.high);
-  } else if (result.status == "none") {
+  const bool names_resource = result.is<verdict::Found, verdict::None, verdict::Estimated>();
+  if (const auto* estimated = result.as<verdict::Estimated>()) {
+    bound = fmt::format("≈ {} ({}–{})", bound, estimated->interval.low, estimated->interval.high);
+  } else if (result.is<verdict::None>()) {
     bound = "none";
-  } else if (result.status != "found") {
-    names_resource = false;
-    if (size && result.status != "failed") bound = "≥ " + bound;
-    cause = result.status == "max" ? "largest allowed"
-                                   : replace_all(result.status, "searching", "unfinished");
+  } else if (!names_resource) {
+    if (size && !result.is<verdict::Failed>()) bound = "≥ " + bound;
+    cause = result.is_final() ? result.status() : verdict::Unfinished::kName;
+    if (result.is<verdict::Max>()) cause = "largest allowed";
+    if (series->gap) cause = name_of(*series->gap);
   }
   return {{bound, size ? std::optional(static_cast<double>(*size)) : std::nullopt},
           {cause},
@@ -121,15 +122,15 @@ ColumnUnits units_for(const Figures& figures) {
   return {time_unit(seconds), memory_unit(bytes)};
 }
 
-std::string status_text(const std::string& status) {
-  static const StringMap kWords{
-      {"ok", "fits"}, {"memout", "out of memory"}, {"cpuout", "timeout"}, {"over", "over budget"}};
-  const auto word = kWords.find(status);
-  return word != kWords.end() ? word->second : status;
+std::string status_text(const Instance& instance) {
+  if (instance.is(Outcome::ok)) return "fits";
+  if (instance.is(Outcome::memout)) return "out of memory";
+  if (instance.is(Outcome::cpuout)) return "timeout";
+  return instance.is(Outcome::over) ? "over budget" : instance.status_name();
 }
 
 TableCell time_cell(const Instance& instance, const Unit& unit) {
-  TableCell cell{status_text(instance.status)};
+  TableCell cell{status_text(instance)};
   if (instance.median_seconds) {
     const double spread = (*instance.max_seconds - *instance.min_seconds) / 2 / unit.size;
     cell = {legible(*instance.median_seconds / unit.size, 3,

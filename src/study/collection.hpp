@@ -8,25 +8,27 @@
 
 namespace howbig {
 
+enum class JobState { queued, running, stopped, done, error };
+constexpr auto names_of(JobState) {
+  return std::array{"queued", "running", "stopped", "done", "error"};
+}
+
 struct Part {
   Cell cell;
   std::optional<Record> record;  ///< Nothing until it has been started.
-  std::string error{};           ///< Why it could not be, or could not go on.
+  JobState state = JobState::done;
+  std::string error{};  ///< Why it could not start, or could not go on.
+
+  const Result* result() const { return record && record->result ? &*record->result : nullptr; }
 };
 
 using Collection = std::vector<Part>;
 
+/// With Depth::ends, a search that has a result comes without its probes.
+Part read_part(const fs::path& study, const Cell& cell, Depth depth = Depth::whole);
+Collection read_parts(const fs::path& study, const std::vector<Cell>& cells,
+                      Depth depth = Depth::whole);
 /// A lone record is named after its command. Throws UserError if the folder holds nothing.
-Collection read_collection(const fs::path& folder, Depth depth = Depth::whole);
-Collection read_cells(const fs::path& folder, const StudyPlan& plan, Depth depth = Depth::whole);
-
-struct Agreement {
-  bool holds = true;
-  Strings warnings{};        ///< Where tools differ, and where one gave nothing to check.
-  std::size_t compared = 0;  ///< The results that at least two tools reported.
-};
-
-/// On the metrics that a study wants its tools to agree on.
-Agreement check_agreement(const Collection& parts);
+Collection read_collection(const fs::path& folder);
 
 }  // namespace howbig

@@ -55,7 +55,7 @@ std::vector<Size> instances_left(const Cell& cell, const Record& record) {
 }
 
 bool is_complete(const Cell& cell, const Record& record) {
-  return record.result && record.result->is_final() && instances_left(cell, record).empty();
+  return record.is_final() && instances_left(cell, record).empty();
 }
 
 }  // namespace howbig

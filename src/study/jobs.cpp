@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "app/opening.hpp"
 #include "base/machine.hpp"
+#include "environment/continuity.hpp"
 #include "order/secrets.hpp"
 #include "study/turns.hpp"
 
@@ -18,7 +18,7 @@ constexpr double kWorstRunsOfASearch = 12;
 std::vector<Job> jobs_of(const StudyPlan& plan, const Strings& only) {
   std::vector<Job> jobs;
   std::map<std::string, std::size_t> positions;
-  for (const std::string_view kind : {kInstances, kSearch}) {
+  for (const Kind kind : {Kind::instances, Kind::search}) {
     for (const Cell& cell : plan.cells) {
       const bool chosen = only.empty() || matches_any(only, cell.job) ||
                           matches_any(only, cell.name) || matches_any(only, cell.tool) ||
@@ -32,26 +32,19 @@ std::vector<Job> jobs_of(const StudyPlan& plan, const Strings& only) {
   return jobs;
 }
 
-StudyPlan chosen_part(const StudyPlan& plan, const Strings& only) {
-  StudyPlan chosen;
-  for (const Job& job : jobs_of(plan, only)) {
-    for (const Cell* cell : job.cells) chosen.cells.push_back(*cell);
+std::vector<Cell> cells_of(const std::vector<Job>& jobs) {
+  std::vector<Cell> cells;
+  for (const Job& job : jobs) {
+    for (const Cell* cell : job.cells) cells.push_back(*cell);
   }
-  return chosen;
-}
-
-bool is_under_way(const fs::path& study, const Job& job) {
-  return std::ranges::any_of(job.cells, [&](const Cell* cell) {
-    const auto record = read_record(cell_folder(study, *cell));
-    return record && !record->probes.empty() && !is_complete(*cell, *record);
-  });
+  return cells;
 }
 
 bool is_done(const fs::path& study, const Job& job) {
   bool done = true;
   for (const Cell* cell : job.cells) {
     const auto record = read_record(cell_folder(study, *cell));
-    if (record) check_continues(*record, parse_setup(reveal(cell->request)));
+    if (record) check_same_order(*record, parse_setup(reveal(cell->request)));
     done = done && record && is_complete(*cell, *record);
   }
   return done;
@@ -60,22 +53,26 @@ bool is_done(const fs::path& study, const Job& job) {
 Needs needs_of(const Job& job) {
   Needs needs{0, 0};
   for (const Cell* cell : job.cells) {
-    const Order order =
-        parse_order(cell->request, [](std::string_view) { return MemorySupply().total(); });
-    const double runs = cell->kind == kSearch
+    const Order order = parse_order(cell->request);
+    const Budget& budget = order.budget;
+    const double runs = cell->kind == Kind::search
                             ? kWorstRunsOfASearch + 2 * (order.problem.runs - 1)
                             : static_cast<double>(cell->instances.size()) * cell->repeats;
-    std::optional<double> seconds = order.limit("time") ? order.limit("time") : order.limit("cpu");
+    std::optional<double> seconds = budget.time ? budget.time : budget.cpu;
     if (seconds) *seconds *= runs;
     if (order.spend) seconds = std::min(*order.spend, seconds.value_or(*order.spend));
     needs.seconds =
         seconds && needs.seconds ? std::optional(*needs.seconds + *seconds) : std::nullopt;
-    const auto bytes = order.limit("memory");
+    const bool is_share = budget.memory && budget.memory->is_share;
+    const auto bytes =
+        is_share ? budget.memory->amount * MemorySupply().total() : order.limit(resource::kMemory);
+    needs.is_share = needs.is_share || is_share;
+    needs.is_pinned = needs.is_pinned || !order.policy.cpus.empty();
     needs.bytes = bytes && needs.bytes ? std::max(needs.bytes, bytes) : std::nullopt;
     needs.cpus =
         std::max({needs.cpus, order.policy.threads.value_or(1), std::ssize(order.policy.cpus)});
     needs.gpus =
-        std::max({needs.gpus, order.policy.gpus.size(), order.problem.budget.count("gpu_memory")});
+        std::max({needs.gpus, order.policy.gpus.size(), std::size_t{budget.gpu_memory ? 1U : 0U}});
   }
   return needs;
 }

@@ -19,18 +19,17 @@ struct Job {
 /// the jobs whose name, tool or model matches one of those patterns.
 std::vector<Job> jobs_of(const StudyPlan& plan, const Strings& only = {});
 
-/// The plan with just the cells of those jobs.
-StudyPlan chosen_part(const StudyPlan& plan, const Strings& only);
+std::vector<Cell> cells_of(const std::vector<Job>& jobs);
 
-/// Whether one of its cells has been started, and has not ended.
-bool is_under_way(const fs::path& study, const Job& job);
-/// Whether every cell is complete. Throws UserError if one was measured under another order.
+/// Whether nothing is left to run. Throws UserError if a cell was measured under another order.
 bool is_done(const fs::path& study, const Job& job);
 
 struct Needs {
   std::optional<double> seconds;  ///< At worst. Unknown without a limit on time.
   std::optional<double> bytes;    ///< Unknown without a limit on memory.
+  bool is_share = false;          ///< Of the machine's memory, whichever machine that is.
   Size cpus = 1;
+  bool is_pinned = false;
   std::size_t gpus = 0;
 };
 

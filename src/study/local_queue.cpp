@@ -7,7 +7,6 @@
 #include <array>
 #include <numeric>
 
-#include "app/session.hpp"
 #include "base/clock.hpp"
 #include "base/error.hpp"
 #include "base/machine.hpp"
@@ -46,10 +45,9 @@ std::vector<std::vector<int>> share_machine(const std::vector<Job>& jobs, std::s
     const Needs needs = needs_of(job);
     budgets.push_back(needs.bytes.value_or(0));
     threads = std::max(threads, static_cast<std::size_t>(needs.cpus));
-    const auto pinned = [](const Cell* cell) { return cell->request.settings.has("affinity"); };
-    if (needs.gpus > 0 || std::any_of(job.cells.begin(), job.cells.end(), pinned)) {
-      refuse(
-          "--jobs: {} names its own CPUs or a GPU, which jobs would then share; run one at a time",
+    if (needs.gpus > 0 || needs.is_pinned) {
+      refuse_option(
+          "jobs", "{} names its own CPUs or a GPU, which jobs would then share; run one at a time",
           job.name);
     }
   }
@@ -57,14 +55,16 @@ std::vector<std::vector<int>> share_machine(const std::vector<Job>& jobs, std::s
   budgets.resize(std::min(count, budgets.size()));
   const double together = std::accumulate(budgets.begin(), budgets.end(), 0.0);
   if (const double available = MemorySupply().available(); together > available) {
-    refuse(
-        "--jobs {}: the memory budgets come to {} together, and {} is available; run fewer at once",
+    refuse_option(
+        "jobs",
+        "with {}, the memory budgets come to {} together, and {} is available; run fewer at once",
         count, format_bytes(together), format_bytes(available));
   }
   const auto available = cores(count * threads);
   if (available.size() / threads < count) {
-    refuse("--jobs {}: each job needs {} CPU(s) of its own, and there are {}; run fewer at once",
-           count, threads, available.size());
+    refuse_option(
+        "jobs", "with {}, each job needs {} CPU(s) of its own, and there are {}; run fewer at once",
+        count, threads, available.size());
   }
   std::vector<std::vector<int>> slots(count);
   const std::size_t each = available.size() / count;
@@ -96,7 +96,7 @@ void run_queue(const fs::path& study, const std::vector<Job>& jobs,
       launch.signal_when_orphaned = SIGTERM;
       worker = spawn(launch);
     }
-    if (stop) throw Stopped{*stop};
+    if (stop) throw Stopped{*stop, study};
     if (std::all_of(workers.begin(), workers.end(), [](pid_t worker) { return worker == 0; })) {
       return;
     }

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "base/error.hpp"
-#include "order/placeholders.hpp"
+#include "order/order.hpp"
 
 namespace howbig {
 namespace {
@@ -20,30 +20,29 @@ Strings known_keys(bool at_top) {
 
 const std::string& single(const TomlEntry& entry) {
   if (entry.is_array) {
-    refuse("{}: {} takes one value, not an array", entry.where, entry.path.back());
+    refuse_at(entry.where, "{} takes one value, not an array", entry.path.back());
   }
   return entry.values.front();
 }
 
 void set_option(Section& section, const Option& option, const TomlEntry& entry,
                 const Strings& key) {
-  Strings& values = section.options.values[std::string(option.name)];
+  Strings& values = section.options[std::string(option.name)];
   section.places.emplace(option.name, entry.where);
   if (key.size() > 1) {
-    if (!option.takes_pairs()) {
-      refuse("{}: {} takes a value, not a table", entry.where, option.name);
+    if (!option.has(Option::kPairs)) {
+      refuse_at(entry.where, "{} takes a value, not a table", option.name);
     }
     values.push_back(join({key.begin() + 1, key.end()}, ".") + "=" + single(entry));
-  } else if (option.is_flag()) {
+  } else if (option.shape == Shape::flag) {
     if (single(entry) != "true" && single(entry) != "false") {
-      refuse("{}: {} is true or false", entry.where, option.name);
+      refuse_at(entry.where, "{} is true or false", option.name);
     }
     if (single(entry) == "true") values = {""};
-  } else if (option.repeats()) {
+  } else if (option.has(Option::kRepeats)) {
     values = entry.values;
   } else {
-    values = {option.value == "LIST" || option.value == "CPUS" ? join(entry.values, ",")
-                                                               : single(entry)};
+    values = {option.shape == Shape::list ? join(entry.values, ",") : single(entry)};
   }
 }
 
@@ -69,13 +68,13 @@ void add(Section& section, const std::string& scope, const TomlEntry& entry,
   const std::string name = join(key, ".");
   const bool is_variable = !scope.empty() && is_used(used, scope + "." + name);
   if (is_variable && !entry.is_table) section.variables[name] = entry;
-  if (const Option* option = find_order_option(replace_all(key.front(), "_", "-"))) {
+  if (const Option* option = find_option(order_options(), replace_all(key.front(), "_", "-"))) {
     if (!entry.is_table) set_option(section, *option, entry, key);
   } else if (std::count(kOwnKeys.begin(), kOwnKeys.end(), key.front()) > 0) {
     if (entry.is_table) return;
     if (key.size() != (key.front() == "only" ? 2 : 1)) {
-      refuse("{}: write {}", entry.where,
-             key.front() == "only" ? "only.TOOL = [sizes]" : key.front() + " = ...");
+      refuse_at(entry.where, "write {}",
+                key.front() == "only" ? "only.TOOL = [sizes]" : key.front() + " = ...");
     }
     section.own[name] = entry;
   } else if (!is_variable) {
@@ -83,7 +82,7 @@ void add(Section& section, const std::string& scope, const TomlEntry& entry,
     if (hint.empty() && !scope.empty()) {
       hint = fmt::format("; a key of your own must be used as {{{}.{}}}", scope, name);
     }
-    refuse("{}: unknown key '{}'{}", entry.where, key.front(), hint);
+    refuse_at(entry.where, "unknown key '{}'{}", key.front(), hint);
   }
 }
 
@@ -91,14 +90,14 @@ void add(Section& section, const std::string& scope, const TomlEntry& entry,
 
 Sections read_sections(const std::string& text, const std::string& file_name) {
   Sections sections;
-  sections.top.where = file_name;
+  sections.top.where = {file_name};
   const std::set<std::string> used = placeholders_in(text);
   std::map<Strings, std::size_t> positions;
   for (const TomlEntry& entry : parse_toml(text, file_name)) {
     const std::string& scope = entry.path.front();
     if (scope == "slurm") {
       if (entry.path.size() != (entry.is_table ? 1 : 2)) {
-        refuse("{}: [slurm] holds options of sbatch, such as partition = \"batch\"", entry.where);
+        refuse_at(entry.where, "[slurm] holds options of sbatch, such as partition = \"batch\"");
       }
       if (!entry.is_table) {
         sections.slurm[replace_all(entry.path[1], "_", "-")] = join(entry.values, ",");
@@ -106,7 +105,7 @@ Sections read_sections(const std::string& text, const std::string& file_name) {
     } else if (scope != "tool" && scope != "model") {
       add(sections.top, "", entry, used);
     } else if (entry.path.size() <= 2 && !entry.is_table) {
-      refuse("{0}: each {1} needs a table of its own, as in [{1}.NAME]", entry.where, scope);
+      refuse_at(entry.where, "each {0} needs a table of its own, as in [{0}.NAME]", scope);
     } else if (entry.path.size() >= 2) {
       std::vector<Section>& list = scope == "tool" ? sections.tools : sections.models;
       const auto [position, is_new] = positions.emplace(Strings{scope, entry.path[1]}, list.size());

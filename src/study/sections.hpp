@@ -13,9 +13,9 @@ namespace howbig {
 /// The top of the file, a [tool.NAME] or a [model.NAME].
 struct Section {
   std::string name{};
-  std::string where{};
+  Place where{};
   Settings options{};
-  StringMap places{};  ///< Where each option is given.
+  std::map<std::string, Place, std::less<>> places{};  ///< Where each option is given.
   /// The keys that are no option of `run`: command, search, instances, only.TOOL, repeats, agree.
   std::map<std::string, TomlEntry> own{};
   std::map<std::string, TomlEntry, std::less<>> variables{};  ///< For {tool.KEY} and {model.KEY}.

@@ -38,11 +38,11 @@ Strings sbatch_options(const Job& job, const StringMap& chosen) {
   }
   if (needs.bytes && !chosen.contains("mem-per-cpu")) {
     // A share of the memory is a share of the node's, all of which 0 asks for.
-    const bool share = job.cells.front()->request.settings.one("memory")->ends_with('%');
-    options.emplace(
-        "mem", share ? "0"
-                     : fmt::format("{:.0f}M", std::ceil(kSpareShare * *needs.bytes / (1 << 20) +
-                                                        kSpareMebibytes)));
+    options.emplace("mem",
+                    needs.is_share
+                        ? "0"
+                        : fmt::format("{:.0f}M", std::ceil(kSpareShare * *needs.bytes / (1 << 20) +
+                                                           kSpareMebibytes)));
   }
   if (needs.gpus > 0 && !chosen.contains("gpus")) {
     options.emplace("gres", fmt::format("gpu:{}", needs.gpus));
@@ -61,7 +61,8 @@ Slurm::Slurm(const fs::path& study, StringMap options)
       options_(std::move(options)),
       tag_("howbig-" + sha256(study_.native()).substr(0, 8) + ":") {
   if (!find_program("sbatch") || !find_program("squeue")) {
-    refuse("--slurm needs sbatch and squeue on the PATH; for another scheduler, use --print-jobs");
+    refuse_option(
+        "slurm", "it needs sbatch and squeue on the PATH; for another scheduler, use --print-jobs");
   }
 }
 

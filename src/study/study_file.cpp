@@ -8,7 +8,7 @@
 #include "environment/describers.hpp"
 #include "order/order.hpp"
 #include "order/secrets.hpp"
-#include "order/units.hpp"
+#include "order/spelling.hpp"
 #include "study/sections.hpp"
 
 namespace howbig {
@@ -30,14 +30,15 @@ std::string slug(const std::string& name) {
 // Every pair gets its own copy of what it inherits, so a small file can ask for a great deal.
 class Allowance {
  public:
-  void spend(std::size_t letters, const std::string& where) {
+  void spend(std::size_t letters, const Place& where) {
     constexpr std::size_t kCostOfAWord = 32;
     spent_ += letters + kCostOfAWord;
     if (spent_ <= kMostPlanMebibytes << 20) return;
-    refuse(
-        "{}: the jobs' commands, options and instances come to more than the limit of {} MiB; move "
+    refuse_at(
+        where,
+        "the jobs' commands, options and instances come to more than the limit of {} MiB; move "
         "long text into a script, or split the study",
-        where, kMostPlanMebibytes);
+        kMostPlanMebibytes);
   }
 
  private:
@@ -65,7 +66,7 @@ class Pairing {
     const TomlEntry* instances = only != nullptr ? only : find("instances");
     if (instances != nullptr && !instances->values.empty()) {
       Cell& fixed = cells.emplace_back(cell);
-      fixed.kind = kInstances;
+      fixed.kind = Kind::instances;
       fixed.name = stem + ".instances";
       fixed.job = slug(model().name) + ".instances";
       fixed.instances = sizes(*instances);
@@ -73,7 +74,7 @@ class Pairing {
     }
     const bool excluded = only != nullptr && only->values.empty();
     if (searches(instances == nullptr) && !excluded) {
-      cell.kind = kSearch;
+      cell.kind = Kind::search;
       cell.name = cell.job = stem + ".search";
       cells.push_back(cell);
     }
@@ -96,7 +97,7 @@ class Pairing {
     const TomlEntry* entry = find("search");
     if (entry == nullptr) return by_default;
     if (entry->values != Strings{"true"} && entry->values != Strings{"false"}) {
-      refuse("{}: search is true or false", entry->where);
+      refuse_at(entry->where, "search is true or false");
     }
     return entry->values.front() == "true";
   }
@@ -105,7 +106,7 @@ class Pairing {
     std::set<Size> sorted;
     for (const std::string& value : entry.values) {
       allowance_.spend(0, entry.where);
-      sorted.insert(within(entry.where, [&] { return parse_size(value); }));
+      sorted.insert(at_place(entry.where, [&] { return parse_size(value); }));
     }
     return {sorted.begin(), sorted.end()};
   }
@@ -115,13 +116,12 @@ class Pairing {
     if (entry == nullptr) return 1;
     const Size count = to_integer(join(entry->values, " ")).value_or(0);
     if (count < 1 || count > 100'000) {
-      refuse("{}: repeats is a number from 1 to 100000", entry->where);
+      refuse_at(entry->where, "repeats is a number from 1 to 100000");
     }
     return static_cast<int>(count);
   }
 
-  std::optional<Strings> value_of(std::string_view name, const std::string& where,
-                                  int depth) const {
+  std::optional<Strings> value_of(std::string_view name, const Place& where, int depth) const {
     constexpr int kDeepest = 8;
     if (name == "study") return Strings{directory_};
     const std::size_t dot = name.find('.');
@@ -132,14 +132,14 @@ class Pairing {
     const auto found = section.variables.find(key);
     if (found == section.variables.end()) {
       if (key == "name") return Strings{section.name};
-      refuse("{}: {{{}}} has no value: [{}.{}] has no key '{}'", where, name, scope, section.name,
-             key);
+      refuse_at(where, "{{{}}} has no value: [{}.{}] has no key '{}'", name, scope, section.name,
+                key);
     }
-    if (depth == kDeepest) refuse("{}: {{{}}} is defined in terms of itself", where, name);
+    if (depth == kDeepest) refuse_at(where, "{{{}}} is defined in terms of itself", name);
     return fill_words(found->second, depth + 1);
   }
 
-  std::string fill(const std::string& text, const std::string& where, Syntax syntax,
+  std::string fill(const std::string& text, const Place& where, Syntax syntax,
                    int depth = 0) const {
     allowance_.spend(text.size(), where);
     return substitute(
@@ -164,48 +164,44 @@ class Pairing {
 
   Request request() const {
     const TomlEntry* command = find("command");
-    if (command == nullptr) refuse("{}: tool '{}' has no command", tool().where, tool().name);
+    if (command == nullptr) refuse_at(tool().where, "tool '{}' has no command", tool().name);
     if (!command->is_array) {
-      refuse(R"({}: command is an array of arguments, such as ["./model", "{{n}}"])",
-             command->where);
+      refuse_at(command->where,
+                R"(command is an array of arguments, such as ["./model", "{{n}}"])");
     }
     Request request{.command = fill_words(*command), .directory = directory_};
     for (const Section* layer : layers_) {
-      for (const auto& [name, values] : layer->options.values) {
+      for (const auto& [name, values] : layer->options) {
         // NAME=VALUE options gather, the later name winning; any other is replaced.
-        Strings& merged = request.settings.values[name];
-        if (!find_order_option(name)->takes_pairs()) merged.clear();
-        const std::string& where = layer->places.at(name);
+        Strings& merged = request.settings[name];
+        const Option& option = *find_option(order_options(), name);
+        if (!option.has(Option::kPairs)) merged.clear();
+        const Place& where = layer->places.at(name);
         for (const std::string& value : values) {
-          merged.push_back(edit_value(name, value, [&](const std::string& text, Syntax syntax) {
+          merged.push_back(edited(option, value, [&](const std::string& text, Syntax syntax) {
             return fill(text, where, syntax);
           }));
         }
-        if (merged.empty()) request.settings.values.erase(name);
+        if (merged.empty()) request.settings.erase(name);
       }
     }
     return conceal(std::move(request));
   }
 
-  // A complaint starts with the option that it is about, if any, which leads to its place.
-  void check(const Request& request) const {
-    try {
-      parse_order(request, [](std::string_view) { return 1e12; });
-      std::ranges::for_each(request.texts_for_target(), refuse_arithmetic);
-      if (mark_left(request) == kLostSecret) {
-        refuse(
-            "this holds a password or a token, and records get published; export it in a variable "
-            "such as DB_PASSWORD instead");
-      }
-    } catch (const UserError& error) {
-      const std::string_view message = error.what();
-      std::string where = find("command")->where;
-      for (const Section* layer : layers_) {
-        const auto place = layer->places.find(message.substr(2, message.find_first_of(": ") - 2));
-        if (message.starts_with("--") && place != layer->places.end()) where = place->second;
-      }
-      refuse("{}: {}", where, message.substr(message.starts_with("--") ? 2 : 0));
+  void check(const Request& request) const try {
+    parse_order(request);
+    check_new(request);
+    if (mark_left(request) == kLostSecret) {
+      refuse(
+          "this holds a password or a token, and records get published; export it in a variable "
+          "such as DB_PASSWORD instead");
     }
+  } catch (UserError& error) {
+    error.place = find("command")->where;
+    for (const Section* layer : layers_) {
+      if (layer->places.contains(error.option)) error.place = layer->places.at(error.option);
+    }
+    throw;
   }
 
   std::array<const Section*, 3> layers_;
@@ -219,8 +215,8 @@ void check_only_keys(const Section& section, const std::vector<Section>& tools) 
     Strings names;
     for (const Section& tool : tools) names.push_back(tool.name);
     if (std::count(names.begin(), names.end(), entry.path.back()) == 0) {
-      refuse("{}: there is no tool '{}'{}", entry.where, entry.path.back(),
-             suggestion(entry.path.back(), names));
+      refuse_at(entry.where, "there is no tool '{}'{}", entry.path.back(),
+                suggestion(entry.path.back(), names));
     }
   }
 }
@@ -230,12 +226,12 @@ void check_only_keys(const Section& section, const std::vector<Section>& tools) 
 StudyPlan parse_study(const std::string& text, const fs::path& file) {
   Sections sections = read_sections(text, file);
   if (sections.tools.empty()) {
-    refuse("{}: there is no tool; add a [tool.NAME] with a command", file.string());
+    refuse_at({file}, "there is no tool; add a [tool.NAME] with a command");
   }
-  if (sections.models.empty()) sections.models.push_back({"default", file});
+  if (sections.models.empty()) sections.models.push_back({"default", {file}});
   if (sections.tools.size() * sections.models.size() > kMostCells) {
-    refuse("{}: more than the limit of {} pairs of a tool and a model; split the study",
-           file.string(), kMostCells);
+    refuse_at({file}, "more than the limit of {} pairs of a tool and a model; split the study",
+              kMostCells);
   }
   const fs::path directory = full_path(file).parent_path();
   StudyPlan plan{full_path(file),
@@ -254,8 +250,8 @@ StudyPlan parse_study(const std::string& text, const fs::path& file) {
       }
     }
     if (plan.cells.size() == first) {
-      refuse("{}: model '{}' has nothing to run; give it instances, or search = true", model.where,
-             model.name);
+      refuse_at(model.where, "model '{}' has nothing to run; give it instances, or search = true",
+                model.name);
     }
   }
   return plan;

@@ -87,7 +87,7 @@ void interpret_jmh(Sheet& sheet, std::size_t unit) {
         written.starts_with("ops/") ? seconds_in_unit(written.substr(4)) : std::nullopt;
     if (!period) continue;
     const auto rate =
-        within(sheet.place(row), [&] { return to_number(style.plain(row.at(score), false)); });
+        sheet.reading(row, [&] { return to_number(style.plain(row.at(score), false)); });
     if (!rate || *rate <= 0) {
       refuse("{}: '{}' is not a throughput", sheet.place(row), row.at(score));
     }

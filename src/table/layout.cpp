@@ -100,8 +100,8 @@ Sheet aligned_sheet(std::string_view text, const Candidate& header) {
     }
     join_units(row, sheet.width());
     if (row.cells.size() > 1 && row.cells.size() < sheet.width() && !outcome_in(row.cells.back())) {
-      refuse("line {}: the row has fewer cells than the header; write - in those that are empty",
-             row.line);
+      refuse_at({.line = row.line},
+                "the row has fewer cells than the header; write - in those that are empty");
     }
   }
   return sheet;

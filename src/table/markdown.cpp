@@ -35,28 +35,29 @@ Strings barred_cells(std::string_view line) {
 }  // namespace
 
 std::vector<Sheet> markdown_sheets(std::string_view text) {
-  enum class Place { prose, table, below_table };
+  enum class Region { prose, table, below_table };
   if (!contains(text, "|")) return {};
   std::vector<Sheet> sheets;
-  Place place = Place::prose;
+  Region place = Region::prose;
   std::string_view caption;
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = trim(take_line(text));
-    if (line.empty() && place == Place::table) place = Place::below_table;
+    if (line.empty() && place == Region::table) place = Region::below_table;
     if (line.empty() || is_rule(line)) continue;
     std::string_view rest = text;
     const std::string_view below = take_line(rest);
     if (!contains(line, "|")) {
-      place = Place::prose;
+      place = Region::prose;
       if (line.starts_with('#') || !caption.starts_with('#')) caption = line;
-    } else if (place != Place::table && is_rule(below) && below.find_first_of("|+") != below.npos) {
+    } else if (place != Region::table && is_rule(below) &&
+               below.find_first_of("|+") != below.npos) {
       sheets.push_back({.header = {number, barred_cells(line)},
                         .delimiter = '|',
                         .caption = without_markup(std::string(std::exchange(caption, "")))});
-      place = Place::table;
-    } else if (place != Place::prose) {
+      place = Region::table;
+    } else if (place != Region::prose) {
       sheets.back().rows.push_back({number, barred_cells(line)});
-      place = Place::table;
+      place = Region::table;
       sheets.back().check_limits();
     }
   }

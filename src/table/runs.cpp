@@ -167,7 +167,7 @@ std::vector<TableRun> read_runs(const Sheet& sheet, const Columns& columns, cons
   runs.reserve(rows.size());
   std::vector<const Row*> sizeless;
   for (const Row* row : rows) {
-    within(sheet.place(*row), [&] {
+    sheet.reading(*row, [&] {
       if (const auto n = reader.size_of(*row)) {
         if (auto run = reader.read(*row, *n)) runs.push_back(std::move(*run));
       } else if (!row->at(columns.size).starts_with('#') &&

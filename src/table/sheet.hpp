@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 
 namespace howbig {
@@ -47,6 +48,11 @@ struct Sheet {
   const std::string& title(std::size_t column) const { return header.cells[column]; }
   /// "line 3"
   std::string place(const Row& row) const;
+  /// Runs `work`, and tells any UserError that it throws which row it is about.
+  auto reading(const Row& row, auto work) const {
+    return row_noun == Sheet().row_noun ? at_place({.line = row.line}, work)
+                                        : within(place(row), work);
+  }
   /// As written, or else whatever its case and punctuation.
   std::optional<std::size_t> find(std::string_view title) const;
   /// As find(), but throws UserError with the titles that there are.

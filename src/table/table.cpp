@@ -123,8 +123,8 @@ std::vector<RunSeries> parse_table(std::string_view text, const TableQuery& quer
 
 std::vector<RunSeries> read_table(const fs::path& path, const TableQuery& query) {
   const std::string text = read_user_text(path, kMostTableMebibytes);
-  return within(path == "-" ? "standard input" : path.string(),
-                [&] { return parse_table(text, query); });
+  return at_place({path == "-" ? "standard input" : path.string()},
+                  [&] { return parse_table(text, query); });
 }
 
 }  // namespace howbig

@@ -1,56 +1,9 @@
 #include <random>
 
-#include "app/search_loop.hpp"
 #include "base/clock.hpp"
 #include "support/sandbox.hpp"
 
 namespace howbig::test {
-namespace {
-
-// A run takes n seconds of virtual time.
-class FakeRunner final : public Runner {
- public:
-  void start(const Assignment& started) override { assignment = started; }
-  void cancel(int) override {}
-  Assignment assignment;
-  Probe wait_any(const Listener& /*listener*/) override {
-    Probe probe{
-        .index = assignment.index, .n = assignment.n, .seconds = static_cast<double>(assignment.n)};
-    if (probe.seconds > 1000) {
-      probe = {probe.index, probe.n, Outcome::timeout, "time", Rule::limit, "", 1000};
-    }
-    if (assignment.seconds_left && probe.seconds > assignment.seconds_left) {
-      probe = {probe.index, probe.n,           Outcome::interrupted,   "",
-               Rule::spend, "--spend ran out", assignment.seconds_left};
-    }
-    return probe;
-  }
-  std::optional<int> stop_request() override { return {}; }
-};
-
-}  // namespace
-
-TEST_CASE("--spend ends a search with its bracket, and more of it goes on from there", "[app]") {
-  Sandbox box;
-  Journal(box / "r").append(
-      Header{.request = {{"x"}, {{{"time", {"1000"}}}}}, .budget = {{"time", 1000}}});
-  Observer unseen;
-  const auto drive_with = [&](std::optional<double> spend) {
-    Order order;
-    order.spend = spend;
-    Session session(
-        {Journal(box / "r"), box.record(), {"id"}, std::make_unique<FakeRunner>(), order}, unseen);
-    return drive(session);
-  };
-  const Result capped = drive_with(500);
-  CHECK(capped.status == "unfinished");
-  CHECK(capped.spent_seconds <= 500);
-  CHECK(capped.largest > 10);
-  const Result finished = drive_with({});
-  CHECK(finished.status == "found");
-  CHECK(finished.largest >= 990);
-  CHECK(drive_with({}).probes == finished.probes);
-}
 
 TEST_CASE("a signal ends the target's tree, and loses that probe only", "[app]") {
   const int signal = GENERATE(SIGINT, SIGTERM, SIGHUP, SIGKILL);

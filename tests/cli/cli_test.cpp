@@ -37,7 +37,7 @@ TEST_CASE("bad input is refused, with its cause, before anything is launched or 
        {"run --time 1s --time 2s -- touch {n}", "given twice"},
        {"run --time 0 -- touch {n}", "above 0"},
        {"run --memory 4096 -- touch {n}", "needs a unit"},
-       {"run --time 1s --min 9 --max 3 -- touch {n}", "--max 3 is below"},
+       {"run --time 1s --min 9 --max 3 -- touch {n}", "--max: 3 is below"},
        {"run --time 1s --runs 2 -- touch {n}", "odd"},
        {"run --time 1s --tolerance 5 -- touch {n}", "like 5%"},
        {"run --time 1s --expect '(' -- touch {n}", "not a regular expression"},

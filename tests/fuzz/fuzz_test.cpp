@@ -75,8 +75,8 @@ TEST_CASE("fuzzed placeholders", "[fuzz]") {
 }
 
 TEST_CASE("fuzzed output", "[fuzz]") {
-  const Order order = parse_setup(
-      {{}, {{{"metric", {"m=(\\d*)"}}, {"checksum-lines", {"^|a"}}, {"expect", {"$"}}}}});
+  const Order order =
+      parse_setup({{}, {{"metric", {"m=(\\d*)"}}, {"checksum-lines", {"^|a"}}, {"expect", {"$"}}}});
   fuzz({"howbig: seconds=1.2 checksum=ab12 states=9\npan: out of memory\n"},
        [&](const std::string& text) {
          Output output(order.criteria);

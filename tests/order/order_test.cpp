@@ -1,7 +1,7 @@
 #include "order/order.hpp"
 
 #include "order/secrets.hpp"
-#include "order/units.hpp"
+#include "order/spelling.hpp"
 #include "support/catch.hpp"
 
 namespace howbig::test {
@@ -78,10 +78,10 @@ TEST_CASE("names that look like secrets", "[order]") {
 }
 
 TEST_CASE("an order is the same however it is spelt, and whatever it may spend", "[order]") {
-  const Request first{{"a", "{n}"}, {{{"time", {"60s"}}, {"max", {"1000"}}}}};
-  Request second{{"a", "{n}"}, {{{"time", {"1m"}}, {"max", {"1e3"}}, {"spend", {"1h"}}}}};
+  const Request first{{"a", "{n}"}, {{"time", {"60s"}}, {"max", {"1000"}}}};
+  Request second{{"a", "{n}"}, {{"time", {"1m"}}, {"max", {"1e3"}}, {"spend", {"1h"}}}};
   CHECK(order_differences(first, second).empty());
-  second.settings.values["time"] = {"2m"};
+  second.settings["time"] = {"2m"};
   CHECK(order_differences(first, second) == Strings{"--time: 60s -> 2m"});
 }
 
@@ -94,13 +94,35 @@ TEST_CASE("relocation moves whole paths only", "[order]") {
 
 TEST_CASE("work outside the process tree gets no memory budget", "[order]") {
   const auto order = [](Strings command, const char* option, const char* value) {
-    return parse_order({std::move(command), {{{option, {value}}}}}, {});
+    return parse_order({std::move(command), {{option, {value}}}});
   };
   CHECK_THROWS_WITH(order({"docker", "run", "x", "{n}"}, "memory", "1G"),
                     Has("outside the process tree"));
   CHECK_THROWS_WITH(order({"sh", "-c", "ssh host run {n}"}, "memory", "1G"), Has("ssh"));
   CHECK_NOTHROW(order({"ssh", "host", "{n}"}, "time", "1s"));
   CHECK_NOTHROW(order({"./verify", "ssh", "{n}"}, "memory", "1G"));
+}
+
+TEST_CASE("every duration takes a limit with a unit, in the unit that its name gives", "[order]") {
+  const auto limit = [](const std::string& text) {
+    return parse<Budget>({{"limit", {text}}}).amounts().begin()->second;
+  };
+  for (const char* name : {"seconds", "solve_seconds", "solve_time", "time_total"})
+    CHECK(limit(name + std::string("=2s")) == 2);
+  CHECK(limit("latency_ms=2s") == 2000);
+  CHECK(limit("latency_ms=5") == 5);
+  CHECK(format_amount("latency_ms", 2000) == "2 s");
+  CHECK_THROWS_WITH(limit("states=2s"), Has("not a number"));
+}
+
+TEST_CASE("an error carries its option apart from its text", "[order]") {
+  try {
+    parse_order({{"a", "{n}"}, {{"time", {"1s"}}, {"runs", {"2"}}}});
+    FAIL("it was not refused");
+  } catch (const UserError& error) {
+    CHECK(error.option == "runs");
+    CHECK(error.what() == "--runs: " + error.problem);
+  }
 }
 
 }  // namespace howbig::test

@@ -10,7 +10,7 @@ const std::string kXlaRetry =
     "device: CUDA_ERROR_OUT_OF_MEMORY: out of memory";
 
 Probe judged(const std::string& text, int status, Settings settings = {{{"time", {"1"}}}}) {
-  const Order order = parse_order({{"target", "{n}"}, std::move(settings)}, {});
+  const Order order = parse_order({{"target", "{n}"}, std::move(settings)});
   Output output(order.criteria);
   output.add(Output::kStderr, text + "\n");
   Probe probe{.seconds = 0};

@@ -150,7 +150,7 @@ TEST_CASE("a run that something else ended is run again, once", "[probe]") {
   const Record record = box.record("p1");
   REQUIRE(record.probes.size() == 2);
   CHECK(record.probes[0].outcome == Outcome::interrupted);
-  CHECK(record.result->status == "max");
+  CHECK(record.result->status() == "max");
   CHECK(box.survivors().empty());
   CHECK(box.run("howbig run --time 30s -- misbehave raise 15 sleep {n}").status == 4);
 }

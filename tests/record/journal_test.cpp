@@ -28,7 +28,7 @@ TEST_CASE("a journal cut at any byte loses only the torn line", "[record]") {
 
 TEST_CASE("damage and newer formats are named, not guessed at", "[record]") {
   const std::string header = dump(encode(Header{})) + "\n";
-  CHECK_THROWS_WITH(parse_record(header + "{oops\n" + header), Has("line 2 is damaged"));
+  CHECK_THROWS_WITH(parse_record(header + "{oops\n" + header), Has("line 2: it is damaged"));
   CHECK_THROWS_WITH(parse_record(R"({"type":"order","format":99})"
                                  "\n"),
                     Has("newer howbig"));

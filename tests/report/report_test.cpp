@@ -38,11 +38,11 @@ TEST_CASE("a median counts the runs that did not pass", "[report]") {
       record.probes.push_back(
           {.n = 1, .outcome = seconds > 0 ? Outcome::ok : Outcome::timeout, .seconds = seconds});
     }
-    return gather({{{.kind = std::string(kInstances)}, record}}).series.at(0).instances.at(1);
+    return gather({{{.kind = Kind::instances}, record}}).series.at(0).instances.at(1);
   };
   CHECK(instance({3, 1, 2}).median_seconds == 2);
   CHECK(instance({1, 2, -1}).median_seconds == 2);
-  CHECK(instance({1, -1, -1}).status == "ok");
+  CHECK(instance({1, -1, -1}).is(Outcome::ok));
   CHECK_FALSE(instance({1, -1, -1}).median_seconds);
   CHECK_FALSE(instance({1, -1}).median_seconds);
 }

@@ -30,9 +30,9 @@ TEST_CASE("options are inherited downwards, and Slurm is asked for what they nee
       "false\npartition = 'a b'",
       "p.toml");
   const Settings& settings = plan.cells.at(0).request.settings;
-  CHECK(settings.one("time") == "10m");
-  CHECK(settings.one("ok-exit") == "10,20");
-  CHECK(settings.all("env") == Strings{"A=1", "B=2"});
+  CHECK(settings.at("time") == Strings{"10m"});
+  CHECK(settings.at("ok-exit") == Strings{"10,20"});
+  CHECK(settings.at("env") == Strings{"A=1", "B=2"});
   CHECK(sbatch_options(jobs_of(plan).at(0), plan.slurm) ==
         Strings{"--cpus-per-task=4", "--mem=1383M", "--nodes=1", "--ntasks=1", "--partition=a b",
                 "--requeue", "--time=115"});
@@ -148,7 +148,7 @@ command = ["sh", "-c", "echo howbig: work=$(echo {} | cut -d' ' -f{{n}})"])toml"
                                   costs));
   REQUIRE(box.run("howbig study p.toml --out r").status == 0);
   const Record record = box.record("r/jobs/default.t.instances");
-  CHECK(record.result->inferred == skipped);
+  CHECK(record.result->skipped == skipped);
   CHECK(record.probes.size() == 6 - skipped.size());
 }
 

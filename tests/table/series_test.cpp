@@ -111,7 +111,7 @@ TEST_CASE("--column and --where are refused where they cannot apply", "[table]")
            {"report --column size=n .", "is for a table"},
            {"run --time 1s --where a=b -- true {n}", "has no option --where"},
            {"next --time 1s --column sise=n t.csv", "did you mean 'size'"},
-           {"next --time 1s --column size t.csv", "ROLE=TITLE"},
+           {"next --time 1s --column size t.csv", "--column: 'size' is not of the form"},
            {"next --time 1s --column size=n --column size=time t.csv", "given twice"}}) {
     const Reply reply = box.run("howbig " + line);
     CHECK(reply.status == 2);

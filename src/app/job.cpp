@@ -1,0 +1,209 @@
+#include "app/job.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <list>
+#include <set>
+
+#include "environment/continuity.hpp"
+#include "order/secrets.hpp"
+#include "report/summary.hpp"
+#include "study/jobs.hpp"
+
+namespace howbig {
+namespace {
+
+// Tools differ, so another's bound may be far beyond this one's. Its cheap probes are a safe
+// hint: they skip the sizes that are all start-up.
+constexpr double kCheapShare = 0.01;
+
+std::vector<Trial> probes_in(const fs::path& folder) {
+  const auto record = read_record(folder);
+  return record ? as_trials(record->probes) : std::vector<Trial>();
+}
+
+std::vector<Trial> hints_for(const fs::path& study, const StudyPlan& plan, const Cell& cell,
+                             const Order& order) {
+  if (!cell.hints_from.empty()) return probes_in(cell.hints_from);
+  if (const auto from = parse<Course>(cell.request.settings).from) {
+    return probes_in(fs::path(cell.request.directory) / *from);
+  }
+  std::vector<Trial> hints;
+  for (const Cell& other : plan.cells) {
+    if (other.model != cell.model || other.name == cell.name) continue;
+    std::vector<Trial> trials = probes_in(cell_folder(study, other));
+    if (other.tool == cell.tool && trials.size() > 1) return trials;
+    std::erase_if(trials, [&](const Trial& trial) {
+      return trial.fit != Fit::fits ||
+             std::any_of(trial.used.begin(), trial.used.end(), [&](const auto& used) {
+               const double share =
+                   used.first == resource::kMemory ? 10 * kCheapShare : kCheapShare;
+               return used.second > share * order.limit(used.first).value_or(HUGE_VAL);
+             });
+    });
+    if (trials.size() > hints.size()) hints = std::move(trials);
+  }
+  return hints;
+}
+
+// Each record was checked against earlier ones in its turn, so one of each kinship will do.
+std::vector<Record> siblings_of(const fs::path& study, const StudyPlan& plan, const Cell& cell) {
+  std::map<std::pair<bool, bool>, Record> by_kinship;
+  for (const Cell& other : plan.cells) {
+    const std::pair kinship(other.tool == cell.tool, other.model == cell.model);
+    if (other.name == cell.name || (!kinship.first && !kinship.second) ||
+        by_kinship.contains(kinship)) {
+      continue;
+    }
+    auto record = read_record(cell_folder(study, other));
+    if (record && record->has_evidence()) by_kinship[kinship] = std::move(*record);
+  }
+  std::vector<Record> siblings;
+  siblings.reserve(by_kinship.size());
+  for (auto& [kinship, record] : by_kinship) siblings.push_back(std::move(record));
+  return siblings;
+}
+
+class Worker {
+ public:
+  Worker(const fs::path& study, const StudyPlan& plan, Context& context)
+      : study_(study), plan_(plan), context_(context) {}
+
+  Strings run(const Job& job) {
+    for (const Cell* cell : job.cells) attempt(*cell, [&] { open(*cell); });
+    if (job.cells.front()->kind == Kind::instances) {
+      interleave();
+    } else {
+      for (Active& active : active_) {
+        attempt(*active.cell, [&] { report(*active.cell, active.session.drive()); });
+      }
+    }
+    return troubles_;
+  }
+
+ private:
+  struct Active {
+    const Cell* cell;
+    Session session;
+    bool stopped = false;
+  };
+
+  template <class Work>
+  bool attempt(const Cell& cell, Work work) {
+    try {
+      work();
+      return true;
+    } catch (const UserError& error) {
+      troubles_.push_back(fmt::format("{}: {}", cell.name, error.what()));
+      note(cell, {redact(error.what())});
+      return false;
+    }
+  }
+
+  void note(const Cell& cell, const Setback& setback) try {
+    const fs::path folder = cell_folder(study_, cell);
+    if (read_job(folder, Depth::ends).setback == setback.message) return;
+    const auto active = std::ranges::find(active_, &cell, &Active::cell);
+    active != active_.end() ? active->session.note(setback) : Journal(folder).append(setback);
+  } catch (const UserError&) {
+    return;  // Another howbig has the job, or its journal is the trouble, which has been told.
+  }
+
+  void open(const Cell& cell) {
+    const fs::path folder = cell_folder(study_, cell);
+    Opening opening{parse_order_here(cell.request),
+                    {.kind = cell.kind, .tool = cell.tool, .model = cell.model},
+                    {folder, true}};
+    // Finished work stands whatever machine it was done on.
+    if (const auto record = read_record(folder); record && is_complete(cell, *record)) {
+      check_same_order(*record, opening.order);
+      report(cell, *record->result);
+      return;
+    }
+    if (cell.kind == Kind::search) {
+      opening.order.problem.hints = hints_for(study_, plan_, cell, opening.order);
+    }
+    opening.siblings = siblings_of(study_, plan_, cell);
+    opening.lock_file = study_ / "turns.lock";
+    active_.push_back({&cell, open_session(std::move(opening), context_)});
+  }
+
+  void report(const Cell& cell, const Result& result) {
+    const auto trouble = [&](const auto* held) {
+      if (held != nullptr)
+        troubles_.push_back(fmt::format("{}: {}: {}", cell.name, held->kName, held->reason));
+    };
+    trouble(result.as<verdict::Failed>());
+    trouble(result.as<verdict::Unfinished>());
+  }
+
+  // Round by round and size by size, with the tools' turns rotated each round, so that a slow
+  // hour on the machine falls on all of them alike.
+  void interleave() {
+    std::vector<Active*> turns;
+    std::set<Size> sizes;
+    int rounds = 0;
+    for (Active& active : active_) {
+      turns.push_back(&active);
+      sizes.insert(active.cell->instances.begin(), active.cell->instances.end());
+      rounds = std::max(rounds, active.cell->repeats);
+    }
+    for (int round = 1; round <= rounds; ++round) {
+      for (const Size n : sizes) {
+        for (int turn = 1; Active * active : turns) {
+          const Decision decision{.next = n,
+                                  .reason = fmt::format("repeat {}, turn {}", round, turn++)};
+          if (!attempt(*active->cell, [&] { take_turn(*active, decision, round); })) {
+            active->stopped = true;
+          }
+        }
+      }
+      std::rotate(turns.begin(), turns.begin() + 1, turns.end());
+    }
+    for (Active& active : active_) {
+      if (!active.stopped) attempt(*active.cell, [&] { conclude(active, {}); });
+    }
+  }
+
+  void take_turn(Active& active, const Decision& decision, int round) {
+    const Record& record = active.session.record();
+    if (active.stopped || runs_at(record, *decision.next) >= round) return;
+    const std::vector<Size> left = instances_left(*active.cell, record);
+    if (!std::binary_search(left.begin(), left.end(), *decision.next)) return;
+    if (const auto obstacle = active.session.measure(decision)) conclude(active, obstacle);
+  }
+
+  void conclude(Active& active, const std::optional<std::string>& obstacle) {
+    const Record& record = active.session.record();
+    Result result{{}, tally(record), verdict::Done{}};
+    result.skipped = skipped_instances(*active.cell, record);
+    const auto failure = std::ranges::find(record.probes, Outcome::failed, &Probe::outcome);
+    if (failure != record.probes.end())
+      result.verdict = verdict::Failed{failure->n, failure_text(*failure)};
+    if (obstacle) result.verdict = verdict::Unfinished{*obstacle};
+    active.stopped = true;
+    report(*active.cell, active.session.conclude(result));
+  }
+
+  const fs::path& study_;
+  const StudyPlan& plan_;
+  Context& context_;
+  std::list<Active> active_;
+  Strings troubles_;
+};
+
+}  // namespace
+
+JobOutcome run_jobs(const fs::path& study, const Strings& names, Context& context) {
+  const auto plan = read_study(study);
+  if (!plan)
+    refuse("there is no study in {}; is the folder shared with this machine?", study.string());
+  const std::vector<Job> jobs = jobs_of(*plan, names);
+  if (jobs.empty()) refuse("the study has no job {}", names.front());
+  Strings troubles;
+  for (const Job& job : jobs)
+    std::ranges::move(Worker(study, *plan, context).run(job), std::back_inserter(troubles));
+  return {standing_of(study, cells_of(jobs)), std::move(troubles)};
+}
+
+}  // namespace howbig

@@ -1,0 +1,16 @@
+// Runs jobs of a study in this process.
+#pragma once
+
+#include "app/status.hpp"
+
+namespace howbig {
+
+struct JobOutcome {
+  StudyStanding standing;
+  /// A line for each cell that could not run or did not end well. One does not stop the others.
+  Strings troubles;
+};
+
+JobOutcome run_jobs(const fs::path& study, const Strings& names, Context& context);
+
+}  // namespace howbig

@@ -1,0 +1,53 @@
+// Tables, plots and the page, from records or a user's own tables.
+#pragma once
+
+#include "app/tables.hpp"
+
+namespace howbig {
+
+enum class Format { markdown, latex, csv, json, html };
+constexpr auto names_of(Format) { return std::array{"markdown", "latex", "csv", "json", "html"}; }
+
+enum class TableKind { limits, instances };
+constexpr auto names_of(TableKind) { return std::array{"limits", "instances"}; }
+
+struct ReportOptions {
+  std::optional<Format> format;
+  std::optional<TableKind> table;
+  Strings plots;
+  Strings cactus_plots;
+  Strings only;
+  bool with_output = false;
+};
+
+void options(auto& each, Is<ReportOptions> auto& chosen) {
+  using enum Group;
+  each(chosen.format, form::choice<Format>("markdown|latex|csv|json|html"),
+       {report, "format", "what to print (default markdown)"});
+  each(chosen.table, form::choice<TableKind>("limits|instances"),
+       {report, "table", "just one table, in Markdown or LaTeX"});
+  each(chosen.plots, form::kFile,
+       {report, "plot", "plot time and memory against size (.svg or .pdf)"});
+  each(chosen.cactus_plots, form::kFile,
+       {report, "cactus", "plot how many instances each tool solves"});
+  each(chosen.only, form::kList.labelled("PATTERN"),
+       {report, "only", "just the tools or models that match", Option::kRepeats});
+  each(chosen.with_output, form::kFlag,
+       {report, "with-output", "put what the targets printed in the page"});
+}
+
+struct Sources {
+  Strings paths;  ///< Records' folders, and tables.
+  Selection selection;
+  std::optional<Problem> problem;  ///< For the tables.
+};
+
+struct Report {
+  std::string text;  ///< Empty if plots were asked for, and no format.
+  Strings warnings;
+};
+
+/// Writes the plots' files.
+Report make_report(const Sources& sources, const ReportOptions& chosen);
+
+}  // namespace howbig

@@ -1,0 +1,54 @@
+#include "app/status.hpp"
+
+#include <algorithm>
+
+#include "report/summary.hpp"
+
+namespace howbig {
+
+StudyStanding standing_of(const fs::path& folder, const std::vector<Cell>& cells) {
+  const bool must_agree =
+      std::ranges::any_of(cells, [](const Cell& cell) { return !cell.agree.empty(); });
+  StudyStanding study{
+      folder, read_parts(folder, cells, must_agree ? Depth::whole : Depth::ends), {}, {}};
+  study.agreement = check_agreement(study.parts);
+  for (const Part& part : study.parts) {
+    for (const std::string& warning : part.record ? standing(*part.record).warnings : Strings()) {
+      study.warnings.push_back(part.cell.name + ": " + warning);
+    }
+  }
+  std::ranges::copy(study.agreement.warnings, std::back_inserter(study.warnings));
+  return study;
+}
+
+std::variant<Answer, StudyStanding> status_of(const fs::path& folder) {
+  if (const auto plan = read_study(folder)) return standing_of(folder, plan->cells);
+  Part part = std::move(read_collection(folder).front());
+  Record& record = *part.record;
+  Result result = standing(record);
+  if (const auto& started = record.started; part.state == JobState::running && !record.result) {
+    result.verdict = verdict::Running{started ? fmt::format("size {} on {}, since {}", started->n,
+                                                            started->host, started->started_at)
+                                              : "starting"};
+  } else if (result.is<verdict::Searching>()) {
+    result.verdict = verdict::Unfinished{fmt::format(
+        "{}; to go on: howbig resume {}", lost_probe_text(record).value_or("it was stopped"),
+        shell_quote(folder.native()))};
+  }
+  return Answer{std::move(record), std::move(result)};
+}
+
+ProbeInFull probe_of(const fs::path& folder, Size index) {
+  const Record record = require_record(folder);
+  if (index < 1 || index > std::ssize(record.probes)) {
+    refuse("there is no probe {}; the record has {}, numbered from 1", index, record.probes.size());
+  }
+  ProbeInFull full{record.probes[static_cast<std::size_t>(index - 1)], {}};
+  for (const char* stream : kStreams) {
+    if (auto kept = record.kept_output(full.probe, stream))
+      full.output.emplace_back(stream, std::move(*kept));
+  }
+  return full;
+}
+
+}  // namespace howbig

@@ -1,0 +1,97 @@
+#include "app/study.hpp"
+
+#include <algorithm>
+
+#include "base/clock.hpp"
+#include "study/local_queue.hpp"
+#include "study/slurm.hpp"
+#include "study/study_file.hpp"
+
+namespace howbig {
+namespace {
+
+// Jobs that are under way go on with as many CPUs as they had.
+std::optional<Size> earlier_at_once(const fs::path& folder, const std::vector<Job>& open) {
+  const auto earlier = read_study(folder);
+  if (!earlier || !earlier->at_once) return {};
+  const auto is_under_way = [](const Part& part) {
+    return part.record && part.record->has_evidence() && part.state != JobState::done;
+  };
+  const bool applies =
+      open.empty() || std::ranges::any_of(read_parts(folder, cells_of(open)), is_under_way);
+  return applies ? earlier->at_once : std::nullopt;
+}
+
+void submit(const StudyPlan& plan, const fs::path& folder, const std::vector<Job>& jobs, bool wait,
+            Observer& observer) {
+  const Slurm slurm(folder, plan.slurm);
+  const auto queued = slurm.queued();
+  for (const Job& job : jobs) {
+    observer.noted(job.name + (queued.contains(job.name) ? ": already in the queue"
+                                                         : ": Slurm job " + slurm.submit(job)));
+  }
+  // The controller is asked ever more rarely, as it serves everyone.
+  for (const double start = now(); wait && !slurm.queued().empty();) {
+    wait_for({}, std::clamp((now() - start) / 20, 0.5, 60.0));
+  }
+}
+
+}  // namespace
+
+// An unchanged file goes on as it was read then, even if that was by another release.
+StudyPlan plan_for(const fs::path& file, const fs::path& folder) {
+  StudyPlan plan = read_study_file(file);
+  auto recorded = folder.empty() ? std::nullopt : read_study(folder);
+  return recorded && recorded->file == plan.file && recorded->text == plan.text ? *recorded : plan;
+}
+
+StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queueing& queueing,
+                           Observer& observer) {
+  const bool local = !queueing.slurm && !queueing.print_jobs;
+  if ((queueing.at_once && !local) || (queueing.slurm && queueing.print_jobs)) {
+    refuse("give only one of --jobs, --slurm and --print-jobs");
+  }
+  std::vector<Job> jobs = jobs_of(plan, queueing.only);
+  if (jobs.empty())
+    refuse_option("only", "it matches no job, tool or model; --dry-run lists the jobs");
+  const std::vector<Cell> chosen = cells_of(jobs);
+  std::erase_if(jobs, [&](const Job& job) { return is_done(folder, job); });
+  plan.at_once = queueing.at_once || !local ? queueing.at_once : earlier_at_once(folder, jobs);
+  const auto slots = share_machine(
+      jobs, static_cast<std::size_t>(std::min<Size>(plan.at_once.value_or(1), 1 << 20)));
+
+  Journal journal(folder);
+  const auto recorded = read_study(folder);
+  if (!recorded && read_record(folder, Depth::ends)) {
+    refuse("{} holds a single search; choose another --out", folder.string());
+  }
+  if (!recorded || encode(*recorded) != encode(plan)) journal.append(plan);
+  if (const auto text = local && slots.size() == 1 ? std::nullopt : shared_writes_text(jobs))
+    observer.warned(*text);
+
+  if (queueing.print_jobs) {
+    JobCommands printed;
+    for (const Job& job : jobs) printed.commands.push_back(job_command(folder, job));
+    return printed;
+  }
+  if (local) {
+    const Strings shared_terminal = slots.size() > 1 ? Strings{"--plain"} : Strings();
+    run_queue(folder, jobs, slots, queueing.quiet ? Strings{"--quiet"} : shared_terminal);
+  } else {
+    submit(plan, folder, jobs, queueing.wait, observer);
+    if (!queueing.wait) return Submitted{standing_of(folder, chosen)};
+  }
+  return standing_of(folder, chosen);
+}
+
+std::vector<JobEstimate> estimate_jobs(const StudyPlan& plan, const fs::path& folder,
+                                       const Strings& only) {
+  std::vector<JobEstimate> estimates;
+  for (const Job& job : jobs_of(plan, only)) {
+    const bool done = !folder.empty() && is_done(folder, job);
+    estimates.push_back({job.name, cells_of({job}), done, done ? 0 : needs_of(job).seconds});
+  }
+  return estimates;
+}
+
+}  // namespace howbig

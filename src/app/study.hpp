@@ -1,0 +1,55 @@
+// Running a study's jobs, here or elsewhere.
+#pragma once
+
+#include "app/status.hpp"
+
+namespace howbig {
+
+struct Queueing {
+  Strings only;
+  std::optional<Size> at_once;
+  bool slurm = false;
+  bool wait = false;
+  bool print_jobs = false;
+  bool quiet = false;  ///< Local jobs are processes of their own, and show their own progress.
+};
+
+void options(auto& each, Is<Queueing> auto& queueing) {
+  using enum Group;
+  each(queueing.only, form::kList.labelled("PATTERN"),
+       {study, "only", "just the jobs, tools or models that match", Option::kRepeats});
+  each(queueing.at_once, form::kCount,
+       {study, "jobs", "run N jobs at once, each on cores of its own"});
+  each(queueing.slurm, form::kFlag, {study, "slurm", "submit the jobs to Slurm"});
+  each(queueing.wait, form::kFlag, {study, "wait", "with --slurm: wait until they have ended"});
+  each(queueing.print_jobs, form::kFlag,
+       {study, "print-jobs", "print a command for each job, for any scheduler"});
+}
+
+/// A command for each job that is not done.
+struct JobCommands {
+  std::vector<Strings> commands;
+};
+/// The jobs are with Slurm, and were not waited for.
+struct Submitted : StudyStanding {};
+using StudyOutcome = std::variant<StudyStanding, Submitted, JobCommands>;
+
+/// A study file as the record in `folder` has it, if it is unchanged; otherwise as it reads now.
+StudyPlan plan_for(const fs::path& file, const fs::path& folder);
+
+/// Records the plan, and runs or hands out the jobs that are not done.
+StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queueing& queueing,
+                           Observer& observer);
+
+struct JobEstimate {
+  std::string name;
+  std::vector<Cell> cells;
+  bool done = false;
+  std::optional<double> worst_seconds{};  ///< Unknown without a limit on time.
+};
+
+/// `folder` may be empty.
+std::vector<JobEstimate> estimate_jobs(const StudyPlan& plan, const fs::path& folder,
+                                       const Strings& only);
+
+}  // namespace howbig

@@ -1,0 +1,62 @@
+// study and job.
+#include "app/job.hpp"
+#include "cli/progress.hpp"
+#include "cli/study_view.hpp"
+
+namespace howbig {
+namespace {
+
+int study(const Arguments& arguments) {
+  arguments.expect_operands({"the study file"});
+  const fs::path file = arguments.operands.front();
+  const auto destination = arguments.get<Destination>();
+  const Queueing queueing = queueing_of(arguments);
+  const StudyPlan plan = plan_for(file, destination.out);
+  if (arguments.get<DryRun>().wanted)
+    return show(estimate_jobs(plan, destination.out, queueing.only), arguments);
+  destination.check();
+  ProgressDisplay progress(arguments);
+  return show(conduct_study(plan, destination.folder(file.stem()), queueing, progress), arguments);
+}
+
+struct JobDisplay {
+  bool plain = false;
+};
+
+void options(auto& each, Is<JobDisplay> auto& display) {
+  each(display.plain, form::kFlag, {Group::output, "plain", "no live line, even on a terminal"});
+}
+
+int job(const Arguments& arguments) {
+  const Strings& operands = arguments.operands;
+  if (operands.size() < 2)
+    refuse("give a study's folder and a job's name, as --print-jobs prints them");
+  ProgressDisplay progress(arguments, arguments.get<JobDisplay>().plain);
+  Context context{progress};
+  const auto [standing, troubles] =
+      run_jobs(operands.front(), {operands.begin() + 1, operands.end()}, context);
+  for (const std::string& trouble : troubles) complain(trouble);
+  if (arguments.json) print_json(study_json(standing));
+  const Exit status = exit_for(standing);
+  return status == kAnswered && !troubles.empty() ? kBroken : status;
+}
+
+}  // namespace
+
+std::vector<Command> study_commands() {
+  return {{"study",
+           "run the searches and instances of a study file",
+           {"FILE [OPTIONS]"},
+           {"howbig study paper.toml --out night", "howbig study paper.toml --out night --slurm",
+            "howbig study paper.toml --out night --print-jobs | parallel -j1 -S node1,node2"},
+           options_with({}, options_of<Destination, DryRun, Queueing>()),
+           study},
+          {"job",
+           "run one job of a study; study --print-jobs prints these",
+           {"DIR NAME... [OPTIONS]"},
+           {"howbig job night philosophers.new.search"},
+           options_with({}, options_of<JobDisplay>()),
+           job}};
+}
+
+}  // namespace howbig

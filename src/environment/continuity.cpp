@@ -1,0 +1,77 @@
+#include "environment/continuity.hpp"
+
+#include <algorithm>
+
+#include "base/sha256.hpp"
+#include "environment/facts.hpp"
+#include "order/named_files.hpp"
+#include "order/secrets.hpp"
+#include "order/spelling.hpp"
+
+namespace howbig {
+namespace {
+
+[[noreturn]] void refuse_to_resume(const Record& record, const std::string& why) {
+  refuse(
+      "cannot resume {0}: {1}. Start a new search with another --out, and --from {0} to use its "
+      "probes as hints",
+      record.folder.string(), why);
+}
+
+}  // namespace
+
+void check_same_machine(const Record& record, const Snapshot& now) {
+  if (!record.has_evidence() || record.baseline() == nullptr) return;
+  for (const FactChange& change : fact_changes(*record.baseline(), now)) {
+    if (is_hardware(change.name)) {
+      refuse_to_resume(record, "the hardware changed (" + describe(change) + ")");
+    }
+    if (changes_cost(change)) {
+      refuse_to_resume(record, "the target would run under other conditions (" + describe(change) +
+                                   "), unless you put that back");
+    }
+  }
+}
+
+void check_same_files(const Record& sibling, const Order& order, const Snapshot& now) {
+  const Snapshot* then = sibling.baseline();
+  if (then == nullptr || !sibling.has_evidence() ||
+      sibling.header.request.values_of("cwd") != order.request.values_of("cwd")) {
+    return;
+  }
+  for (const NamedFile& file : named_files(order, first_bindings(order))) {
+    const bool is_program = file.role == NamedFile::Role::executable;
+    if (!then->text(file.key) || sibling.wrote_to(file.key) ||
+        file.role == NamedFile::Role::redirection ||
+        (is_program && sibling.header.request.command.front() != order.request.command.front())) {
+      continue;
+    }
+    if (then->text(file.key) == now.text(file.key)) continue;
+    refuse(
+        "{} changed since {} was measured, and one study compares one build; put the file back, or "
+        "move the jobs that used it out of the record",
+        file.path.string(), sibling.folder.string());
+  }
+}
+
+void check_same_order(const Record& record, const Order& order) {
+  if (const Strings changes =
+          order_differences(conceal(record.header.request), conceal(order.request));
+      !changes.empty()) {
+    refuse_to_resume(record, "the order changed (" + join(changes, "; ") + ")");
+  }
+  if (!record.has_evidence() || record.baseline() == nullptr) return;
+  const std::vector<NamedFile> files = named_files(order, first_bindings(order));
+  for (const auto& [key, fact] : record.baseline()->facts) {
+    if (!is_file_hash(key) || record.wrote_to(key)) continue;
+    const auto file = std::find_if(files.begin(), files.end(),
+                                   [&key = key](const NamedFile& f) { return f.key == key; });
+    if (file == files.end()) refuse_to_resume(record, key + " is gone");
+    if (file->role != NamedFile::Role::redirection &&
+        sha256_of_file(file->path) != to_text(fact.value)) {
+      refuse_to_resume(record, file->path.string() + " changed since it was measured");
+    }
+  }
+}
+
+}  // namespace howbig

@@ -1,0 +1,57 @@
+#include "study/agreement.hpp"
+
+#include <algorithm>
+#include <set>
+#include <tuple>
+
+namespace howbig {
+
+Agreement check_agreement(const Collection& parts) {
+  using Instance = std::tuple<std::string, Size, std::string>;
+  std::map<Instance, std::set<std::pair<std::string, std::string>>> reports;
+  std::set<std::string> unreported;
+  std::set<std::pair<std::string, std::string>> unchecked;
+  for (const auto& [cell, record, state, error] : parts) {
+    if (!record || cell.agree.empty()) continue;
+    for (const std::string& name : cell.agree) unchecked.emplace(cell.model, name);
+    for (const Probe& probe : record->probes) {
+      if (probe.outcome != Outcome::ok) continue;
+      for (const std::string& name : cell.agree) {
+        if (const auto found = probe.metrics.find(name); found != probe.metrics.end()) {
+          // As text, in which 1e3 and 1000 are the same.
+          reports[{cell.model, probe.n, name}].emplace(to_text(found->second), cell.tool);
+        } else {
+          unreported.insert(fmt::format("{} does not report {}, so its agreement is not checked",
+                                        cell.tool, name));
+        }
+      }
+    }
+  }
+  Agreement agreement{true, {unreported.begin(), unreported.end()}};
+  for (const auto& [instance, values] : reports) {
+    const auto& [model, n, name] = instance;
+    const std::string& first_tool = values.begin()->second;
+    if (std::ranges::any_of(values,
+                            [&](const auto& claim) { return claim.second != first_tool; })) {
+      unchecked.erase({model, name});
+      ++agreement.compared;
+    }
+    if (values.begin()->first == values.rbegin()->first) continue;
+    Strings claims;
+    for (const auto& [value, tool] : values) {
+      claims.push_back(fmt::format("{} reports {}", tool, value));
+    }
+    agreement.holds = false;
+    agreement.warnings.push_back(fmt::format("{} at size {}: the tools disagree on {}: {}", model,
+                                             n, name, join(claims, ", ")));
+  }
+  for (const auto& [model, name] : unchecked) {
+    agreement.warnings.push_back(fmt::format(
+        "{}: nothing was compared, as no two tools reported {} at one size; give them instances "
+        "in common",
+        model, name));
+  }
+  return agreement;
+}
+
+}  // namespace howbig

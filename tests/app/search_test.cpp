@@ -1,0 +1,136 @@
+// The use cases, on a runner that runs nothing.
+#include "app/job.hpp"
+#include "app/reproduce.hpp"
+#include "support/sandbox.hpp"
+
+namespace howbig::test {
+namespace {
+
+// A run takes n seconds of virtual time, and then meets whatever `mishap` does to it.
+struct Machine {
+  std::function<void(Probe&)> mishap = [](Probe&) {};
+  std::optional<int> signal{};
+  std::vector<Size> sizes{};
+};
+
+class FakeRunner final : public Runner {
+ public:
+  FakeRunner(Machine& machine, double limit) : machine_(machine), limit_(limit) {}
+
+  void start(const Assignment& assignment) override { running_ = assignment; }
+  void cancel(int /*index*/) override {
+    FAIL("a search that runs one size at a time cancels none");
+  }
+  std::optional<int> stop_request() override { return machine_.signal; }
+
+  Probe wait_any(const Listener& /*listener*/) override {
+    const auto [index, n, seconds_left] = running_;
+    Probe probe{.index = index, .n = n, .seconds = static_cast<double>(n)};
+    if (probe.seconds > limit_)
+      probe = {index, n, Outcome::timeout, resource::kTime, Rule::limit, "", limit_};
+    if (seconds_left && probe.seconds > seconds_left) {
+      probe.seconds = seconds_left;
+      probe.interrupt(Rule::spend, "--spend ran out");
+    }
+    machine_.sizes.push_back(n);
+    machine_.mishap(probe);
+    return probe;
+  }
+
+ private:
+  Machine& machine_;
+  double limit_;
+  Assignment running_;
+};
+
+struct Bench {
+  Sandbox box;
+  Machine machine;
+  Observer unseen;
+  Context context{unseen, [this](const Order& order, const Placement&, const fs::path&) {
+                    return std::make_unique<FakeRunner>(machine, *order.budget.time);
+                  }};
+
+  Answer run(Settings settings = {}, Kind kind = Kind::search) {
+    settings["time"] = {"1000"};
+    return search({{"true", "{n}"}, settings, box / ""}, kind, {box / "r", true}, context);
+  }
+};
+
+}  // namespace
+
+TEST_CASE_METHOD(Bench, "--spend ends a search with its bracket, and a resume lifts it", "[app]") {
+  const Result capped = run({{"spend", {"500"}}}).result;
+  CHECK(capped.is<verdict::Unfinished>());
+  CHECK(capped.spent_seconds <= 500);
+  CHECK(capped.largest > 10);
+  const Result finished = resume_search(box / "r", {}, context).result;
+  CHECK(finished.is<verdict::Found>());
+  CHECK(finished.largest >= 990);
+  machine.sizes.clear();
+  CHECK(run().result.probes == finished.probes);
+  CHECK(machine.sizes.empty());
+}
+
+TEST_CASE_METHOD(Bench, "a pause at any place changes nothing but the count of probes", "[app]") {
+  const Result plain = run().result;
+  for (int place = 1; place <= plain.probes; ++place) {
+    fs::remove_all(box / "r");
+    machine.mishap = [&](Probe& probe) {
+      if (probe.index == place) probe.interrupt(Rule::paused, "paused");
+    };
+    const Result result = run().result;
+    CHECK(result.largest == plain.largest);
+    CHECK(result.probes == plain.probes + 1);
+  }
+}
+
+TEST_CASE_METHOD(Bench, "a size that is always interrupted ends the search unfinished", "[app]") {
+  const auto [rule, tries] = GENERATE(std::pair{Rule::signal, 2U}, std::pair{Rule::paused, 5U},
+                                      std::pair{Rule::backstop, 1U});
+  machine.mishap = [rule = rule](Probe& probe) { probe.interrupt(rule, "why"); };
+  CHECK(run().result.is<verdict::Unfinished>());
+  CHECK(machine.sizes == std::vector<Size>(tries, 1));
+}
+
+TEST_CASE_METHOD(Bench, "a signal stops a search once its probe is on record", "[app]") {
+  machine.mishap = [&](Probe& probe) {
+    machine.signal = probe.index == 3 ? std::optional(SIGINT) : std::nullopt;
+  };
+  CHECK_THROWS_AS(run(), Stopped);
+  CHECK(box.record().probes.size() == 3);
+  CHECK(std::get<Answer>(status_of(box / "r")).result.is<verdict::Unfinished>());
+}
+
+TEST_CASE_METHOD(Bench, "a forecast keeps to its time, and its interval holds the bound", "[app]") {
+  const Result result = run({{"spend", {"200"}}}, Kind::forecast).result;
+  REQUIRE(result.is<verdict::Estimated>());
+  CHECK(result.spent_seconds <= 200);
+  CHECK(result.interval()->low <= 1000);
+  CHECK(result.interval()->high >= 1000);
+  CHECK(box.record().result->interval()->estimate == result.interval()->estimate);
+}
+
+TEST_CASE_METHOD(Bench, "reproducing an unchanged search takes its two proof runs", "[app]") {
+  const Result first = run().result;
+  machine.sizes.clear();
+  const auto again = std::get<SearchAgain>(
+      reproduce({box / "r", {box / "again"}, {box / ""}, {}, {}, {}}, context));
+  CHECK(again.comparison.holds());
+  REQUIRE(machine.sizes.size() == 2);
+  CHECK(machine.sizes.front() == first.largest);
+}
+
+TEST_CASE_METHOD(Bench, "a study's tools take their turns in rotation", "[app]") {
+  box.write("p.toml",
+            "time = 100\nrepeats = 2\ninstances = [5, 200]\n"
+            "[tool.a]\ncommand = ['true', '{n}']\n[tool.b]\ncommand = ['true', '{n}']\ntime = 300");
+  conduct_study(plan_for(box / "p.toml", {}), box / "r",
+                {.only = {}, .at_once = {}, .print_jobs = true}, unseen);
+  const JobOutcome outcome = run_jobs(box / "r", {"default.instances"}, context);
+  CHECK(machine.sizes == std::vector<Size>{5, 5, 200, 200, 5, 5, 200});
+  CHECK(outcome.standing.parts.at(1).record->probes.back().reason == "repeat 2, turn 1");
+  CHECK(outcome.standing.parts.at(0).state == JobState::done);
+}
+
+}  // namespace howbig::test
