@@ -6,6 +6,8 @@
 
 #include <memory>
 
+#include "base/error.hpp"
+
 namespace howbig {
 namespace {
 
@@ -34,6 +36,10 @@ void remove_tree(const fs::path& path) {
   if (!error) return;
   make_removable(path);
   fs::remove_all(path, error);
+}
+
+void make_private_folder(const fs::path& path) {
+  if (::mkdir(path.c_str(), S_IRWXU) != 0) refuse_errno("cannot create {}", path.string());
 }
 
 }  // namespace howbig

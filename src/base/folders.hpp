@@ -15,4 +15,24 @@ void for_each_name(const fs::path& folder,
 /// Removes what it can, even from folders that were made read-only. It follows no link.
 void remove_tree(const fs::path& path);
 
+/// A new folder that only the user can enter. Throws UserError.
+void make_private_folder(const fs::path& path);
+
+/// A folder, made or yet to be, that is removed when this goes unless it is to be kept.
+class OwnedFolder {
+ public:
+  explicit OwnedFolder(fs::path path, bool keep = false) : path_(std::move(path)), keep_(keep) {}
+  ~OwnedFolder() {
+    if (!keep_) remove_tree(path_);
+  }
+  OwnedFolder(const OwnedFolder&) = delete;
+  OwnedFolder& operator=(const OwnedFolder&) = delete;
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+  bool keep_;
+};
+
 }  // namespace howbig

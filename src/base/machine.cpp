@@ -1,5 +1,6 @@
 #include "base/machine.hpp"
 
+#include <fcntl.h>
 #include <sys/statvfs.h>
 
 #include <algorithm>
@@ -65,6 +66,10 @@ std::vector<fs::path> cgroup_chain(std::string_view controller, pid_t pid) {
     chain.insert(chain.begin(), chain.front() / part);
   }
   return chain;
+}
+
+bool tell_cgroup(const fs::path& file, std::string_view value) {
+  return write_all(open_file(file, O_WRONLY).get(), value);
 }
 
 bool is_frozen(pid_t pid) {

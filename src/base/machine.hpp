@@ -18,6 +18,9 @@ std::optional<double> meminfo(std::string_view key);
 /// `controller` if there is one, otherwise in the unified hierarchy. Process 0 is this one.
 std::vector<fs::path> cgroup_chain(std::string_view controller, pid_t pid = 0);
 
+/// Writes to one of a cgroup's files. False on failure, with errno set.
+bool tell_cgroup(const fs::path& file, std::string_view value);
+
 /// Whether the process is in a frozen cgroup, of either version.
 bool is_frozen(pid_t pid);
 

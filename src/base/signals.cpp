@@ -57,7 +57,7 @@ void Signals::collect() {
   signalfd_siginfo info{};
   while (::read(descriptor_.get(), &info, sizeof info) > 0) {
     const auto signal = static_cast<int>(info.ssi_signo);
-    paused_ = paused_ || signal == SIGCONT;
+    if (signal == SIGCONT) ++continuations_;
     if (signal != SIGCONT && signal != SIGCHLD && !stop_) stop_ = signal;
   }
 }
@@ -67,9 +67,9 @@ std::optional<int> Signals::stop() {
   return stop_;
 }
 
-bool Signals::was_paused() {
+int Signals::continuations() {
   collect();
-  return std::exchange(paused_, false);
+  return continuations_;
 }
 
 std::string signal_name(int signal) {

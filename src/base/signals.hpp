@@ -24,8 +24,8 @@ class Signals {
   int descriptor() const { return descriptor_.get(); }
   /// The first request to stop that has arrived.
   std::optional<int> stop();
-  /// Whether the process was continued after a pause, since the last call.
-  bool was_paused();
+  /// How often the process has been continued after a pause.
+  int continuations();
 
  private:
   void collect();
@@ -33,7 +33,7 @@ class Signals {
   sigset_t before_{};
   Descriptor descriptor_;
   std::optional<int> stop_;
-  bool paused_ = false;
+  int continuations_ = 0;
 };
 
 /// "SIGSEGV"

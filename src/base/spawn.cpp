@@ -16,19 +16,22 @@
 #if BOOST_VERSION >= 108600
 #include <boost/process/v1/args.hpp>
 #include <boost/process/v1/child.hpp>
-#include <boost/process/v1/exe.hpp>
+#include <boost/process/v1/env.hpp>
 #include <boost/process/v1/extend.hpp>
+#include <boost/process/v1/posix.hpp>
 namespace process = boost::process::v1;
 #else
 #include <boost/process/args.hpp>
 #include <boost/process/child.hpp>
-#include <boost/process/exe.hpp>
+#include <boost/process/env.hpp>
 #include <boost/process/extend.hpp>
+#include <boost/process/posix.hpp>
 namespace process = boost::process;
 #endif
 
 #include "base/clock.hpp"
 #include "base/error.hpp"
+#include "base/machine.hpp"
 
 namespace howbig {
 namespace {
@@ -36,23 +39,7 @@ namespace {
 constexpr std::size_t kMostCpus = 8192;
 using CpuSets = std::array<cpu_set_t, kMostCpus / CPU_SETSIZE>;
 
-std::vector<char*> pointers(Strings& strings) {
-  std::vector<char*> result;
-  for (std::string& text : strings) result.push_back(text.data());
-  result.push_back(nullptr);
-  return result;
-}
-
-Strings environment_with(const StringMap& changes) {
-  Strings entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    if (!changes.contains(text.substr(0, text.find('=')))) entries.emplace_back(text);
-  }
-  for (const auto& [name, value] : changes) entries.push_back(fmt::format("{}={}", name, value));
-  return entries;
-}
-
+// Boost's limit_handles would also close the pipe through which a child reports.
 void hide_descriptors() {
   for (const fs::path& entry : list_folder("/proc/self/fd")) {
     const auto fd = to_integer(entry.filename().native()).value_or(0);
@@ -94,17 +81,13 @@ const char* set_up_child(const Launch& launch) {
   ::setrlimit(RLIMIT_CORE, &core);
   if (launch.mark != 0) bear_mark(launch.mark);
 
-  if (!launch.cgroup.empty() &&
-      !write_all(open_file(launch.cgroup + "/cgroup.procs", O_WRONLY).get(), "0")) {
+  if (!launch.cgroup.empty() && !tell_cgroup(launch.cgroup + "/cgroup.procs", "0")) {
     return "cannot enter its cgroup";
   }
   if (!launch.cpus.empty() && !pin_to(launch.cpus)) return "cannot set its CPUs";
+  // Boost's start_dir would run the program here if the directory were missing.
   if (!launch.directory.empty() && ::chdir(launch.directory.c_str()) != 0) {
     return "cannot enter its working directory";
-  }
-  const Descriptor nothing = open_file("/dev/null", O_RDWR);
-  for (int target = 0; const int source : launch.descriptors) {
-    if (::dup2(source < 0 ? nothing.get() : source, target++) < 0) return "cannot redirect it";
   }
   return nullptr;
 }
@@ -119,6 +102,8 @@ Descriptor temporary_file(std::string_view content) {
 
 }  // namespace
 
+// Boost's search_path needs Boost.Filesystem linked, and takes "." as our directory, not the
+// child's.
 std::optional<fs::path> find_program(const std::string& name, const fs::path& directory,
                                      const StringMap& environment) {
   if (contains(name, "/")) return (directory / name).lexically_normal();
@@ -146,17 +131,22 @@ pid_t spawn(const Launch& launch) {
     if (!found) refuse("cannot run {}: it is not on the PATH", name);
     executable = *found;
   }
-  Strings command = launch.command;
-  Strings environment = environment_with(launch.environment);
-  std::vector<char*> argv = pointers(command);
-  std::vector<char*> envp = pointers(environment);
+  // Boost takes the front() of each word, which a checked standard library refuses of an empty one.
+  Strings words = launch.command;
+  std::ranges::replace(words, std::string(), std::string(1, '\0'));
+  process::environment environment = boost::this_process::environment();
+  for (const auto& [variable, value] : launch.environment) environment[variable] = value;
+  const Descriptor nothing = open_file("/dev/null", O_RDWR);
+  const auto redirect = [&](std::size_t stream) {
+    const int source = launch.descriptors.at(stream);
+    return process::posix::fd.bind(static_cast<int>(stream), source < 0 ? nothing.get() : source);
+  };
   hide_descriptors();
 
   // Boost goes on to exec whatever the hook reports, so its failures come through this pipe.
   Pipe trouble;
   const auto in_child = [&](auto& executor) {
-    executor.cmd_line = argv.data();
-    executor.env = envp.data();
+    executor.exe = executable.c_str();  // Boost's `exe` would also become argv[0].
     if (const char* problem = set_up_child(launch)) {
       write_all(trouble.write.get(), fmt::format("{}: {}", problem, std::strerror(errno)));
       ::_exit(127);
@@ -166,8 +156,9 @@ pid_t spawn(const Launch& launch) {
     if (executor.pid > 0) ::waitpid(executor.pid, nullptr, 0);
   };
   std::error_code error;
-  process::child child(process::exe = executable, process::extend::on_exec_setup(in_child),
-                       process::extend::on_error(reap), error);
+  process::child child(process::args = words, environment, redirect(0), redirect(1), redirect(2),
+                       process::extend::on_exec_setup(in_child), process::extend::on_error(reap),
+                       error);
   const pid_t pid = child.id();
   child.detach();
   trouble.write.close();
@@ -221,7 +212,7 @@ Strings shell_command(const std::string& script) {
 
 Launch launch_self(Strings arguments) {
   arguments.insert(arguments.begin(), "howbig");
-  return {.command = std::move(arguments), .executable = "/proc/self/exe"};
+  return {.command = std::move(arguments), .executable = kOwnExecutable};
 }
 
 std::vector<int> allowed_cpus() {

@@ -1,6 +1,7 @@
 // Starting programs. A child inherits no descriptor, signal mask or ignored signal of ours.
 #pragma once
 
+#include <array>
 #include <csignal>
 #include <cstdint>
 #include <optional>
@@ -19,8 +20,8 @@ struct Launch {
   StringMap environment{};  ///< On top of ours.
   std::vector<int> cpus{};
   std::string cgroup{};
-  /// The child's descriptors 0, 1, 2 and so on; -1 stands for /dev/null.
-  std::vector<int> descriptors{-1, -1, -1};
+  /// The child's standard input, output and error; -1 stands for /dev/null.
+  std::array<int, 3> descriptors{-1, -1, -1};
   bool own_session = true;
   int signal_when_orphaned = SIGKILL;
   /// If not 0, a number that the child and all its descendants bear, for mark_of() to read.
@@ -49,7 +50,8 @@ Captured capture(Launch launch, double seconds, std::string_view input = {});
 /// A shell that runs `script`, and fails if any command of a pipeline does.
 Strings shell_command(const std::string& script);
 
-/// A Launch of this very executable, even if its file has been replaced since.
+/// This very executable, even if its file has been replaced since.
+inline constexpr const char* kOwnExecutable = "/proc/self/exe";
 Launch launch_self(Strings arguments);
 
 std::vector<int> allowed_cpus();

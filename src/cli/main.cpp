@@ -2,7 +2,7 @@
 #include "base/signals.hpp"
 #include "cli/help.hpp"
 #include "cli/terminal.hpp"
-#include "probe/supervisor.hpp"
+#include "supervisor/serve.hpp"
 
 namespace howbig {
 namespace {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <csignal>
 
+#include "base/signals.hpp"
 #include "order/units.hpp"
 #include "probe/metric_values.hpp"
 
@@ -25,23 +26,39 @@ void apply(Probe& probe, Ruling ruling) {
   probe.limited_by = std::move(ruling.limited_by);
 }
 
+Ruling overrun(const std::string& name) { return {overrun_of(name), Rule::limit, "", name}; }
+
+Ruling interruption(Rule rule, std::string why) {
+  return {Outcome::interrupted, rule, std::move(why)};
+}
+
 MaybeRuling by_supervisor(const Measurement& measurement) {
-  static const StringMap kInterruptions{
-      {"spend", "--spend ran out"},
-      {"backstop", "it ran into the backstop; give --time, or a longer --backstop"},
-      {"idle", "it stopped using the CPU and ran into the backstop; give --time or --backstop"},
-      {"crowded", "other processes took the machine's memory"},
-      {"disk", "the disk is nearly full"},
-      {"paused", "it was paused, or howbig was and may have held it up"},
-      {"suspend", "the machine was suspended"},
-      {"cancelled", "howbig or its supervisor was told to stop"}};
-  const std::string& cause = measurement.stopped_by;
-  if (cause.empty()) return {};
-  if (cause == "launch") return Ruling{Outcome::failed, Rule::launch, measurement.error};
-  if (const auto found = kInterruptions.find(cause); found != kInterruptions.end()) {
-    return Ruling{Outcome::interrupted, named<Rule>(cause).value_or(Rule::backstop), found->second};
+  static const std::map<StopCause, Ruling> kRulings{
+      {StopCause::time, overrun(resource::kTime)},
+      {StopCause::cpu, overrun(resource::kCpu)},
+      {StopCause::memory, overrun(resource::kMemory)},
+      {StopCause::gpu_memory, overrun(resource::kGpuMemory)},
+      {StopCause::machine_memory, overrun(resource::kMachineMemory)},
+      {StopCause::spend, interruption(Rule::spend, "--spend ran out")},
+      {StopCause::backstop,
+       interruption(Rule::backstop,
+                    "it ran into the backstop; give --time, or a longer --backstop")},
+      {StopCause::idle,
+       interruption(
+           Rule::backstop,
+           "it stopped using the CPU and ran into the backstop; give --time or --backstop")},
+      {StopCause::crowded,
+       interruption(Rule::crowded, "other processes took the machine's memory")},
+      {StopCause::disk, interruption(Rule::disk, "the disk is nearly full")},
+      {StopCause::paused,
+       interruption(Rule::paused, "it was paused, or howbig was and may have held it up")},
+      {StopCause::suspend, interruption(Rule::suspend, "the machine was suspended")},
+      {StopCause::cancelled,
+       interruption(Rule::cancelled, "howbig or its supervisor was told to stop")}};
+  if (measurement.stopped_by == StopCause::launch) {
+    return Ruling{Outcome::failed, Rule::launch, measurement.error};
   }
-  return Ruling{overrun_of(cause), Rule::limit, "", cause};
+  return measurement.stopped_by ? kRulings.at(*measurement.stopped_by) : MaybeRuling();
 }
 
 // As a shell gives it, so that a wrapper script changes nothing.
@@ -54,8 +71,7 @@ bool ended_with(const std::set<int>& statuses, const Measurement& measurement) {
 MaybeRuling by_outside_signal(const Measurement& measurement) {
   for (const int signal : {SIGKILL, SIGTERM, SIGINT, SIGHUP}) {
     if (ended_with({128 + signal}, measurement)) {
-      return Ruling{Outcome::interrupted, Rule::signal,
-                    "it was ended from outside by " + signal_name(signal)};
+      return interruption(Rule::signal, "it was ended from outside by " + signal_name(signal));
     }
   }
   return {};
@@ -70,11 +86,11 @@ MaybeRuling by_user(const Criteria& criteria, const Measurement& measurement,
   }
   for (const Pattern& pattern : criteria.over) {
     if (const auto hit = findings.patterns.find(&pattern); hit != findings.patterns.end()) {
-      return Ruling{Outcome::over, Rule::over_pattern, hit->second, "program_limit"};
+      return Ruling{Outcome::over, Rule::over_pattern, hit->second, resource::kProgramLimit};
     }
   }
   if (ended_with(criteria.over_exit, measurement)) {
-    return Ruling{Outcome::over, Rule::over_exit, "", "program_limit"};
+    return Ruling{Outcome::over, Rule::over_exit, "", resource::kProgramLimit};
   }
   return {};
 }
@@ -84,7 +100,7 @@ MaybeRuling by_sign(const Findings& findings, Sign sign, Outcome outcome) {
   for (const bool on_gpu : {true, false}) {
     const auto found = findings.signatures.find({sign, on_gpu});
     if (found == findings.signatures.end()) continue;
-    const char* memory = on_gpu ? "gpu_memory" : "program_limit";
+    const char* memory = on_gpu ? resource::kGpuMemory : resource::kProgramLimit;
     return Ruling{outcome, Rule::signature, found->second,
                   outcome == Outcome::memout ? memory : ""};
   }
@@ -144,7 +160,7 @@ MaybeRuling by_absence(const Order& order, const Probe& probe, const Findings& f
 MaybeRuling by_metric(const Order& order, const Probe& probe) {
   for (const auto& [name, used] : probe.used()) {
     if (probe.metrics.contains(name) && used > order.limit(name).value_or(HUGE_VAL)) {
-      return Ruling{overrun_of(name), Rule::limit, "", name};
+      return overrun(name);
     }
   }
   for (const std::string& name : order.criteria.limited_metrics) {
@@ -182,7 +198,7 @@ bool classify_preparation(Probe& probe, const Measurement& measurement) {
   if (!ruling) ruling = by_outside_signal(measurement);
   if (!ruling && measurement.exit_code == 0) return true;
   if (!ruling || ruling->outcome != Outcome::interrupted) {
-    const bool starved = ruling && ruling->limited_by == "machine_memory";
+    const bool starved = measurement.stopped_by == StopCause::machine_memory;
     ruling =
         Ruling{Outcome::failed, Rule::prepare,
                starved ? "--prepare ran out of memory" : "--prepare failed " + measurement.error};

@@ -11,15 +11,16 @@ bool FileWatch::touched(const NamedFile& file) {
   return !file.varies && std::exchange(stamps_[file.key], stamp) != stamp;
 }
 
-void FileWatch::before_probe(const Bindings& bindings) {
-  for (const NamedFile& file : named_files(order_, bindings)) touched(file);
+FileWatch::FileWatch(const Order& order, const Bindings& bindings)
+    : order_(order), bindings_(bindings) {
+  for (const NamedFile& file : named_files(order_, bindings_)) touched(file);
   for (const std::string& name : order_.output_files) {
-    old_outputs_[name] = stamp_of(order_.working_directory(bindings) / bindings.fill(name));
+    old_outputs_[name] = stamp_of(order_.working_directory(bindings_) / bindings_.fill(name));
   }
 }
 
-void FileWatch::before_target(const Bindings& bindings, Probe& probe) {
-  for (const NamedFile& file : named_files(order_, bindings)) {
+void FileWatch::before_target(Probe& probe) {
+  for (const NamedFile& file : named_files(order_, bindings_)) {
     const bool prepared = touched(file);
     if (prepared) probe.changed_files.push_back(file.key);
     if (!prepared && !file.varies) continue;
@@ -27,14 +28,14 @@ void FileWatch::before_target(const Bindings& bindings, Probe& probe) {
   }
 }
 
-void FileWatch::after_target(const Bindings& bindings, Probe& probe) {
-  for (const NamedFile& file : named_files(order_, bindings)) {
+void FileWatch::after_target(Probe& probe) {
+  for (const NamedFile& file : named_files(order_, bindings_)) {
     if (touched(file) && std::ranges::count(probe.changed_files, file.key) == 0) {
       probe.changed_files.push_back(file.key);
     }
   }
   for (const std::string& name : order_.output_files) {
-    const fs::path path = order_.working_directory(bindings) / bindings.fill(name);
+    const fs::path path = order_.working_directory(bindings_) / bindings_.fill(name);
     // One that an earlier probe left behind says nothing about this one.
     if (stamp_of(path) == old_outputs_[name]) continue;
     if (const auto hash = sha256_of_file(path)) {

@@ -11,18 +11,18 @@ namespace howbig {
 
 class FileWatch {
  public:
-  /// The order must outlive it.
-  explicit FileWatch(const Order& order) : order_(order) {}
+  /// Made before the probe. The order and the bindings must outlive it.
+  FileWatch(const Order& order, const Bindings& bindings);
 
-  void before_probe(const Bindings& bindings);
-  void before_target(const Bindings& bindings, Probe& probe);
-  void after_target(const Bindings& bindings, Probe& probe);
+  void before_target(Probe& probe);
+  void after_target(Probe& probe);
 
  private:
   /// Whether a file that is the same for all probes differs from when it was last looked at.
   bool touched(const NamedFile& file);
 
   const Order& order_;
+  const Bindings& bindings_;
   std::map<std::string, Stamp> stamps_;
   std::map<std::string, Stamp> old_outputs_;
 };

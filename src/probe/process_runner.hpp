@@ -1,20 +1,21 @@
 // Runs an order's probes as real processes.
 #pragma once
 
-#include <memory>
-
 #include "order/order.hpp"
+#include "probe/delegation.hpp"
 #include "probe/runner.hpp"
-#include "probe/supervisor.hpp"
-#include "supervisor/cgroup.hpp"
+#include "probe/supervisors.hpp"
 
 namespace howbig {
 
 /// What the runners of one process share.
 struct Launcher {
+  /// Given kSupervisorArgument, the executable must call serve().
+  explicit Launcher(std::string executable = kOwnExecutable) : supervisors(std::move(executable)) {}
+
   Signals signals;
-  std::unique_ptr<Delegation> delegation = Delegation::claim();
-  Supervisor supervisor;
+  Delegation delegation;
+  SupervisorPool supervisors;
 };
 
 /// What was chosen for the target on this machine, and found there.

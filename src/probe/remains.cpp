@@ -10,8 +10,8 @@
 
 #include "base/error.hpp"
 #include "base/folders.hpp"
+#include "base/process_tree.hpp"
 #include "base/spawn.hpp"
-#include "supervisor/process_tree.hpp"
 
 namespace howbig {
 namespace {

@@ -9,7 +9,7 @@
 #include <map>
 
 #include "base/files.hpp"
-#include "supervisor/process_tree.hpp"
+#include "base/process_tree.hpp"
 
 namespace howbig {
 

@@ -3,7 +3,7 @@
 // hold.
 #pragma once
 
-#include "supervisor/process_tree.hpp"
+#include "base/process_tree.hpp"
 
 namespace howbig {
 

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "base/nvml.hpp"
-#include "supervisor/process_tree.hpp"
+#include "base/process_tree.hpp"
+#include "supervisor/protocol.hpp"
 
 namespace howbig {
 
@@ -16,8 +17,9 @@ class GpuMeter {
 
   void sample(const std::vector<ProcessUsage>& tree);
   double peak() const { return peak_; }
-  /// Whether NVML named the tree's processes, rather than only the devices' totals.
-  bool by_process() const { return by_process_; }
+  GpuAccounting accounting() const {
+    return by_process_ ? GpuAccounting::process : GpuAccounting::device;
+  }
 
  private:
   std::map<unsigned, GpuUse> before_;

@@ -8,7 +8,7 @@
 #include <optional>
 #include <string_view>
 
-#include "supervisor/process_tree.hpp"
+#include "base/process_tree.hpp"
 
 namespace howbig {
 

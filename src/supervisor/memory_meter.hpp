@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "supervisor/process_tree.hpp"
+#include "base/process_tree.hpp"
 #include "supervisor/ration.hpp"
 #include "supervisor/shmem_meter.hpp"
 

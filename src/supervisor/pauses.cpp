@@ -12,15 +12,10 @@
 namespace howbig {
 namespace {
 
-constexpr double kHarmlessShare = 0.01;
 // A sleep shorter than this found its event waiting.
 constexpr double kNoSleep = 0.001;
 
 }  // namespace
-
-bool spoils(double lost_seconds, double run_seconds) {
-  return lost_seconds > std::max(kShortestAbsence, kHarmlessShare * run_seconds);
-}
 
 Pauses::Lap Pauses::clocks() const {
   // Its second number is the nanoseconds spent waiting for a CPU.

@@ -4,14 +4,10 @@
 #include <fcntl.h>
 
 #include "base/files.hpp"
-#include "supervisor/process_tree.hpp"
+#include "base/process_tree.hpp"
+#include "supervisor/protocol.hpp"
 
 namespace howbig {
-
-/// An absence that no signal explains counts from this length, since every machine has hiccups.
-inline constexpr double kShortestAbsence = 0.2;
-/// Whether so much lost time spoils a run of this length.
-bool spoils(double lost_seconds, double run_seconds);
 
 class Pauses {
  public:

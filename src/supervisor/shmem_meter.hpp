@@ -6,17 +6,11 @@
 #include <set>
 
 #include "supervisor/effort.hpp"
+#include "supervisor/protocol.hpp"
 #include "supervisor/ration.hpp"
 #include "supervisor/shmem_census.hpp"
 
 namespace howbig {
-
-struct ShmemScope {
-  Strings own_folders{};     ///< Nobody else writes here.
-  Strings shared_folders{};  ///< Strangers may.
-  /// When --prepare began, on the real-time clock. What it made is free, even if written over.
-  std::optional<double> prepared_since{};
-};
 
 class ShmemMeter {
  public:

@@ -9,15 +9,14 @@
 #include <cmath>
 
 #include "base/clock.hpp"
-#include "base/error.hpp"
 #include "base/machine.hpp"
-#include "supervisor/cgroup.hpp"
+#include "base/process_tree.hpp"
 #include "supervisor/cpu_meter.hpp"
 #include "supervisor/gpu_meter.hpp"
 #include "supervisor/leftover_work.hpp"
 #include "supervisor/memory_meter.hpp"
 #include "supervisor/pauses.hpp"
-#include "supervisor/process_tree.hpp"
+#include "supervisor/probe_group.hpp"
 
 namespace howbig {
 namespace {
@@ -56,16 +55,16 @@ double machine_oom_kills() {
 
 class Watch {
  public:
-  Watch(const Task& task, int control, Signals& signals, const OnProgress& on_progress)
-      : task_(task), control_(control), signals_(signals), on_progress_(on_progress) {}
+  Watch(const Task& task, const Channel& howbig, Signals& signals)
+      : task_(task), howbig_(howbig), signals_(signals) {}
 
   Measurement run() {
     Launch launch = task_.launch;
     if (!task_.gpus.empty()) gpu_.emplace(task_.gpus);
     if (!task_.delegated_cgroup.empty()) {
-      launch.cgroup = group_.emplace(task_.delegated_cgroup, limit("memory")).folder();
+      launch.cgroup = group_.emplace(task_.delegated_cgroup, limits_.memory).folder();
     }
-    signals_.was_paused();  // Before the launch, a pause costs nothing.
+    continuations_ = signals_.continuations();  // Before the launch, a pause costs nothing.
     pauses_ = Pauses();
     start_ = now();
     target_ = spawn(launch);
@@ -78,17 +77,12 @@ class Watch {
   }
 
  private:
-  double limit(std::string_view name) const {
-    const auto found = task_.limits.find(name);
-    return found != task_.limits.end() ? found->second : HUGE_VAL;
-  }
-
-  void stop_if(bool condition, const char* reason) {
-    if (condition && result_.stopped_by.empty()) result_.stopped_by = reason;
+  void stop_if(bool condition, StopCause cause) {
+    if (condition && !stopped()) result_.stopped_by = cause;
   }
 
   double elapsed() const { return now() - start_; }
-  bool stopped() const { return !result_.stopped_by.empty(); }
+  bool stopped() const { return result_.stopped_by.has_value(); }
   bool succeeded() const { return result_.exit_code && task_.ok_exit.contains(*result_.exit_code); }
   bool over() const { return stopped() || (ended_ && !(has_children_ && succeeded())); }
 
@@ -122,8 +116,8 @@ class Watch {
 
   // This uses up a SIGCHLD too, so children must be collected before the next sleep.
   void collect_signals() {
-    if (signals_.was_paused()) pauses_.supervisor_continued();
-    stop_if(signals_.stop().has_value(), "cancelled");
+    if (signals_.continuations() > continuations_) pauses_.supervisor_continued();
+    stop_if(signals_.stop().has_value(), StopCause::cancelled);
   }
 
   // Attends to what cannot wait for a poll. False once the run is over.
@@ -144,23 +138,25 @@ class Watch {
   }
 
   void check_clock() {
-    stop_if(result_.seconds >= limit("time"), "time");
+    stop_if(result_.seconds >= limits_.time, StopCause::time);
     if (over()) return;
-    for (const char* name : {"spend", "backstop"}) stop_if(result_.seconds >= limit(name), name);
+    stop_if(result_.seconds >= limits_.spend, StopCause::spend);
+    stop_if(result_.seconds >= limits_.backstop, StopCause::backstop);
   }
 
   // Sleeps until the next poll is due. False once the run is over.
   bool wait() {
-    const double deadline = std::min({limit("time"), limit("spend"), limit("backstop")});
+    const double deadline = std::min({limits_.time, limits_.spend, limits_.backstop});
     const double due = ended_ ? poll_due_ : std::min(poll_due_, deadline);
-    std::array<pollfd, 2> events{{{signals_.descriptor(), POLLIN, 0}, {control_, POLLIN, 0}}};
+    std::array<pollfd, 2> events{
+        {{signals_.descriptor(), POLLIN, 0}, {howbig_.descriptor(), POLLIN, 0}}};
     do {
       pauses_.looks_away();
       const double asked = poll_at_once_ ? 0 : due - elapsed();
       wait_for(events, asked);
       pauses_.woke(asked);
       collect_signals();
-      stop_if(events[1].revents != 0, "cancelled");
+      stop_if(events[1].revents != 0, StopCause::cancelled);
     } while (attend() && !poll_at_once_ && elapsed() < due);
     return !over();
   }
@@ -183,7 +179,7 @@ class Watch {
     if (gpu_) gpu_->sample(tree);
 
     check_limits();
-    stop_if(result_.seconds - busy_at_ > limit("idle"), "idle");
+    stop_if(result_.seconds - busy_at_ > limits_.idle, StopCause::idle);
     if (at >= guarded_at_ + kGuardPeriod || memory_.current() > ceiling_) guard(tree);
     poll_due_ = std::max(at + next_pause(at), elapsed() + kShortestPause);
     return !over() && !(leftover_ && leftover_->idle());
@@ -201,31 +197,32 @@ class Watch {
     result_.bytes = memory_.peak();
     if (gpu_) {
       result_.gpu_bytes = gpu_->peak();
-      result_.gpu_accounting = gpu_->by_process() ? "process" : "device";
+      result_.gpu_accounting = gpu_->accounting();
     }
-    stop_if(result_.bytes > limit("memory"), "memory");
-    stop_if(result_.gpu_bytes > limit("gpu_memory"), "gpu_memory");
-    stop_if(result_.cpu_seconds > limit("cpu"), "cpu");
+    stop_if(result_.bytes > limits_.memory, StopCause::memory);
+    stop_if(result_.gpu_bytes > limits_.gpu_memory, StopCause::gpu_memory);
+    stop_if(result_.cpu_seconds > limits_.cpu, StopCause::cpu);
   }
 
   // Running out of memory is the target's doing only if it holds most of what was there to take.
-  const char* memory_culprit() const {
-    return memory_.peak() > first_ceiling_ / 2 ? "machine_memory" : "crowded";
+  StopCause memory_culprit() const {
+    return memory_.peak() > first_ceiling_ / 2 ? StopCause::machine_memory : StopCause::crowded;
   }
 
   void guard(const ProcessTree& tree) {
     guarded_at_ = elapsed();
     ceiling_ = memory_.current() + supply_.available();
     stop_if(memory_.current() > ceiling_, memory_culprit());
-    stop_if(std::ranges::any_of(task_.guarded_folders, disk_nearly_full), "disk");
-    stop_if(suspended(), "suspend");
+    stop_if(std::ranges::any_of(task_.guarded_folders, disk_nearly_full), StopCause::disk);
+    stop_if(suspended(), StopCause::suspend);
     pauses_.check_freezer(tree);
     if (!paused() || pauses_.tree_stands_still()) unpaused_at_ = HUGE_VAL;
     if (paused()) unpaused_at_ = std::min(unpaused_at_, guarded_at_);
-    stop_if(task_.timed && guarded_at_ > unpaused_at_ + kTimeToContinue, "paused");
+    stop_if(task_.timed && guarded_at_ > unpaused_at_ + kTimeToContinue, StopCause::paused);
     Measurement so_far = result_;
     so_far.bytes = memory_.current();
-    on_progress_(so_far);
+    so_far.running = true;
+    howbig_.send(so_far);
   }
 
   bool suspended() const { return time_suspended() - suspended_before_ > 0.5; }
@@ -234,7 +231,8 @@ class Watch {
 
   bool mistimed() const {
     const double doubt = pauses_.unwatched_seconds();
-    const bool decisive = result_.stopped_by == "time" && result_.seconds - doubt < limit("time");
+    const bool decisive =
+        result_.stopped_by == StopCause::time && result_.seconds - doubt < limits_.time;
     return spoils(doubt, result_.seconds) || (decisive && doubt > kLateAtLimit);
   }
 
@@ -245,7 +243,7 @@ class Watch {
     poll_cost_ += (std::min(own_cpu - own_cpu_, 2 * poll_cost_ + 1e-4) - poll_cost_) / 4;
     own_cpu_ = own_cpu;
 
-    const double headroom = std::min(limit("memory"), ceiling_) - memory_.current();
+    const double headroom = std::min(limits_.memory, ceiling_) - memory_.current();
     double pause = headroom / kFastestAllocation;
     const bool growing = at - grew_at_ < 0.01;
     if (!growing) pause = std::max(pause, kThrift * poll_cost_);
@@ -255,7 +253,7 @@ class Watch {
                                          kLongestLeftoverPause));
     }
     // Short runs get their share of samples too.
-    return std::min({pause, at / 4, (limit("cpu") - result_.cpu_seconds) / kCores + 0.002,
+    return std::min({pause, at / 4, (limits_.cpu - result_.cpu_seconds) / kCores + 0.002,
                      gpu_ ? kGpuPause : kLongestPause});
   }
 
@@ -282,33 +280,35 @@ class Watch {
 
   void judge_afterwards() {
     memory_.finish();
-    stop_if(group_ && group_->hit_limit(), "memory");
+    stop_if(group_ && group_->hit_limit(), StopCause::memory);
     check_limits();
     const bool killed = result_.signal == SIGKILL || result_.exit_code == 128 + SIGKILL;
     stop_if(killed && machine_oom_kills() > oom_kills_before_, memory_culprit());
 
-    const bool gave_up = result_.stopped_by == "idle" || result_.stopped_by == "backstop";
+    const bool gave_up =
+        result_.stopped_by == StopCause::idle || result_.stopped_by == StopCause::backstop;
     pauses_.observe({}, cpu_.seconds(), false);
     result_.partly_stopped = pauses_.partly_stopped();
-    if (result_.stopped_by != "cancelled" && (task_.timed || gave_up) && (paused() || mistimed())) {
-      result_.stopped_by = "paused";
+    if (result_.stopped_by != StopCause::cancelled && (task_.timed || gave_up) &&
+        (paused() || mistimed())) {
+      result_.stopped_by = StopCause::paused;
     }
-    if (suspended()) result_.stopped_by = "suspend";
+    if (suspended()) result_.stopped_by = StopCause::suspend;
   }
 
   const Task& task_;
-  int control_;
+  const TaskLimits& limits_ = task_.limits;
+  const Channel& howbig_;
   Signals& signals_;
-  const OnProgress& on_progress_;
   OnReaped on_reaped_ = std::bind_front(&Watch::reaped, this);
 
   MemorySupply supply_;
   // Under a cgroup's limit a pinned file would be charged for too long, and the kernel sees spikes.
   MemoryMeter memory_{
-      limit("memory"),
-      {task_.shmem, std::isfinite(limit("memory")) && task_.delegated_cgroup.empty()},
+      limits_.memory,
+      {task_.shmem, std::isfinite(limits_.memory) && task_.delegated_cgroup.empty()},
       [this] { return attend_during_reading(); }};
-  CpuMeter cpu_{std::isfinite(limit("cpu"))};
+  CpuMeter cpu_{std::isfinite(limits_.cpu)};
   Pauses pauses_;
   std::optional<LeftoverWork> leftover_;
   std::optional<GpuMeter> gpu_;
@@ -321,6 +321,7 @@ class Watch {
 
   Measurement result_;
   pid_t target_ = 0;
+  int continuations_ = 0;
   bool ended_ = false;  // The first process has.
   bool has_children_ = true;
   bool killing_ = false;
@@ -337,12 +338,8 @@ class Watch {
 
 }  // namespace
 
-Measurement watch(const Task& task, int control, Signals& signals, const OnProgress& on_progress) {
-  try {
-    return Watch(task, control, signals, on_progress).run();
-  } catch (const UserError& error) {
-    return {.stopped_by = "launch", .error = error.what()};
-  }
+Measurement watch(const Task& task, const Channel& howbig, Signals& signals) {
+  return Watch(task, howbig, signals).run();
 }
 
 }  // namespace howbig

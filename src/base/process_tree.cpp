@@ -1,4 +1,4 @@
-#include "supervisor/process_tree.hpp"
+#include "base/process_tree.hpp"
 
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <csignal>
 #include <map>
-#include <set>
+#include <optional>
 
 #include <fmt/format.h>
 
@@ -104,13 +104,13 @@ class Family {
 
 }  // namespace
 
-ProcessTree descendants() {
+ProcessTree descendants(const std::set<pid_t>& spared) {
   Family family;
   ProcessTree found;
   std::vector<pid_t> queue = family.children(::getpid(), tasks_of(::getpid(), 1));
   std::set<pid_t> queued(queue.begin(), queue.end());
   for (std::size_t next = 0; next < queue.size(); ++next) {
-    auto process = read_stat(queue[next]);
+    auto process = spared.contains(queue[next]) ? std::nullopt : read_stat(queue[next]);
     if (!process) continue;
     const auto tasks = tasks_of(process->pid, process->threads);
     read_status(*process, tasks);
@@ -193,6 +193,17 @@ void kill_descendants(const OnReaped& on_reaped) {
     if (!reap_children(on_reaped)) return false;
     for (const ProcessUsage& process : descendants()) ::kill(process.pid, SIGKILL);
     return true;
+  });
+}
+
+void kill_descendants_except(const std::set<pid_t>& spared) {
+  keep_killing([&] {
+    const ProcessTree tree = descendants(spared);
+    for (const ProcessUsage& process : tree) {
+      ::kill(process.pid, SIGKILL);
+      ::waitpid(process.pid, nullptr, WNOHANG | __WALL);
+    }
+    return !tree.empty();
   });
 }
 

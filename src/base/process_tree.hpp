@@ -4,7 +4,7 @@
 #include <sys/types.h>
 
 #include <functional>
-#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,8 +33,8 @@ struct ProcessUsage {
 
 using ProcessTree = std::vector<ProcessUsage>;
 
-/// Parents come before their children.
-ProcessTree descendants();
+/// Parents come before their children. The `spared` are left out, with all below them.
+ProcessTree descendants(const std::set<pid_t>& spared = {});
 
 /// Empty if it cannot be read.
 std::string proc_file(pid_t pid, std::string_view name);
@@ -58,5 +58,6 @@ void keep_killing(const std::function<bool()>& kill_some);
 
 /// Kills and collects every descendant. Orphans stay in reach only of a child subreaper.
 void kill_descendants(const OnReaped& on_reaped);
+void kill_descendants_except(const std::set<pid_t>& spared);
 
 }  // namespace howbig

@@ -1,0 +1,51 @@
+// One probe from its start to its end: --prepare, if there is one, and then the target.
+#pragma once
+
+#include "base/folders.hpp"
+#include "probe/disk_watch.hpp"
+#include "probe/file_watch.hpp"
+#include "probe/tasks.hpp"
+
+namespace howbig {
+
+class LiveProbe {
+ public:
+  /// Starts it. Throws UserError if no probe could start, as may attend().
+  LiveProbe(ProbeSite& site, const Assignment& assignment);
+
+  int index() const { return probe_.index; }
+  void add_events(std::vector<pollfd>& events) const { supervisor_->add_events(events); }
+  /// Acts on what has happened, without waiting for more.
+  void attend(const Runner::Listener& listener);
+  /// Its result is an interruption, even if it has just ended.
+  void cancel(std::string why);
+
+  /// Infinite until it has.
+  double ended_at() const { return ended_at_; }
+  Probe result() const;
+
+ private:
+  void start_preparation();
+  void finish_preparation(Measurement measured);
+  void start_target();
+  void finish_target(Measurement measured);
+  void end(const Measurement& measured);
+
+  ProbeSite& site_;
+  Probe probe_;
+  OwnedFolder scratch_;    // {dir}
+  OwnedFolder temporary_;  // TMPDIR, which the supervisor makes.
+  Bindings bindings_{probe_.n, site_.order.seed, scratch_.path()};
+  Task common_ = common_task(site_, bindings_, temporary_.path());
+  DiskWatch disks_{disks_of(common_, site_)};
+  FileWatch files_{site_.order, bindings_};
+
+  bool preparing_ = site_.order.prepare.has_value();
+  std::optional<Output> output_;  // Of what runs now.
+  std::optional<std::string> cancellation_;
+  double ended_at_ = HUGE_VAL;
+  // Last, so that the processes go before their folders.
+  SupervisorPool::Lease supervisor_ = site_.launcher->supervisors.borrow();
+};
+
+}  // namespace howbig
