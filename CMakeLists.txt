@@ -7,6 +7,7 @@ option(HOWBIG_TESTS "Build the tests" OFF)
 option(HOWBIG_EXPERIMENTS "Build the example kernels and the benchmarks" ${HOWBIG_TESTS})
 option(HOWBIG_STATIC "Link the executable statically" OFF)
 option(HOWBIG_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(HOWBIG_UNITY "Compile each folder as one unit, which halves a clean build" ON)
 option(HOWBIG_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -25,9 +26,8 @@ if(HOWBIG_SANITIZE)
 endif()
 include(GNUInstallDirs)
 
-# Compiling each folder as one unit parses the large headers once, and halves a clean build.
 function(compile_by_folder target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${HOWBIG_UNITY} UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE path)

@@ -16,7 +16,7 @@ const std::string kGated =
 struct Bench {
   explicit Bench(const std::string& script, Settings settings = {{{"time", {"20"}}}})
       : runner(make_process_runner(
-            parse_order({{"sh", "-c", script}, std::move(settings), box / ""}, {}), {}, box / "",
+            parse_order({{"sh", "-c", script}, std::move(settings), box / ""}), {}, box / "",
             std::make_shared<Launcher>(kHowbig))) {}
 
   void start(std::initializer_list<int> sizes) const {
