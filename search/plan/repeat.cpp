@@ -74,8 +74,9 @@ std::optional<Move> repeat_before(const Knowledge& known, Status verdict,
   if (verdict == Status::failed && known.tuning.uses(Rule::repeat_failure)) {
     if (const auto again = repeat_failure(known)) return again;
   }
-  if (const auto move = known.tuning.uses(Rule::check_wrap) ? check_wrap(known) : std::nullopt)
+  if (const auto move = known.tuning.uses(Rule::check_wrap) ? check_wrap(known) : std::nullopt) {
     return move;
+  }
   if (!evidence.over) return {};
   if (verdict == Status::found && !expected && known.tuning.uses(Rule::repeat_cheap_pass) &&
       doubts_pass(known)) {

@@ -48,8 +48,9 @@ std::vector<Used> usage(const Evidence& evidence, std::string_view resource) {
 // Where the allowed sizes leap over 2^32, a wrap shows only as growth that stops there.
 bool stops_at_wrap(const Used& before_last, const Used& last, const Used& next) {
   if (last.n >= kShape.wrap || next.n <= times(kShape.wrap, kShape.past_wrap) ||
-      before_last.least <= 0)
+      before_last.least <= 0) {
     return false;
+  }
   const double degree =
       std::log(last.least / before_last.least) / (position(last.n) - position(before_last.n));
   const auto expected = [&](Size n) {

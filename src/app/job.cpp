@@ -130,8 +130,9 @@ class Worker {
 
   void report(const Cell& cell, const Result& result) {
     const auto trouble = [&](const auto* held) {
-      if (held != nullptr)
+      if (held != nullptr) {
         troubles_.push_back(fmt::format("{}: {}: {}", cell.name, held->kName, held->reason));
+      }
     };
     trouble(result.as<verdict::Failed>());
     trouble(result.as<verdict::Unfinished>());
@@ -178,8 +179,9 @@ class Worker {
     Result result{{}, tally(record), verdict::Done{}};
     result.skipped = skipped_instances(*active.cell, record);
     const auto failure = std::ranges::find(record.probes, Outcome::failed, &Probe::outcome);
-    if (failure != record.probes.end())
+    if (failure != record.probes.end()) {
       result.verdict = verdict::Failed{failure->n, failure_text(*failure)};
+    }
     if (obstacle) result.verdict = verdict::Unfinished{*obstacle};
     active.stopped = true;
     report(*active.cell, active.session.conclude(result));
@@ -196,13 +198,15 @@ class Worker {
 
 JobOutcome run_jobs(const fs::path& study, const Strings& names, Context& context) {
   const auto plan = read_study(study);
-  if (!plan)
+  if (!plan) {
     refuse("there is no study in {}; is the folder shared with this machine?", study.string());
+  }
   const std::vector<Job> jobs = jobs_of(*plan, names);
   if (jobs.empty()) refuse("the study has no job {}", names.front());
   Strings troubles;
-  for (const Job& job : jobs)
+  for (const Job& job : jobs) {
     std::ranges::move(Worker(study, *plan, context).run(job), std::back_inserter(troubles));
+  }
   return {standing_of(study, cells_of(jobs)), std::move(troubles)};
 }
 

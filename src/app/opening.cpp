@@ -63,8 +63,9 @@ Inspection inspect(const Order& order, bool run_describers) {
 }
 
 void Destination::check() const {
-  if (resume && out.empty())
+  if (resume && out.empty()) {
     refuse_option("resume", "it needs --out, to know which record to go on with");
+  }
 }
 
 fs::path Destination::folder(const std::string& name) const {
@@ -85,8 +86,9 @@ fs::path Destination::folder(const std::string& name) const {
 Session open_session(Opening opening, Context& context) {
   Order& order = opening.order;
   Inspection inspection = inspect(order);
-  for (const Record& sibling : opening.siblings)
+  for (const Record& sibling : opening.siblings) {
     check_same_files(sibling, order, inspection.snapshot);
+  }
   const fs::path folder =
       opening.destination.folder(fs::path(order.request.command.front()).filename());
   check_unclaimed(folder);

@@ -18,8 +18,9 @@ bool names_record(const fs::path& path) {
 
 Collection parts_in(const fs::path& path, const Sources& sources, Strings& warnings) {
   if (names_record(path)) {
-    if (sources.problem)
+    if (sources.problem) {
       refuse("{} has its own budget; the budget options are for tables", path.string());
+    }
     return read_collection(is_folder(path) ? path : full_path(path).parent_path());
   }
   Collection parts;
@@ -41,11 +42,13 @@ Collection read_sources(const Sources& sources, const Strings& only, Strings& wa
   for (const std::string& path : sources.paths) {
     for (Part& part : parts_in(path, sources, warnings)) {
       Cell& cell = part.cell;
-      if (!only.empty() && !matches_any(only, cell.model) && !matches_any(only, cell.tool))
+      if (!only.empty() && !matches_any(only, cell.model) && !matches_any(only, cell.tool)) {
         continue;
+      }
       // Two records of one tool stay apart, named by where they are.
-      if (!taken.insert({cell.model, cell.tool, name_of(cell.kind)}).second)
+      if (!taken.insert({cell.model, cell.tool, name_of(cell.kind)}).second) {
         cell.tool += " (" + path + ")";
+      }
       parts.push_back(std::move(part));
     }
   }
@@ -72,10 +75,12 @@ Report make_report(const Sources& sources, const ReportOptions& chosen) {
   const Figures figures = gather(parts);
   for (const std::string& file : chosen.plots) plot(growth_charts(figures), file);
   for (const std::string& file : chosen.cactus_plots) plot(cactus_charts(figures), file);
-  if (chosen.format || (chosen.plots.empty() && chosen.cactus_plots.empty()))
+  if (chosen.format || (chosen.plots.empty() && chosen.cactus_plots.empty())) {
     report.text = render(parts, figures, chosen);
-  if (figures.mixed_hardware)
+  }
+  if (figures.mixed_hardware) {
     report.warnings.emplace_back("these records were measured on different hardware");
+  }
   return report;
 }
 

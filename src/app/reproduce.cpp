@@ -26,8 +26,9 @@ fs::path root_for(const Record& record, const Rerun& rerun, Observer& observer) 
         "with --root",
         header.request.directory);
   }
-  if (root != header.root)
+  if (root != header.root) {
     observer.noted(fmt::format("Running the copy in {}, not {}", root->string(), header.root));
+  }
   return *root;
 }
 
@@ -115,8 +116,9 @@ std::variant<SearchAgain, StudyAgain> reproduce(Rerun rerun, Context& context) {
            out.string());
   }
   rerun.comparing.allow_if_comparable = kUsualAllowance;
-  if (const auto plan = read_study(rerun.original))
+  if (const auto plan = read_study(rerun.original)) {
     return reproduce_study(*plan, rerun, context.observer);
+  }
   return reproduce_search(require_record(rerun.original), rerun, context);
 }
 

@@ -46,8 +46,9 @@ Answer search(const Request& request, Kind kind, const Destination& destination,
 Answer resume_search(const fs::path& folder, const Settings& changes, Context& context) {
   const Record record = require_record(folder);
   if (record.is_final()) return {record, *record.result};
-  if (!record.header.tool.empty())
+  if (!record.header.tool.empty()) {
     refuse("{} is part of a study; resume the study's folder", folder.string());
+  }
   Request request = without_cap(record.header);
   for (const auto& [name, values] : changes) request.settings[name] = values;
   return search(request, record.header.kind, {folder, true}, context);

@@ -45,8 +45,9 @@ ProbeInFull probe_of(const fs::path& folder, Size index) {
   }
   ProbeInFull full{record.probes[static_cast<std::size_t>(index - 1)], {}};
   for (const char* stream : kStreams) {
-    if (auto kept = record.kept_output(full.probe, stream))
+    if (auto kept = record.kept_output(full.probe, stream)) {
       full.output.emplace_back(stream, std::move(*kept));
+    }
   }
   return full;
 }

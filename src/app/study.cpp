@@ -52,8 +52,9 @@ StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queuein
     refuse("give only one of --jobs, --slurm and --print-jobs");
   }
   std::vector<Job> jobs = jobs_of(plan, queueing.only);
-  if (jobs.empty())
+  if (jobs.empty()) {
     refuse_option("only", "it matches no job, tool or model; --dry-run lists the jobs");
+  }
   const std::vector<Cell> chosen = cells_of(jobs);
   std::erase_if(jobs, [&](const Job& job) { return is_done(folder, job); });
   plan.at_once = queueing.at_once || !local ? queueing.at_once : earlier_at_once(folder, jobs);
@@ -66,8 +67,9 @@ StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queuein
     refuse("{} holds a single search; choose another --out", folder.string());
   }
   if (!recorded || encode(*recorded) != encode(plan)) journal.append(plan);
-  if (const auto text = local && slots.size() == 1 ? std::nullopt : shared_writes_text(jobs))
+  if (const auto text = local && slots.size() == 1 ? std::nullopt : shared_writes_text(jobs)) {
     observer.warned(*text);
+  }
 
   if (queueing.print_jobs) {
     JobCommands printed;

@@ -31,18 +31,21 @@ std::vector<RunSeries> read_series(const fs::path& table, const Selection& selec
       refuse_option("column", "{} is given twice; keep one", role);
     }
   }
-  for (const auto& [title, value] : selection.wanted)
+  for (const auto& [title, value] : selection.wanted) {
     query.wanted[std::string(trim(title))].emplace_back(trim(value));
+  }
   return read_table(table, query);
 }
 
 [[noreturn]] void refuse_several(const std::vector<RunSeries>& series) {
   constexpr std::size_t kMostShown = 20;
   std::string choices;
-  for (std::size_t i = 0; i < std::min(series.size(), kMostShown); ++i)
+  for (std::size_t i = 0; i < std::min(series.size(), kMostShown); ++i) {
     choices += "\n  " + series[i].options;
-  if (series.size() > kMostShown)
+  }
+  if (series.size() > kMostShown) {
     choices += fmt::format("\n  and {} more", series.size() - kMostShown);
+  }
   if (series.front().options.starts_with("--where")) {
     choices += fmt::format("\nIf the rows are repeats of one, give --where {}",
                            shell_quote(series.front().values.front().first + "=*"));

@@ -34,9 +34,10 @@ struct nlohmann::adl_serializer<Enum> {
   static void to_json(ordered_json& json, Enum value) { json = howbig::name_of(value); }
   static void from_json(const ordered_json& json, Enum& value) {
     const auto known = howbig::named<Enum>(json.get<std::string>());
-    if (!known)
+    if (!known) {
       howbig::refuse("'{}' is no word that howbig knows; restore the file",
                      json.get<std::string>());
+    }
     value = *known;
   }
 };

@@ -34,8 +34,9 @@ void read_words(const Command& command, const Strings& words, Arguments& argumen
   po::store(parsed, checked);
   for (const po::option& given : parsed.options) {
     const std::string value = given.value.empty() ? "" : given.value.front();
-    if (value.starts_with("--") && given.original_tokens.size() > 1)
+    if (value.starts_with("--") && given.original_tokens.size() > 1) {
       refuse_option(given.string_key, "it needs a value");
+    }
     (given.position_key >= 0 ? arguments.operands : arguments.settings[given.string_key])
         .push_back(value);
   }

@@ -24,8 +24,10 @@ Strings format_usage(const Probe& probe, const Amounts& budget) {
   Strings parts{probe.seconds ? format_duration(*probe.seconds) : "",
                 probe.bytes ? format_bytes(static_cast<double>(*probe.bytes)) : ""};
   for (const auto& [resource, amount] : probe.used()) {
-    if (!budget.contains(resource) || resource == resource::kTime || resource == resource::kMemory)
+    if (!budget.contains(resource) || resource == resource::kTime ||
+        resource == resource::kMemory) {
       continue;
+    }
     parts.push_back(printable(resource) + " " + format_amount(resource, amount));
   }
   return parts;

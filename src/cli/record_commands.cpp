@@ -20,8 +20,9 @@ void options(auto& each, Is<ProbeChoice> auto& choice) {
 int status(const Arguments& arguments) {
   arguments.expect_operands({"the record's folder"});
   const fs::path folder = arguments.operands.front();
-  if (const auto index = arguments.get<ProbeChoice>().index)
+  if (const auto index = arguments.get<ProbeChoice>().index) {
     return show(probe_of(folder, *index), arguments);
+  }
   std::visit([&](const auto& standing) { show_status(standing, arguments); }, status_of(folder));
   return kAnswered;
 }
@@ -31,8 +32,9 @@ int report(const Arguments& arguments) {
   auto chosen = arguments.get<ReportOptions>();
   if (!chosen.format && arguments.json) chosen.format = Format::json;
   Sources sources{arguments.operands, arguments.get<Selection>(), {}};
-  if (const Request order = arguments.request(); !order.settings.empty())
+  if (const Request order = arguments.request(); !order.settings.empty()) {
     sources.problem = table_problem(order);
+  }
   const auto [text, warnings] = make_report(sources, chosen);
   print(text);
   warn(warnings);

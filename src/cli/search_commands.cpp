@@ -25,8 +25,9 @@ int resume(const Arguments& arguments) {
   const Settings changes = arguments.request().settings;
   ProgressDisplay progress(arguments);
   if (const auto plan = read_study(folder)) {
-    if (!changes.empty())
+    if (!changes.empty()) {
       refuse_option(changes.begin()->first, "for a study, it is set in its file");
+    }
     return show(conduct_study(*plan, folder, queueing_of(arguments), progress), arguments);
   }
   Context context{progress};

@@ -143,8 +143,9 @@ Exit show(const std::vector<SeriesAnswer>& answers, const Display& display) {
   for (const SeriesAnswer& series : answers) {
     const Result& result = series.result;
     status = std::max(status, exit_for(result));
-    if (!display.quiet || exit_for(result) > kNoneOrDifferent || !result.warnings.empty())
+    if (!display.quiet || exit_for(result) > kNoneOrDifferent || !result.warnings.empty()) {
       say(printable(series.name) + ":\n");
+    }
     say_summary(series, display);
     Json& entry = results.emplace_back(Json{{"values", Json::object()}});
     for (const auto& [title, value] : series.values) {
@@ -162,8 +163,9 @@ void show_status(const Answer& answer, const Display& display) {
   const auto& [record, result] = answer;
   if (display.json) {
     Json json = result_object(result, record.folder);
-    if (record.started && (result.is<verdict::Running>() || record.attempts > 0))
+    if (record.started && (result.is<verdict::Running>() || record.attempts > 0)) {
       json["n"] = record.started->n;
+    }
     print_json(json);
     return;
   }
@@ -205,8 +207,9 @@ Exit show(const ProbeInFull& full, const Display& display) {
   json.erase("type");
   std::vector<Strings> rows;
   for (const auto& [key, value] : json.items()) {
-    if (!value.empty())
+    if (!value.empty()) {
       rows.push_back({key, value.is_string() ? value.get<std::string>() : dump(value)});
+    }
   }
   std::string text = columns(rows, "");
   for (const auto& [stream, kept] : full.output) {

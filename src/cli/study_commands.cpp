@@ -12,8 +12,9 @@ int study(const Arguments& arguments) {
   const auto destination = arguments.get<Destination>();
   const Queueing queueing = queueing_of(arguments);
   const StudyPlan plan = plan_for(file, destination.out);
-  if (arguments.get<DryRun>().wanted)
+  if (arguments.get<DryRun>().wanted) {
     return show(estimate_jobs(plan, destination.out, queueing.only), arguments);
+  }
   destination.check();
   ProgressDisplay progress(arguments);
   return show(conduct_study(plan, destination.folder(file.stem()), queueing, progress), arguments);
@@ -29,8 +30,9 @@ void options(auto& each, Is<JobDisplay> auto& display) {
 
 int job(const Arguments& arguments) {
   const Strings& operands = arguments.operands;
-  if (operands.size() < 2)
+  if (operands.size() < 2) {
     refuse("give a study's folder and a job's name, as --print-jobs prints them");
+  }
   ProgressDisplay progress(arguments, arguments.get<JobDisplay>().plain);
   Context context{progress};
   const auto [standing, troubles] =

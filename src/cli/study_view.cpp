@@ -8,15 +8,19 @@ namespace howbig {
 namespace {
 
 std::string detail_of(const Result& result) {
-  if (result.is<verdict::Found>())
+  if (result.is<verdict::Found>()) {
     return fmt::format("largest {}, limited by {}", *result.largest, result.limited_by);
-  if (result.is<verdict::Max>())
+  }
+  if (result.is<verdict::Max>()) {
     return fmt::format("largest {}, the most allowed", *result.largest);
+  }
   if (result.is<verdict::None>()) return "no size fits";
-  if (const auto* failed = result.as<verdict::Failed>())
+  if (const auto* failed = result.as<verdict::Failed>()) {
     return fmt::format("failed at n={}: {}", failed->at, failed->reason);
-  if (const auto* unfinished = result.as<verdict::Unfinished>())
+  }
+  if (const auto* unfinished = result.as<verdict::Unfinished>()) {
     return "unfinished: " + unfinished->reason;
+  }
   return counted(static_cast<std::size_t>(result.probes), "run") +
          (result.skipped.empty() ? "" : ", " + counted(result.skipped.size(), "size") + " not run");
 }
@@ -37,8 +41,9 @@ std::string study_text(const StudyStanding& study) {
   double spent = 0;
   for (const Part& part : study.parts) {
     ++counts[name_of(part.state)];
-    if (part.record)
+    if (part.record) {
       spent += part.result() != nullptr ? part.result()->spent_seconds : part.record->spent();
+    }
     rows.push_back({part.cell.model, part.cell.tool, name_of(part.cell.kind), name_of(part.state),
                     detail_of(part)});
   }
@@ -66,8 +71,9 @@ Exit exit_for(const StudyStanding& study) {
            (part.result() != nullptr && part.result()->is<verdict::Failed>());
   };
   if (std::ranges::any_of(study.parts, is_broken)) return kBroken;
-  if (std::ranges::count(study.parts, JobState::done, &Part::state) < std::ssize(study.parts))
+  if (std::ranges::count(study.parts, JobState::done, &Part::state) < std::ssize(study.parts)) {
     return kUnfinished;
+  }
   return study.agreement.holds ? kAnswered : kNoneOrDifferent;
 }
 
@@ -102,8 +108,9 @@ Exit show(const StudyOutcome& outcome, const Display& display) {
     return kAnswered;
   }
   if (const auto* submitted = std::get_if<Submitted>(&outcome)) {
-    if (!display.quiet)
+    if (!display.quiet) {
       say(fmt::format("To follow it: howbig status {}\n", shell_quote(submitted->folder.native())));
+    }
     if (display.json) print_json(study_json(*submitted));
     return kAnswered;
   }

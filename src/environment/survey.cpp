@@ -109,8 +109,9 @@ void verify(Snapshot& snapshot, const Policy& policy) {
     }
   }
   for (const Condition& condition : policy.advised) {
-    if (const auto problem = violation(snapshot, condition))
+    if (const auto problem = violation(snapshot, condition)) {
       snapshot.warnings.push_back(redact(*problem));
+    }
   }
 }
 

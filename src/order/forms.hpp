@@ -30,8 +30,9 @@ constexpr Form<Enum> choice(std::string_view label) {
   return {Shape::choice, label, [](std::string_view text) {
             const auto value = named<Enum>(text);
             const auto names = names_of(Enum());
-            if (!value)
+            if (!value) {
               refuse("'{}' is not one of {}", text, join({names.begin(), names.end()}, ", "));
+            }
             return *value;
           }};
 }

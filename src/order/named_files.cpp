@@ -17,7 +17,7 @@ void add_names_in(const std::string& text, Strings& names) {
   std::string folder;
   for (const std::string& word : script_words(text)) {
     names.push_back(word);
-    if (!folder.empty()) names.push_back(folder + "/" + word);
+    if (!folder.empty()) names.push_back(fmt::format("{}/{}", folder, word));
     if (word.size() > 2 && word[0] == '-' && word[1] != '-') names.push_back(word.substr(2));
     for (const std::string_view item : split(word, ",@")) names.emplace_back(item);
     if (before == "-m") names.push_back(replace_all(word, ".", "/") + ".py");

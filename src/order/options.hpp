@@ -90,8 +90,9 @@ class OptionReader {
   void operator()(Member& member, const Form<T>& form, const OptionRow& row) const {
     const auto given = settings_.find(row.name);
     if (given == settings_.end()) return;
-    for (const std::string& text : given->second)
+    for (const std::string& text : given->second) {
       about(row.name, [&] { store(member, form, text); });
+    }
   }
 
  private:
@@ -117,10 +118,11 @@ struct OptionLister {
 
   template <class Member, class T>
   void operator()(const Member& /*member*/, const Form<T>& form, OptionRow row) {
-    if (PairsMember<Member> || std::same_as<Member, std::vector<T>>)
+    if (PairsMember<Member> || std::same_as<Member, std::vector<T>>) {
       row.traits |= OptionRow::kRepeats;
+    }
     if (PairsMember<Member>) row.traits |= OptionRow::kPairs;
-    const auto canonical = [form](std::string_view text) {
+    const auto canonical = [=](std::string_view text) {
       if constexpr (std::is_arithmetic_v<T>) return fmt::to_string(form.parse(text));
       if constexpr (requires(T value) { value.spelling(); }) return form.parse(text).spelling();
       return std::string(text);

@@ -14,8 +14,9 @@ Criteria parse_criteria(const Settings& settings) {
       refuse_option("over-exit", "exit status {} cannot also mean success; set --ok-exit", status);
     }
   }
-  for (const auto& [name, limit] : parse<Budget>(settings).metrics)
+  for (const auto& [name, limit] : parse<Budget>(settings).metrics) {
     criteria.limited_metrics.insert(name);
+  }
   return criteria;
 }
 

@@ -81,14 +81,14 @@ bool looks_secret(std::string_view variable_name) {
 std::string redact(std::string text) {
   if (text.empty()) return text;
   for (const auto& [value, name] : inherited_secrets()) {
-    text = replace_all(std::move(text), value, "[" + name + "]");
+    text = replace_all(std::move(text), value, fmt::format("[{}]", name));
   }
   static const RE2 kCredentials("://[^/\\s]*@", RE2::Latin1);
   if (contains(text, "://")) RE2::GlobalReplace(&text, kCredentials, "://");
   return hide_written(std::move(text), "[secret]");
 }
 
-std::string conceal(std::string text) {
+std::string conceal(const std::string& text) {
   const Secrets& secrets = inherited_secrets();
   std::vector<Splice> marks;
   for (std::size_t at = 0; at < text.size() && !secrets.empty(); ++at) {
@@ -112,8 +112,9 @@ Request conceal(Request request) {
   for (std::size_t i = 1; i < request.command.size(); ++i) {
     const std::string flag = request.command[i - 1] + "=";
     const std::string both = hide_written(flag + request.command[i], kLostSecret);
-    if (flag.starts_with('-') && both.starts_with(flag))
+    if (flag.starts_with('-') && both.starts_with(flag)) {
       request.command[i] = both.substr(flag.size());
+    }
   }
   return request;
 }
@@ -137,8 +138,9 @@ std::optional<std::string> mark_left(const Request& request) {
   static const RE2 kMark(R"((?:^|[^$])(\{secret(?::[^{}\s]+)?\}))", RE2::Latin1);
   std::optional<std::string> first;
   edited(request, [&](const std::string& text, Syntax) {
-    if (std::string mark; first != kLostSecret && RE2::PartialMatch(text, kMark, &mark))
+    if (std::string mark; first != kLostSecret && RE2::PartialMatch(text, kMark, &mark)) {
       first = mark;
+    }
     return text;
   });
   return first;

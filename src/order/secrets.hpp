@@ -16,7 +16,7 @@ std::string redact(std::string text);
 
 /// The same for an order, which must run again: a variable's value becomes {secret:NAME}, and any
 /// other secret {secret}.
-std::string conceal(std::string text);
+std::string conceal(const std::string& text);
 Request conceal(Request request);
 
 /// Puts back the values of the variables that are set now.

@@ -49,8 +49,9 @@ Request edited(Request request, const Edit& edit) {
   for (std::string& word : request.command) word = edit(word, Syntax::plain);
   for (auto& [name, values] : request.settings) {
     const Option* option = find_option(order_options(), name);
-    if (option == nullptr || option->shape < Shape::path || option->group == Group::budget)
+    if (option == nullptr || option->shape < Shape::path || option->group == Group::budget) {
       continue;
+    }
     for (std::string& value : values) value = edited(*option, value, edit);
   }
   return request;

@@ -144,8 +144,9 @@ class Script {
       case Quoting::Within::dollar_quotes:
         return fmt::format(R"('"${}"$')", variable_for(word));
       case Quoting::Within::literal_document:
-        if (contains(word, "\n"))
+        if (contains(word, "\n")) {
           refuse("a value of several lines cannot go in a quoted here-document");
+        }
         return word;
       default:  // This form is one word both inside double quotes and outside them.
         return fmt::format(R"(${{{0}+"${0}"}})", variable_for(word));

@@ -63,8 +63,9 @@ auto use_line(std::string_view text, std::string_view line, Use use) {
 
 std::string first_type(std::string_view text) {
   return use_line(text, text.substr(0, text.find('\n')), [](const Json& line) {
-    if (!line.contains("format") || !line.contains("type"))
+    if (!line.contains("format") || !line.contains("type")) {
       refuse("this is not a journal of howbig's");
+    }
     if (const int format = line["format"]; format > kFormatVersion) {
       refuse("this journal has format {}, from a newer howbig; upgrade to read it", format);
     }

@@ -168,8 +168,9 @@ void plot(const std::vector<Chart>& charts, const fs::path& file) {
   if (kind != ".svg" && kind != ".pdf") {
     refuse("{}: a plot's name must end in .svg or .pdf", file.string());
   }
-  if (charts.empty())
+  if (charts.empty()) {
     refuse("there is nothing to plot yet: no run has measured time, memory or a limited resource");
+  }
   if (charts.size() > kMostCharts) {
     refuse("{} plots do not fit one figure; choose models with --only", charts.size());
   }

@@ -40,8 +40,9 @@ std::map<std::string, std::vector<const Part*>> differing_files(
   };
   std::map<Strings, Use> uses;
   for (const Part* part : parts) {
-    if (!part->record || !part->record->has_evidence() || part->record->baseline() == nullptr)
+    if (!part->record || !part->record->has_evidence() || part->record->baseline() == nullptr) {
       continue;
+    }
     const Record& record = *part->record;
     for (const auto& [key, fact] : record.baseline()->facts) {
       if (!is_file_hash(key)) continue;

@@ -110,8 +110,9 @@ void set_limit(Series& series, const Record& search, Result result, const Record
     if (result.is<verdict::Searching>() && search.result) series.gap = Gap::disputed;
   }
   if (result.is<verdict::Searching>()) result.verdict = verdict::Searching{};
-  if (const auto* failed = result.as<verdict::Failed>())
+  if (const auto* failed = result.as<verdict::Failed>()) {
     result.verdict = verdict::Failed{failed->at};
+  }
   result.growth = series.growth;
   series.limit = std::move(result);
 }

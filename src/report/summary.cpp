@@ -144,8 +144,9 @@ Result summarise(const Record& record, const Decision& decision) {
   result.warnings.insert(result.warnings.begin(), decision.warnings.begin(),
                          decision.warnings.end());
   const auto end = decision.status == Status::none ? decision.over : decision.failed_at;
-  if (const Probe* decisive = record.probe_at(end, false))
+  if (const Probe* decisive = record.probe_at(end, false)) {
     suggest_options(*decisive, result.warnings);
+  }
   return result;
 }
 
@@ -154,8 +155,9 @@ Result summarise_forecast(const Record& record, const Problem& problem) {
   const std::vector<Trial> trials = as_trials(record.probes);
   Result result = summarise(record, decide(problem, trials));
   const Size largest = result.largest.value_or(0);
-  if (result.is<verdict::Found>())
+  if (result.is<verdict::Found>()) {
     result.verdict = verdict::Found{{{largest, largest, *result.over - 1}}};
+  }
   if (result.is<verdict::Max>()) result.verdict = verdict::Max{{{largest, largest, largest}}};
   if (!result.is<verdict::Searching>()) return result;
 
@@ -178,8 +180,9 @@ Result summarise_forecast(const Record& record, const Problem& problem) {
 
 Result standing(const Record& record) {
   if (record.result) return *record.result;
-  if (record.header.kind == Kind::instances || record.header.budget.empty())
+  if (record.header.kind == Kind::instances || record.header.budget.empty()) {
     return {{}, tally(record)};
+  }
   return summarise(record, decide(problem_of(record), as_trials(record.probes)));
 }
 

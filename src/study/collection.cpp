@@ -36,8 +36,9 @@ Part part_of(Cell cell, JobJournal job) {
 Part read_part(const fs::path& study, const Cell& cell, Depth depth) {
   if (cell.kind == Kind::instances) depth = Depth::whole;
   JobJournal job = read_job(cell_folder(study, cell), depth);
-  if (depth == Depth::ends && job.record && !job.record->result)
+  if (depth == Depth::ends && job.record && !job.record->result) {
     job = read_job(cell_folder(study, cell));
+  }
   return part_of(cell, std::move(job));
 }
 

@@ -35,15 +35,17 @@ void add_products(SharedWrites& writes, const Order& order, const Record& record
   const auto latest = std::span(record.probes).last(std::min(kLately, record.probes.size()));
   for (const NamedFile& file : named_files(order, first_bindings(order))) {
     const auto prepared_it = [&](const Probe& probe) { return probe.files.contains(file.key); };
-    if (!file.varies && std::ranges::any_of(latest, prepared_it))
+    if (!file.varies && std::ranges::any_of(latest, prepared_it)) {
       writes.files.insert(full_path(file.path));
+    }
   }
   for (const std::string& word :
        script_words(join(order.request.command, " ") + " " + order.stdin_file.value_or(""))) {
     const std::string ending = fs::path(word).extension();
     if (ending.size() < 2 || std::isalpha(static_cast<unsigned char>(ending[1])) == 0 ||
-        mentions_scratch(word))
+        mentions_scratch(word)) {
       continue;
+    }
     if (mentions_size(word) || (record.probes.empty() && !is_file(writes.folder / word))) {
       writes.files.insert(full_path(writes.folder / word));
     }
@@ -70,8 +72,9 @@ SharedWrites::SharedWrites(const Order& order)
   }
   for (const std::string& name : names) {
     if (mentions_scratch(name) || name.starts_with('$')) continue;
-    if (name.starts_with('/') || !mentions_scratch(order.cwd))
+    if (name.starts_with('/') || !mentions_scratch(order.cwd)) {
       files.insert(full_path(folder / name));
+    }
   }
 }
 

@@ -15,9 +15,9 @@ const std::string kGated =
 
 struct Bench {
   explicit Bench(const std::string& script, Settings settings = {{{"time", {"20"}}}})
-      : runner(make_process_runner(
-            parse_order({{"sh", "-c", script}, std::move(settings), box / ""}), {}, box / "",
-            std::make_shared<Launcher>(kHowbig))) {}
+      : runner(
+            make_process_runner(parse_order({{"sh", "-c", script}, std::move(settings), box / ""}),
+                                {}, box / "", std::make_shared<Launcher>(kHowbig))) {}
 
   void start(std::initializer_list<int> sizes) const {
     for (const int n : sizes) runner->start({n, n});
