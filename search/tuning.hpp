@@ -1,4 +1,5 @@
 // Every number that the planner was given rather than derives, and a switch for each special rule.
+// Only halving, doubling and "it takes two" stand in the code.
 //
 // The const groups keep an answer true or bound the work: a tuner must leave them alone, and cannot
 // reach them. The others were fitted together for cost; docs/search.md says how to fit them again.
@@ -54,6 +55,7 @@ struct Tuning {
     Size overflow = Size{1} << 31;   // From here a 32-bit size may be negative,
     Size wrap = Size{1} << 32;       // and here it is 0,
     double past_wrap = 1.05;         // or as good as 0 up to this factor further.
+    double lost_to_wrap = 0.5;       // A wrap leaves less than this share of the growth.
     Size telling = Size{1} << 29;    // A pass from here up has a cost for a wrap to lose.
     double jagged = 1.5;             // A fall by this factor gets a warning,
     double worth_mentioning = 0.05;  // from this share of the limit: below it, falls are noise.
@@ -176,13 +178,13 @@ struct Tuning {
   /// What a run and its aftermath are expected to cost. A spread of s proof widths wastes about
   /// waste * log(1 + (waste_onset * s)^2) full-price runs, too far away to be part of the proof.
   struct Prices {
-    double waste = 0.68;                 // In that formula,
-    double waste_onset = 1.7;            // as is this.
-    double waste_after_overrun = 1.6;    // So much more, since an overrun measured nothing.
-    double overrun_refund = 0.25;        // The chance that it ends the proof after all.
-    double learning = 0.9;               // A pass shrinks doubt by this power of the way left,
-    double noise_floor = 0.44;           // but not below this many times the noise.
-    double caution = 0.18;               // The share of the trends' errors that is planned with,
+    double waste = 0.68;               // Runs wasted for each e-fold of a wide spread.
+    double waste_onset = 1.7;          // A spread under one proof width in this many wastes little.
+    double waste_after_overrun = 1.6;  // So much more, since an overrun measured nothing.
+    double overrun_refund = 0.25;      // The chance that it ends the proof after all.
+    double learning = 0.9;             // A pass shrinks doubt by this power of the way left,
+    double noise_floor = 0.44;         // but not below this many times the noise.
+    double caution = 0.18;             // The share of the trends' errors that is planned with,
     double caution_after_overrun = 1.4;  // times this for each overrun,
     double cautious_overruns = 4;        // up to so many.
     double near_outliers = 0.04;         // These tails of the belief are pulled in,

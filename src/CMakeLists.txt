@@ -15,8 +15,9 @@ find_library(CSV_LIBRARY csv REQUIRED)
 find_file(DYGRAPHS_SCRIPT dygraph.min.js REQUIRED
   PATHS /usr/share/javascript/dygraphs DOC "The dygraphs 2 library, which the HTML report embeds")
 
-set(assets web/page.css web/page.js ${DYGRAPHS_SCRIPT})
+set(assets web/page.html web/page.css web/page.js ${DYGRAPHS_SCRIPT})
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${assets})
+file(READ web/page.html PAGE)
 file(READ web/page.css PAGE_STYLE)
 file(READ web/page.js PAGE_SCRIPT)
 file(READ ${DYGRAPHS_SCRIPT} CHART_LIBRARY)

@@ -56,7 +56,8 @@ bool stops_at_wrap(const Used& before_last, const Used& last, const Used& next) 
   const auto expected = [&](Size n) {
     return last.least * std::exp(degree * (position(n) - position(last.n)));
   };
-  return next.most < std::min(expected(next.n) / 2, kShape.past_wrap * expected(kShape.wrap));
+  return next.most <
+         std::min(kShape.lost_to_wrap * expected(next.n), kShape.past_wrap * expected(kShape.wrap));
 }
 
 // A target whose size wraps round does less work and exits happily. Jagged costs fall too, so a
@@ -72,8 +73,8 @@ std::vector<Size> collapses(const Evidence& evidence, std::string_view resource)
     const bool grew = clearly_above(
         resource, last.least / (is_duration(resource) ? kShape.clear_step : 1), start_up);
     const double peak = std::min(last.least, before_last.least);
-    const bool wrapped =
-        used.most < (start_up + last.least) / 2 || stops_at_wrap(before_last, last, used);
+    const bool wrapped = used.most < std::lerp(start_up, last.least, kShape.lost_to_wrap) ||
+                         stops_at_wrap(before_last, last, used);
     const bool plunged = used.most <= kShape.near_start_up * start_up &&
                          peak > kShape.deep_fall * std::max(used.most, blur(resource) / 2);
     if (grew && (used.n >= kShape.overflow ? wrapped : plunged)) {

@@ -16,6 +16,7 @@ namespace {
 // Tools differ, so another's bound may be far beyond this one's. Its cheap probes are a safe
 // hint: they skip the sizes that are all start-up.
 constexpr double kCheapShare = 0.01;
+constexpr double kCheapShareOfMemory = 0.1;  // Start-up alone takes more than a hundredth.
 
 std::vector<Trial> probes_in(const fs::path& folder) {
   const auto record = read_record(folder);
@@ -25,9 +26,7 @@ std::vector<Trial> probes_in(const fs::path& folder) {
 std::vector<Trial> hints_for(const fs::path& study, const StudyPlan& plan, const Cell& cell,
                              const Order& order) {
   if (!cell.hints_from.empty()) return probes_in(cell.hints_from);
-  if (const auto from = parse<Course>(cell.request.settings).from) {
-    return probes_in(fs::path(cell.request.directory) / *from);
-  }
+  if (parse<Course>(cell.request.settings).from) return hints_of(cell.request);
   std::vector<Trial> hints;
   for (const Cell& other : plan.cells) {
     if (other.model != cell.model || other.name == cell.name) continue;
@@ -37,7 +36,7 @@ std::vector<Trial> hints_for(const fs::path& study, const StudyPlan& plan, const
       return trial.fit != Fit::fits ||
              std::any_of(trial.used.begin(), trial.used.end(), [&](const auto& used) {
                const double share =
-                   used.first == resource::kMemory ? 10 * kCheapShare : kCheapShare;
+                   used.first == resource::kMemory ? kCheapShareOfMemory : kCheapShare;
                return used.second > share * order.limit(used.first).value_or(HUGE_VAL);
              });
     });
@@ -115,12 +114,13 @@ class Worker {
                     {.kind = cell.kind, .tool = cell.tool, .model = cell.model},
                     {folder, true}};
     // Finished work stands whatever machine it was done on.
-    if (const auto record = read_record(folder); record && is_complete(cell, *record)) {
+    const auto record = read_record(folder);
+    if (record && is_complete(cell, *record)) {
       check_same_order(*record, opening.order);
       report(cell, *record->result);
       return;
     }
-    if (cell.kind == Kind::search) {
+    if (cell.kind == Kind::search && !record) {
       opening.order.problem.hints = hints_for(study_, plan_, cell, opening.order);
     }
     opening.siblings = siblings_of(study_, plan_, cell);
@@ -174,7 +174,7 @@ class Worker {
     if (const auto obstacle = active.session.measure(decision)) conclude(active, obstacle);
   }
 
-  void conclude(Active& active, const std::optional<std::string>& obstacle) {
+  void conclude(Active& active, const std::optional<Obstacle>& obstacle) {
     const Record& record = active.session.record();
     Result result{{}, tally(record), verdict::Done{}};
     result.skipped = skipped_instances(*active.cell, record);
@@ -182,7 +182,7 @@ class Worker {
     if (failure != record.probes.end()) {
       result.verdict = verdict::Failed{failure->n, failure_text(*failure)};
     }
-    if (obstacle) result.verdict = verdict::Unfinished{*obstacle};
+    if (obstacle) result.verdict = verdict::Unfinished{obstacle->text};
     active.stopped = true;
     report(*active.cell, active.session.conclude(result));
   }

@@ -83,6 +83,21 @@ fs::path Destination::folder(const std::string& name) const {
   }
 }
 
+void check_resumable(const Record& record, const Opening& opening) {
+  const std::string folder = record.folder;
+  if (!opening.destination.resume) {
+    refuse("{} already holds a record; add --resume to go on with it, or choose another --out",
+           folder);
+  }
+  if (record.header.kind != opening.header.kind) {
+    refuse(
+        "cannot resume {0}: it holds a {1}; choose another --out, and give --from {0} to learn "
+        "from it",
+        folder, name_of(record.header.kind));
+  }
+  check_same_order(record, opening.order);
+}
+
 Session open_session(Opening opening, Context& context) {
   Order& order = opening.order;
   Inspection inspection = inspect(order);
@@ -98,14 +113,8 @@ Session open_session(Opening opening, Context& context) {
   if (!record) {
     record = Record{folder, new_header(opening, folder)};
     journal.append(record->header);
-  } else if (!opening.destination.resume) {
-    refuse("{} already holds a record; add --resume to go on with it, or choose another --out",
-           folder.string());
-  } else if (record->header.kind != opening.header.kind) {
-    refuse("cannot resume {}: it holds a {}; choose another --out", folder.string(),
-           name_of(record->header.kind));
   } else {
-    check_same_order(*record, order);
+    check_resumable(*record, opening);
     check_same_machine(*record, inspection.snapshot);
     order.problem.budget = record->header.budget;
   }

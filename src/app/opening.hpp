@@ -39,6 +39,9 @@ struct Inspection {
 /// Checks that the order can run here. Without `run_describers` nothing of the order is executed.
 Inspection inspect(const Order& order, bool run_describers = true);
 
+/// Throws UserError unless the opening may go on with this record, on some machine.
+void check_resumable(const Record& record, const Opening& opening);
+
 /// Nothing is created unless every check passes.
 Session open_session(Opening opening, Context& context);
 

@@ -64,7 +64,7 @@ std::string render(const Collection& parts, const Figures& figures, const Report
   if (chosen.table != TableKind::instances) tables.push_back(limits_table(figures));
   if (chosen.table != TableKind::limits) tables.push_back(instances_table(figures));
   std::erase_if(tables, [](const Table& table) { return table.rows.empty(); });
-  return (chosen.format == Format::latex ? to_latex : to_markdown)(tables, figures.notes);
+  return (chosen.format == Format::latex ? to_latex : to_markdown)(tables, figures.notes());
 }
 
 }  // namespace

@@ -22,9 +22,9 @@ struct ReportOptions {
 
 void options(auto& each, Is<ReportOptions> auto& chosen) {
   using enum Group;
-  each(chosen.format, form::choice<Format>("markdown|latex|csv|json|html"),
+  each(chosen.format, form::choice<Format>(),
        {report, "format", "what to print (default markdown)"});
-  each(chosen.table, form::choice<TableKind>("limits|instances"),
+  each(chosen.table, form::choice<TableKind>(),
        {report, "table", "just one table, in Markdown or LaTeX"});
   each(chosen.plots, form::kFile,
        {report, "plot", "plot time and memory against size (.svg or .pdf)"});

@@ -41,7 +41,7 @@ Request moved(const Request& request, const std::string& old_root, const fs::pat
 // What was said of the old machine is not true of this one, and 90% of its memory was an amount.
 Request renewed(Request request, const Amounts& amounts, const Settings& changes) {
   request = without(std::move(request), [](const Option& option) {
-    return option.has(Option::kGuide) || option.name.starts_with("declare");
+    return option.has(Option::kGuide) || option.has(Option::kDeclares);
   });
   const auto budget = parse<Budget>(request.settings);
   const auto fix = [&](const char* option, const std::optional<Memory>& memory, const char* name) {
@@ -52,6 +52,10 @@ Request renewed(Request request, const Amounts& amounts, const Settings& changes
   fix("memory", budget.memory, resource::kMemory);
   fix("gpu-memory", budget.gpu_memory, resource::kGpuMemory);
   for (const auto& [name, values] : changes) request.settings[name] = values;
+  // It was named from here, and not from the order's folder.
+  if (const auto file = parse<Policy>(changes).declaration_file) {
+    request.settings["declare-file"] = {full_path(*file)};
+  }
   return request;
 }
 
@@ -84,6 +88,7 @@ StudyAgain reproduce_study(StudyPlan plan, const Rerun& rerun, Observer& observe
 }
 
 SearchAgain reproduce_search(const Record& old, const Rerun& rerun, Context& context) {
+  rerun.queueing.refuse_any();
   const Header& header = old.header;
   if (header.kind == Kind::instances) {
     refuse("{} is part of a study; reproduce the study, with --only", old.folder.string());
@@ -109,6 +114,7 @@ Comparison compare_records(const fs::path& before, const fs::path& after,
 }
 
 std::variant<SearchAgain, StudyAgain> reproduce(Rerun rerun, Context& context) {
+  rerun.destination.check();
   const auto& [out, resume] = rerun.destination;
   if (!out.empty() &&
       (full_path(out) == full_path(rerun.original) || (!resume && is_file(journal_path(out))))) {

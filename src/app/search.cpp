@@ -6,7 +6,12 @@
 namespace howbig {
 namespace {
 
-Order order_for(const Request& request, const Destination& destination) {
+Opening opening_for(const Request& request, Kind kind, const Destination& destination) {
+  if (kind == Kind::forecast && !parse<Sitting>(request.settings).spend) {
+    refuse(
+        "give --spend, the time that the forecast may take, and a command after --; or give a "
+        "table");
+  }
   Order order = parse_order_here(request);
   destination.check();
   // A record keeps its hints, so their source need not outlive its start.
@@ -14,7 +19,7 @@ Order order_for(const Request& request, const Destination& destination) {
     check_new(request);
     order.problem.hints = hints_of(request);
   }
-  return order;
+  return {std::move(order), {.kind = kind}, destination};
 }
 
 }  // namespace
@@ -40,11 +45,11 @@ Answer carry_out(Opening opening, Context& context) {
 }
 
 Answer search(const Request& request, Kind kind, const Destination& destination, Context& context) {
-  return carry_out({order_for(request, destination), {.kind = kind}, destination}, context);
+  return carry_out(opening_for(request, kind, destination), context);
 }
 
-Answer resume_search(const fs::path& folder, const Settings& changes, Context& context) {
-  const Record record = require_record(folder);
+Answer resume_search(const Record& record, const Settings& changes, Context& context) {
+  const fs::path& folder = record.folder;
   if (record.is_final()) return {record, *record.result};
   if (!record.header.tool.empty()) {
     refuse("{} is part of a study; resume the study's folder", folder.string());
@@ -54,11 +59,16 @@ Answer resume_search(const fs::path& folder, const Settings& changes, Context& c
   return search(request, record.header.kind, {folder, true}, context);
 }
 
-Preview preview(const Request& request, const Destination& destination) {
-  Order order = order_for(request, destination);
+Preview preview(const Request& request, Kind kind, const Destination& destination) {
+  Opening opening = opening_for(request, kind, destination);
+  if (const auto record = destination.out.empty() ? std::nullopt : read_record(destination.out)) {
+    check_resumable(*record, opening);
+  }
+  Order& order = opening.order;
   Snapshot snapshot = inspect(order, false).snapshot;
   const Size first = *decide(order.problem, {}).next;
   order.request = conceal(order.request);
+  order.cwd = conceal(order.cwd);
   if (order.prepare) order.prepare = conceal(*order.prepare);
   return {std::move(order), first, std::move(snapshot)};
 }

@@ -12,7 +12,7 @@ struct Answer {
 
 Answer search(const Request& request, Kind kind, const Destination& destination, Context& context);
 /// `changes` are of a Sitting's options. A finished search runs nothing.
-Answer resume_search(const fs::path& folder, const Settings& changes, Context& context);
+Answer resume_search(const Record& record, const Settings& changes, Context& context);
 /// For the use cases that make an opening of their own.
 Answer carry_out(Opening opening, Context& context);
 
@@ -24,7 +24,7 @@ struct Preview {
 };
 
 /// Checks the order, and executes nothing of it.
-Preview preview(const Request& request, const Destination& destination);
+Preview preview(const Request& request, Kind kind, const Destination& destination);
 
 /// The facts that a search would record here.
 Snapshot environment_of(const Request& request);

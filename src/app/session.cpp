@@ -75,19 +75,21 @@ const Probe& Session::run_once(const Decision& decision) {
   return record.probes.back();
 }
 
-std::optional<std::string> Session::measure(const Decision& decision) {
+std::optional<Obstacle> Session::measure(const Decision& decision) {
   for (int interruptions = 1;; ++interruptions) {
     heed_signal();
-    if (seconds_left() && *seconds_left() <= 0) return "--spend ran out";
+    if (seconds_left() && *seconds_left() <= 0) return Obstacle{Rule::spend, "--spend ran out"};
     const Probe& probe = run_once(decision);
-    if (probe.outcome != Outcome::interrupted) return {};
+    if (probe.counts()) return {};
     heed_signal();
-    if (probe.rule == Rule::spend) return probe.line;
-    if (probe.rule == Rule::backstop) return fmt::format("at size {} {}", probe.n, probe.line);
+    const Rule rule = probe.rule.value();
+    if (rule == Rule::spend) return Obstacle{rule, probe.line};
+    if (rule == Rule::backstop)
+      return Obstacle{rule, fmt::format("at size {} {}", probe.n, probe.line)};
     // A pause says nothing about the size, so it is borne for longer.
-    if (interruptions >= (probe.rule == Rule::paused ? 5 : 2)) {
-      return fmt::format("size {} was interrupted {} times: {}", probe.n, interruptions,
-                         probe.line);
+    if (interruptions >= (rule == Rule::paused ? 5 : 2)) {
+      return Obstacle{rule, fmt::format("size {} was interrupted {} times: {}", probe.n,
+                                        interruptions, probe.line)};
     }
   }
 }
@@ -99,7 +101,7 @@ Result Session::search(const Problem& problem) {
     const auto obstacle = decision.next ? measure(decision) : std::nullopt;
     if (!decision.next || obstacle) {
       Result result = summarise(record(), decision);
-      if (obstacle) result.verdict = verdict::Unfinished{*obstacle};
+      if (obstacle) result.verdict = verdict::Unfinished{obstacle->text};
       return result;
     }
     trials.push_back(*as_trial(record().probes.back()));
@@ -110,7 +112,16 @@ Result Session::forecast(const Problem& problem) {
   for (;;) {
     const Decision decision =
         scout(problem, as_trials(record().probes), seconds_left().value_or(HUGE_VAL));
-    if (!decision.next || measure(decision)) return summarise_forecast(record(), problem);
+    const auto obstacle = decision.next ? measure(decision) : std::nullopt;
+    if (decision.next && !obstacle) continue;
+    Result result = summarise_forecast(record(), problem);
+    if (!obstacle || obstacle->rule == Rule::spend) return result;
+    if (result.is<verdict::Unfinished>()) {
+      result.verdict = verdict::Unfinished{obstacle->text};
+    } else {
+      result.warnings.push_back("the forecast was cut short: " + obstacle->text);
+    }
+    return result;
   }
 }
 

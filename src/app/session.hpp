@@ -7,6 +7,12 @@
 
 namespace howbig {
 
+/// Why a size could not be measured.
+struct Obstacle {
+  Rule rule;
+  std::string text;
+};
+
 /// Its work throws Stopped when a signal asks for that.
 class Session {
  public:
@@ -26,7 +32,7 @@ class Session {
   /// Takes a search or a forecast from wherever its record stands to its result.
   Result drive();
   /// Runs `decision.next` until a probe counts as evidence. If none can, returns why.
-  std::optional<std::string> measure(const Decision& decision);
+  std::optional<Obstacle> measure(const Decision& decision);
   Result conclude(Result result);
   void note(const Setback& setback) { parts_.journal.append(setback); }
 

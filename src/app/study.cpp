@@ -36,7 +36,31 @@ void submit(const StudyPlan& plan, const fs::path& folder, const std::vector<Job
   }
 }
 
+std::vector<Job> chosen_jobs(const StudyPlan& plan, const Queueing& queueing) {
+  if (std::ranges::count(
+          std::array{queueing.at_once.has_value(), queueing.slurm, queueing.print_jobs}, true) >
+      1) {
+    refuse("give only one of --jobs, --slurm and --print-jobs");
+  }
+  std::vector<Job> jobs = jobs_of(plan, queueing.only);
+  if (jobs.empty()) {
+    refuse_option("only", "it matches no job, tool or model; --dry-run lists the jobs");
+  }
+  return jobs;
+}
+
 }  // namespace
+
+void Queueing::refuse_any() const {
+  for (const auto& [given, option] : {std::pair{!only.empty(), "only"},
+                                      {at_once.has_value(), "jobs"},
+                                      {slurm, "slurm"},
+                                      {wait, "wait"},
+                                      {print_jobs, "print-jobs"}}) {
+    if (given)
+      refuse_option(option, "it is for a study, and this is a single search; leave it out");
+  }
+}
 
 // An unchanged file goes on as it was read then, even if that was by another release.
 StudyPlan plan_for(const fs::path& file, const fs::path& folder) {
@@ -48,13 +72,7 @@ StudyPlan plan_for(const fs::path& file, const fs::path& folder) {
 StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queueing& queueing,
                            Observer& observer) {
   const bool local = !queueing.slurm && !queueing.print_jobs;
-  if ((queueing.at_once && !local) || (queueing.slurm && queueing.print_jobs)) {
-    refuse("give only one of --jobs, --slurm and --print-jobs");
-  }
-  std::vector<Job> jobs = jobs_of(plan, queueing.only);
-  if (jobs.empty()) {
-    refuse_option("only", "it matches no job, tool or model; --dry-run lists the jobs");
-  }
+  std::vector<Job> jobs = chosen_jobs(plan, queueing);
   const std::vector<Cell> chosen = cells_of(jobs);
   std::erase_if(jobs, [&](const Job& job) { return is_done(folder, job); });
   plan.at_once = queueing.at_once || !local ? queueing.at_once : earlier_at_once(folder, jobs);
@@ -84,6 +102,26 @@ StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queuein
     if (!queueing.wait) return Submitted{standing_of(folder, chosen)};
   }
   return standing_of(folder, chosen);
+}
+
+StudyOutcome run_study(const fs::path& file, const Destination& destination,
+                       const Queueing& queueing, Observer& observer) {
+  const StudyPlan plan = plan_for(file, destination.out);
+  destination.check();
+  chosen_jobs(plan, queueing);  // So that a refusal leaves no new folder.
+  return conduct_study(plan, destination.folder(file.stem()), queueing, observer);
+}
+
+std::variant<Answer, StudyOutcome> resume(const fs::path& folder, const Settings& changes,
+                                          const Queueing& queueing, Context& context) {
+  const auto plan = read_study(folder);
+  if (!plan) {
+    const Record record = require_record(folder);
+    queueing.refuse_any();
+    return resume_search(record, changes, context);
+  }
+  if (!changes.empty()) refuse_option(changes.begin()->first, "for a study, it is set in its file");
+  return conduct_study(*plan, folder, queueing, context.observer);
 }
 
 std::vector<JobEstimate> estimate_jobs(const StudyPlan& plan, const fs::path& folder,

@@ -12,6 +12,9 @@ struct Queueing {
   bool wait = false;
   bool print_jobs = false;
   bool quiet = false;  ///< Local jobs are processes of their own, and show their own progress.
+
+  /// Throws UserError if any was chosen, for where there is no study.
+  void refuse_any() const;
 };
 
 void options(auto& each, Is<Queueing> auto& queueing) {
@@ -40,6 +43,14 @@ StudyPlan plan_for(const fs::path& file, const fs::path& folder);
 /// Records the plan, and runs or hands out the jobs that are not done.
 StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queueing& queueing,
                            Observer& observer);
+
+/// The same, from a file, and in a new folder unless the destination names one.
+StudyOutcome run_study(const fs::path& file, const Destination& destination,
+                       const Queueing& queueing, Observer& observer);
+
+/// Goes on with whatever the folder holds. `changes` are of a Sitting's options.
+std::variant<Answer, StudyOutcome> resume(const fs::path& folder, const Settings& changes,
+                                          const Queueing& queueing, Context& context);
 
 struct JobEstimate {
   std::string name;

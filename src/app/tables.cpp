@@ -46,7 +46,7 @@ std::vector<RunSeries> read_series(const fs::path& table, const Selection& selec
   if (series.size() > kMostShown) {
     choices += fmt::format("\n  and {} more", series.size() - kMostShown);
   }
-  if (series.front().options.starts_with("--where")) {
+  if (series.front().by_rows) {
     choices += fmt::format("\nIf the rows are repeats of one, give --where {}",
                            shell_quote(series.front().values.front().first + "=*"));
   }
@@ -96,8 +96,10 @@ void Selection::refuse_any() const {
 
 Problem table_problem(const Request& request) {
   const auto budget = parse<Budget>(request.settings);
-  if (budget.memory.value_or(Memory()).is_share || budget.gpu_memory.value_or(Memory()).is_share) {
-    refuse("a percentage has no meaning for a table; give an amount such as 4GiB");
+  for (const auto& [option, memory] :
+       {std::pair{"memory", budget.memory}, {"gpu-memory", budget.gpu_memory}}) {
+    if (!memory || !memory->is_share) continue;
+    refuse_option(option, "a percentage has no meaning for a table; give an amount such as 4GiB");
   }
   Problem problem = parse<Course>(request.settings).problem(budget.amounts());
   problem.hints = hints_of(request);

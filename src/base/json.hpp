@@ -35,8 +35,8 @@ struct nlohmann::adl_serializer<Enum> {
   static void from_json(const ordered_json& json, Enum& value) {
     const auto known = howbig::named<Enum>(json.get<std::string>());
     if (!known) {
-      howbig::refuse("'{}' is no word that howbig knows; restore the file",
-                     json.get<std::string>());
+      howbig::refuse("'{}' is not one of {}; restore the file", json.get<std::string>(),
+                     fmt::join(names_of(Enum()), ", "));
     }
     value = *known;
   }

@@ -4,13 +4,27 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
-#include <map>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace howbig {
 namespace {
+
+struct NamedSignal {
+  const char* name;
+  int number;
+};
+
+constexpr auto kDeadly = std::to_array<NamedSignal>(
+    {{"HUP", SIGHUP},   {"INT", SIGINT},       {"QUIT", SIGQUIT}, {"ILL", SIGILL},
+     {"TRAP", SIGTRAP}, {"ABRT", SIGABRT},     {"BUS", SIGBUS},   {"FPE", SIGFPE},
+     {"KILL", SIGKILL}, {"USR1", SIGUSR1},     {"SEGV", SIGSEGV}, {"USR2", SIGUSR2},
+     {"PIPE", SIGPIPE}, {"ALRM", SIGALRM},     {"TERM", SIGTERM}, {"XCPU", SIGXCPU},
+     {"XFSZ", SIGXFSZ}, {"VTALRM", SIGVTALRM}, {"PROF", SIGPROF}, {"IO", SIGIO},
+     {"PWR", SIGPWR},   {"SYS", SIGSYS}});
 
 constexpr std::array kStopSignals{SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 
@@ -73,12 +87,18 @@ int Signals::continuations() {
 }
 
 std::string signal_name(int signal) {
-  static const std::map<int, const char*> kNames{
-      {SIGHUP, "SIGHUP"},   {SIGINT, "SIGINT"},   {SIGQUIT, "SIGQUIT"}, {SIGILL, "SIGILL"},
-      {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},   {SIGKILL, "SIGKILL"},
-      {SIGSEGV, "SIGSEGV"}, {SIGPIPE, "SIGPIPE"}, {SIGTERM, "SIGTERM"}, {SIGXCPU, "SIGXCPU"}};
-  const auto found = kNames.find(signal);
-  return found != kNames.end() ? found->second : fmt::format("signal {}", signal);
+  const auto* found = std::ranges::find(kDeadly, signal, &NamedSignal::number);
+  return found != kDeadly.end() ? fmt::format("SIG{}", found->name)
+                                : fmt::format("signal {}", signal);
+}
+
+std::optional<int> signal_named(std::string_view name) {
+  const std::string word = lower(name);
+  for (const NamedSignal& signal : kDeadly) {
+    if (lower(signal.name) == (word.starts_with("sig") ? word.substr(3) : word))
+      return signal.number;
+  }
+  return {};
 }
 
 }  // namespace howbig

@@ -38,5 +38,7 @@ class Signals {
 
 /// "SIGSEGV"
 std::string signal_name(int signal);
+/// Of a signal that can end a process, in any case and with or without its "SIG".
+std::optional<int> signal_named(std::string_view name);
 
 }  // namespace howbig

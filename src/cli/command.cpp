@@ -20,11 +20,16 @@ const po::value_semantic* semantic_of(const Option& option) {
   return po::value<std::string>();
 }
 
+[[noreturn]] void refuse_missing_value(const Command& command, std::string_view name) {
+  refuse_option(name, "it needs a value, as in --{} {}", name,
+                find_option(command.options, name)->label);
+}
+
 void read_words(const Command& command, const Strings& words, Arguments& arguments) {
   po::options_description description;
   for (const Option& option : command.options) {
     std::string name(option.name);
-    if (name == "help" || name == "quiet") name += std::string(",") + name.front();
+    if (option.has(Option::kShort)) name += std::string(",") + name.front();
     description.add_options()(name.c_str(), semantic_of(option));
   }
   const auto style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
@@ -35,7 +40,7 @@ void read_words(const Command& command, const Strings& words, Arguments& argumen
   for (const po::option& given : parsed.options) {
     const std::string value = given.value.empty() ? "" : given.value.front();
     if (value.starts_with("--") && given.original_tokens.size() > 1) {
-      refuse_option(given.string_key, "it needs a value");
+      refuse_missing_value(command, given.string_key);
     }
     (given.position_key >= 0 ? arguments.operands : arguments.settings[given.string_key])
         .push_back(value);
@@ -102,6 +107,9 @@ Arguments parse_arguments(const Command& command, const Strings& words) {
     refuse("howbig {} has no option {}{}", command.name, name, hint);
   } catch (const po::multiple_occurrences& error) {
     refuse("{} is given twice; keep one", error.get_option_name());
+  } catch (const po::invalid_syntax& error) {
+    if (error.kind() != po::invalid_syntax::missing_parameter) refuse("{}", error.what());
+    refuse_missing_value(command, error.get_option_name().substr(2));
   } catch (const po::error& error) {
     refuse("{}", error.what());
   }

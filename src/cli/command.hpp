@@ -18,8 +18,8 @@ struct Display {
 void options(auto& each, Is<Display> auto& display) {
   each(display.json, form::kFlag, {Group::output, "json", "print the result as one JSON object"});
   each(display.quiet, form::kFlag,
-       {Group::output, "quiet", "print no progress or summary, only warnings"});
-  each(display.help, form::kFlag, {Group::output, "help", "show this help"});
+       {Group::output, "quiet", "print no progress or summary, only warnings", Option::kShort});
+  each(display.help, form::kFlag, {Group::output, "help", "show this help", Option::kShort});
 }
 
 struct DryRun {

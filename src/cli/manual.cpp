@@ -45,9 +45,7 @@ std::string manual_page() {
   return page;
 }
 
-std::string choices(const Option& option) {
-  return option.shape == Shape::choice ? replace_all(std::string(option.label), "|", " ") : "";
-}
+std::string choices(const Option& option) { return fmt::to_string(fmt::join(option.choices, " ")); }
 
 std::string bash_completion() {
   Strings names;
@@ -118,7 +116,7 @@ Command manual_command() {
           "print the manual page, or completions for a shell",
           {"man|bash|zsh"},
           {"howbig manual man | man -l -", "source <(howbig manual bash)"},
-          {options_of<Display>().back()},
+          {*find_option(options_of<Display>(), "help")},
           manual};
 }
 

@@ -12,7 +12,7 @@ int start(const Arguments& arguments, Kind kind) {
   arguments.expect_operands({});
   const auto destination = arguments.get<Destination>();
   if (arguments.get<DryRun>().wanted) {
-    return show(preview(arguments.request(), destination), destination.out, arguments);
+    return show(preview(arguments.request(), kind, destination), destination.out, arguments);
   }
   ProgressDisplay progress(arguments);
   Context context{progress};
@@ -21,17 +21,11 @@ int start(const Arguments& arguments, Kind kind) {
 
 int resume(const Arguments& arguments) {
   arguments.expect_operands({"the record's folder"});
-  const fs::path folder = arguments.operands.front();
-  const Settings changes = arguments.request().settings;
   ProgressDisplay progress(arguments);
-  if (const auto plan = read_study(folder)) {
-    if (!changes.empty()) {
-      refuse_option(changes.begin()->first, "for a study, it is set in its file");
-    }
-    return show(conduct_study(*plan, folder, queueing_of(arguments), progress), arguments);
-  }
   Context context{progress};
-  return show(resume_search(folder, changes, context), arguments);
+  return std::visit([&](const auto& outcome) { return show(outcome, arguments); },
+                    resume(arguments.operands.front(), arguments.request().settings,
+                           queueing_of(arguments), context));
 }
 
 fs::path table_operand(const Arguments& arguments) {
@@ -45,15 +39,14 @@ fs::path table_operand(const Arguments& arguments) {
 int forecast(const Arguments& arguments) {
   const auto selection = arguments.get<Selection>();
   if (arguments.command.empty() && arguments.operands.size() == 1) {
+    for (const Option& option : options_of<Destination, Criteria, Setup>()) {
+      if (!arguments.settings.contains(option.name)) continue;
+      refuse_option(option.name, "it is for a command, and a table runs none; leave it out");
+    }
     const Problem problem = table_problem(arguments.request());
     return show(forecast_each(table_operand(arguments), selection, problem), arguments);
   }
   selection.refuse_any();
-  if (arguments.operands.empty() && !arguments.get<Sitting>().spend) {
-    refuse(
-        "give --spend, the time that the forecast may take, and a command after --; or give a "
-        "table");
-  }
   return start(arguments, Kind::forecast);
 }
 

@@ -11,13 +11,12 @@ int study(const Arguments& arguments) {
   const fs::path file = arguments.operands.front();
   const auto destination = arguments.get<Destination>();
   const Queueing queueing = queueing_of(arguments);
-  const StudyPlan plan = plan_for(file, destination.out);
   if (arguments.get<DryRun>().wanted) {
-    return show(estimate_jobs(plan, destination.out, queueing.only), arguments);
+    return show(estimate_jobs(plan_for(file, destination.out), destination.out, queueing.only),
+                arguments);
   }
-  destination.check();
   ProgressDisplay progress(arguments);
-  return show(conduct_study(plan, destination.folder(file.stem()), queueing, progress), arguments);
+  return show(run_study(file, destination, queueing, progress), arguments);
 }
 
 struct JobDisplay {

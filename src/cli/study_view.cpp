@@ -89,6 +89,7 @@ Json study_json(const StudyStanding& study) {
     if (part.state == JobState::error) job["error"] = part.error;
     if (part.result() != nullptr) job.update(result_object(*part.result(), part.record->folder));
     if (part.record && part.record->started) job.update(encode(*part.record->started));
+    if (part.record && part.result() == nullptr) job["spent_seconds"] = part.record->spent();
     job.erase("type");
   }
   return {{"jobs", std::move(jobs)},

@@ -7,8 +7,9 @@
 namespace howbig {
 namespace {
 
-std::optional<fs::path> machine_file(const Policy& policy) {
-  if (policy.declaration_file) return *policy.declaration_file;
+std::optional<fs::path> machine_file(const Order& order) {
+  if (const auto& file = order.policy.declaration_file)
+    return fs::path(order.request.directory) / *file;
   if (const char* named = std::getenv("HOWBIG_DECLARE_FILE"); named != nullptr && *named != 0) {
     return named;
   }
@@ -23,9 +24,9 @@ std::optional<fs::path> machine_file(const Policy& policy) {
 
 }  // namespace
 
-void add_declarations(Snapshot& snapshot, const Policy& policy) {
-  StringMap declared = policy.declared;
-  if (const auto path = machine_file(policy)) {
+void add_declarations(Snapshot& snapshot, const Order& order) {
+  StringMap declared = order.policy.declared;
+  if (const auto path = machine_file(order)) {
     for (const TomlEntry& entry : parse_toml(read_user_text(*path, 1), *path)) {
       const std::string name = join(entry.path, ".");
       if (looks_secret(name)) {

@@ -8,6 +8,6 @@ namespace howbig {
 
 /// Adds those of the machine's file and then the order's. Where one disagrees with a fact that is
 /// already known, both stay, with a warning.
-void add_declarations(Snapshot& snapshot, const Policy& policy);
+void add_declarations(Snapshot& snapshot, const Order& order);
 
 }  // namespace howbig

@@ -68,7 +68,7 @@ bool changes_cost(const FactChange& change) {
 }
 
 bool is_file_hash(std::string_view fact) {
-  return fact == "target.executable" || fact.starts_with("target.file.");
+  return fact == fact::kExecutable || fact.starts_with(fact::kFile);
 }
 
 std::string hardware_summary(const Snapshot& snapshot) {

@@ -58,7 +58,7 @@ void SteadyFiles::recall(const Record& record, const Probe& probe) {
     known.nature = prepared && known.nature == Nature::fixed ? Nature::built : Nature::product;
     if (prepared) known.hash = probe.files.at(key);
   }
-  if (probe.outcome != Outcome::interrupted) sizes_.insert(probe.n);
+  if (probe.counts()) sizes_.insert(probe.n);
 }
 
 void SteadyFiles::check_before_probe() {
@@ -99,7 +99,7 @@ bool SteadyFiles::judge_written(const NamedFile& file, Probe& probe) {
     known.nature = Nature::product;
   } else {
     known.nature = Nature::suspect;
-    if (probe.outcome == Outcome::interrupted) return false;
+    if (!probe.counts()) return false;
     probe.interrupt(
         Rule::changed,
         file.key + " changed; the next runs will show whether that is this search's doing");
@@ -130,7 +130,7 @@ void SteadyFiles::check_after(Probe& probe) {
     }
     probe.changed_files = std::move(products);
   }
-  if (probe.outcome == Outcome::interrupted) {
+  if (!probe.counts()) {
     repeated_ = probe.n;
   } else {
     sizes_.insert(probe.n);

@@ -51,7 +51,7 @@ void note_target(Facts& facts, const Order& order) {
     if (file.varies) continue;
     if (const auto hash = sha256_of_file(file.path)) facts[file.key] = {*hash, "detected"};
     if (file.role != NamedFile::Role::executable) continue;
-    note(facts, "target.path", redact(file.path));
+    note(facts, fact::kPath, redact(file.path));
     describe_cmake(facts, file.path);
     const bool given_by_path = contains(order.request.command.front(), "/");
     if (given_by_path && checkout_root(file.path.parent_path())) checkout = file.path.parent_path();
@@ -91,7 +91,7 @@ Snapshot survey(const Order& order, const Devices& devices, bool run_describers)
     as_target.command = shell_command(script);
     if (run_describers) describe_with(snapshot, name, as_target);
   }
-  add_declarations(snapshot, policy);
+  add_declarations(snapshot, order);
 
   Sha256 hash;
   for (const auto& [name, fact] : facts) {

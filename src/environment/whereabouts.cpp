@@ -7,13 +7,12 @@ namespace {
 
 // From the root.
 std::vector<fs::path> files_in_tree(const Record& record) {
-  constexpr std::string_view kFile = "target.file.";
   const Header& header = record.header;
   std::vector<fs::path> files;
   if (record.baseline() == nullptr) return files;
   for (const auto& [key, fact] : record.baseline()->facts) {
-    if ((key != "target.path" && !key.starts_with(kFile)) || record.wrote_to(key)) continue;
-    const fs::path name = key == "target.path" ? to_text(fact.value) : key.substr(kFile.size());
+    if ((key != fact::kPath && !key.starts_with(fact::kFile)) || record.wrote_to(key)) continue;
+    const fs::path name = key == fact::kPath ? to_text(fact.value) : key.substr(fact::kFile.size());
     const fs::path relative =
         (header.request.directory / name).lexically_normal().lexically_relative(header.root);
     if (!relative.empty() && *relative.begin() != "..") files.push_back(relative);

@@ -24,17 +24,16 @@ inline Strings items(std::string_view text) {
   return found;
 }
 
-/// `label` has the enum's names, with bars between them.
 template <Named Enum>
-constexpr Form<Enum> choice(std::string_view label) {
-  return {Shape::choice, label, [](std::string_view text) {
-            const auto value = named<Enum>(text);
-            const auto names = names_of(Enum());
-            if (!value) {
-              refuse("'{}' is not one of {}", text, join({names.begin(), names.end()}, ", "));
-            }
-            return *value;
-          }};
+Form<Enum> choice() {
+  static constexpr auto kNames = names_of(Enum());
+  static const std::string kLabel = fmt::to_string(fmt::join(kNames, "|"));
+  const auto parse = [](std::string_view text) {
+    const auto value = named<Enum>(text);
+    if (!value) refuse("'{}' is not one of {}", text, fmt::join(kNames, ", "));
+    return *value;
+  };
+  return {Shape::choice, kLabel, parse, kNames};
 }
 
 inline constexpr Form<bool> kFlag{Shape::flag, "", [](std::string_view) { return true; }};

@@ -4,6 +4,7 @@
 
 #include "base/spawn.hpp"
 #include "order/secrets.hpp"
+#include "record/snapshot.hpp"
 
 namespace howbig {
 namespace {
@@ -76,16 +77,14 @@ std::vector<NamedFile> named_files(const Order& order, const Bindings& bindings)
     const bool in_varying_cwd = varies(order.cwd) && path.native().starts_with(directory.native());
     if (!is_file(path) || is_virtual(path)) return;
     const std::string key = role == NamedFile::Role::executable
-                                ? "target.executable"
-                                : "target.file." + file_label(order, name);
+                                ? fact::kExecutable
+                                : std::string(fact::kFile) + file_label(order, name);
     files.push_back({role, key, path, varies(name) || in_varying_cwd});
   };
   if (const auto executable = executable_path(order, bindings)) {
     add(NamedFile::Role::executable, order.request.command.front(), *executable);
   }
-  Strings inputs = order.inputs;
-  if (order.stdin_file) inputs.push_back(*order.stdin_file);
-  for (const std::string& name : inputs) {
+  for (const std::string& name : order.inputs_and_stdin()) {
     add(NamedFile::Role::input, name, order.locate(name, bindings));
   }
 

@@ -6,13 +6,18 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <fmt/ranges.h>
+
 #include "base/error.hpp"
 #include "base/is.hpp"
 #include "base/names.hpp"
+#include "howbig/search.hpp"
 #include "record/request.hpp"
 
 namespace howbig {
@@ -43,10 +48,11 @@ enum class Shape { flag, quantity, choice, list, path, script, text };
 template <class T>
 struct Form {
   Shape shape;
-  std::string_view label;  ///< In the help. That of a choice has bars between its words.
+  std::string_view label;  ///< In the help.
   T (*parse)(std::string_view text);
+  std::span<const char* const> choices{};
 
-  constexpr Form labelled(std::string_view other) const { return {shape, other, parse}; }
+  constexpr Form labelled(std::string_view other) const { return {shape, other, parse, choices}; }
 };
 
 struct OptionRow {
@@ -55,6 +61,9 @@ struct OptionRow {
     kIncidental = 2,  ///< No part of the order: it may change when a search is resumed.
     kGuide = 4,       ///< Only says where to start, which an earlier record does better.
     kPairs = 8,       ///< Its values are NAME=something. Those of a map always are.
+    kFilled = 16,     ///< Its placeholders pass something to the target.
+    kDeclares = 32,   ///< Says something of one machine, which need not be true of the next.
+    kShort = 64,      ///< Its first letter will do.
   };
   Group group;
   std::string_view name;
@@ -68,6 +77,7 @@ struct OptionRow {
 struct Option : OptionRow {
   Shape shape;
   std::string_view label;
+  std::span<const char* const> choices;
   /// One spelling for all that mean the same: 60s and 1m. Throws UserError.
   std::function<std::string(std::string_view)> canonical;
 };
@@ -124,10 +134,14 @@ struct OptionLister {
     if (PairsMember<Member>) row.traits |= OptionRow::kPairs;
     const auto canonical = [=](std::string_view text) {
       if constexpr (std::is_arithmetic_v<T>) return fmt::to_string(form.parse(text));
+      if constexpr (std::same_as<T, std::set<int>> || std::same_as<T, std::vector<Size>>) {
+        return fmt::to_string(fmt::join(form.parse(text), ","));
+      }
       if constexpr (requires(T value) { value.spelling(); }) return form.parse(text).spelling();
+      if constexpr (std::same_as<T, std::string>) return form.parse(text);
       return std::string(text);
     };
-    list.push_back({row, form.shape, form.label, canonical});
+    list.push_back({row, form.shape, form.label, form.choices, canonical});
   }
 };
 

@@ -42,8 +42,9 @@ Policy parse_policy(const Settings& settings) {
 // The texts in which placeholders pass something to the target.
 Strings texts_for_target(const Request& request) {
   Strings texts = request.command;
-  for (const char* option : {"prepare", "stdin", "cwd", "env"}) {
-    for (std::string& value : request.values_of(option)) texts.push_back(std::move(value));
+  for (const Option& option : order_options()) {
+    if (!option.has(Option::kFilled)) continue;
+    for (std::string& value : request.values_of(option.name)) texts.push_back(std::move(value));
   }
   return texts;
 }
@@ -73,6 +74,12 @@ const Strings& thread_variables() {
   return kNames;
 }
 
+Strings Setup::inputs_and_stdin() const {
+  Strings names = inputs;
+  if (stdin_file) names.push_back(*stdin_file);
+  return names;
+}
+
 const Options& order_options() {
   static const Options kOptions = options_of<Budget, Course, Sitting, Criteria, Setup, Policy>();
   return kOptions;
@@ -80,10 +87,8 @@ const Options& order_options() {
 
 Order parse_setup(const Request& request) {
   const Settings& settings = request.settings;
-  Order order{parse<Setup>(settings),   parse<Sitting>(settings), request, {}, {},
-              parse_criteria(settings), parse_policy(settings),   {}};
-  order.seed = std::to_string(order.seed_number);
-  return order;
+  return {parse<Setup>(settings),   parse<Sitting>(settings), request, {}, {},
+          parse_criteria(settings), parse_policy(settings)};
 }
 
 Order parse_order(const Request& request) {

@@ -63,7 +63,8 @@ struct Policy {
 void options(auto& each, Is<Policy> auto& policy) {
   constexpr Form<Condition> kCondition{Shape::text, "FACT=VALUE", form::construct<Condition>};
   using enum Group;
-  each(policy.environment, form::kValue, {launch, "env", "set and record a variable"});
+  each(policy.environment, form::kValue,
+       {launch, "env", "set and record a variable", Option::kFilled});
   each(policy.threads, form::kCount,
        {launch, "threads", "cap the threads of OpenMP, BLAS and the like"});
   each(policy.cpus, Form<std::vector<int>>{Shape::list, "CPUS", parse_cpu_list},
@@ -74,9 +75,10 @@ void options(auto& each, Is<Policy> auto& policy) {
   each(policy.advised, kCondition,
        {launch, "warn-unless", "as --require, but only warn", Option::kPairs});
   each(policy.declared, form::kValue.labelled("FACT=VALUE"),
-       {record, "declare", "record a fact that cannot be detected"});
+       {record, "declare", "record a fact that cannot be detected", Option::kDeclares});
   each(policy.declaration_file, form::kFile,
-       {record, "declare-file", "this machine's declarations, in TOML", Option::kIncidental});
+       {record, "declare-file", "this machine's declarations, in TOML",
+        Option::kIncidental | Option::kDeclares});
   each(policy.describers, form::kScript.labelled("NAME=CMD"),
        {record, "describe", "record what a shell command prints"});
   each(policy.recorded_variables, form::kList.labelled("NAME"),
@@ -88,18 +90,24 @@ struct Setup {
   std::optional<std::string> prepare;
   std::optional<std::string> stdin_file;
   std::string cwd = ".";
-  Size seed_number = 1;
+  std::string seed = "1";
   Strings inputs;
   Strings output_files;
+
+  Strings inputs_and_stdin() const;
 };
 
 void options(auto& each, Is<Setup> auto& setup) {
   using enum Group;
   each(setup.prepare, form::kScript,
-       {launch, "prepare", "shell command to run before each probe, off budget"});
-  each(setup.stdin_file, form::kFile, {launch, "stdin", "standard input (default: none)"});
-  each(setup.cwd, form::kFolder, {launch, "cwd", "working directory; {dir} is a scratch folder"});
-  each(setup.seed_number, form::kSize, {launch, "seed", "the value of {seed} (default 1)"});
+       {launch, "prepare", "shell command to run before each probe, off budget", Option::kFilled});
+  each(setup.stdin_file, form::kFile,
+       {launch, "stdin", "standard input (default: none)", Option::kFilled});
+  each(setup.cwd, form::kFolder,
+       {launch, "cwd", "working directory; {dir} is a scratch folder", Option::kFilled});
+  constexpr Form<std::string> kSeed{
+      Shape::quantity, "N", [](std::string_view text) { return std::to_string(parse_size(text)); }};
+  each(setup.seed, kSeed, {launch, "seed", "the value of {seed} (default 1)"});
   each(setup.inputs, form::kFile,
        {record, "input", "record the SHA-256 of a file that the target reads"});
   each(setup.output_files, form::kFile,
@@ -129,7 +137,6 @@ struct Order : Setup, Sitting {
   Problem problem;  ///< Its budget lacks any share, until a machine has worked that out.
   Criteria criteria;
   Policy policy;
-  std::string seed;
 
   std::optional<double> limit(std::string_view resource) const;
   fs::path working_directory(const Bindings& bindings) const;
@@ -141,7 +148,7 @@ const Options& order_options();
 
 /// All but the budget and sizes, and with no demand for a command: enough to describe a machine.
 Order parse_setup(const Request& request);
-/// Both throw UserError.
+/// Throws UserError.
 Order parse_order(const Request& request);
 /// Throws UserError at what only a new order is refused for, as a recorded one must still resume.
 void check_new(const Request& request);

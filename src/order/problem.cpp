@@ -5,19 +5,6 @@
 namespace howbig {
 namespace {
 
-double parse_metric_limit(const std::string& name, const std::string& text) {
-  if (!is_metric(name)) {
-    refuse("'{}' is not a metric; use --time, --cpu-time, --memory or --gpu-memory", name);
-  }
-  const auto number = to_number(text);
-  if (!number && !is_duration(name)) {
-    refuse("'{}' is not a number; write the limit on {} like 5000 or 1e7", text, name);
-  }
-  const double limit = number ? *number : parse_duration(text) / seconds_per_unit(name).value_or(1);
-  if (limit <= 0) refuse("a limit must be above 0");
-  return limit;
-}
-
 Sizes allowed_sizes(const Course& course) try {
   const Size min = course.min.value_or(course.sizes ? 0 : 1);
   if (course.powers_of && *course.powers_of < 2) refuse_option("powers-of", "it must be 2 or more");
@@ -46,6 +33,22 @@ Memory parse_memory(std::string_view text) {
           is_share};
 }
 
+MetricLimit parse_limit(std::string_view text) {
+  const auto [name, value] = parse_pair(text);
+  if (!is_metric(name)) {
+    refuse("'{}' is not a metric; use --time, --cpu-time, --memory or --gpu-memory", name);
+  }
+  const auto number = to_number(value);
+  const auto unit = seconds_per_unit(name);
+  if (!number && !unit) {
+    refuse("'{}' is not a number; write the limit in the unit that {} is printed in, like 1e7",
+           value, name);
+  }
+  const double amount = number ? *number : parse_duration(value) / *unit;
+  if (amount <= 0) refuse("a limit must be above 0");
+  return {name, amount};
+}
+
 std::vector<Size> parse_sizes(std::string_view text) {
   std::vector<Size> sizes;
   for (const std::string& item : form::items(text)) sizes.push_back(parse_size(item));
@@ -67,10 +70,7 @@ Amounts Budget::amounts() const {
   if (cpu) limits[resource::kCpu] = *cpu;
   if (memory && !memory->is_share) limits[resource::kMemory] = memory->amount;
   if (gpu_memory && !gpu_memory->is_share) limits[resource::kGpuMemory] = gpu_memory->amount;
-  for (const auto& limit : metrics) {
-    limits[limit.first] =
-        about("limit", [&] { return parse_metric_limit(limit.first, limit.second); });
-  }
+  for (const auto& [name, amount] : metrics) limits[name] = amount;
   return limits;
 }
 

@@ -15,12 +15,21 @@ struct Memory {
 
 Memory parse_memory(std::string_view text);
 
+struct MetricLimit {
+  std::string name;
+  double amount = 0;  ///< In the metric's own unit.
+
+  std::string spelling() const { return fmt::format("{}={}", name, amount); }
+};
+
+MetricLimit parse_limit(std::string_view text);
+
 struct Budget {
   std::optional<double> time;
   std::optional<double> cpu;
   std::optional<Memory> memory;
   std::optional<Memory> gpu_memory;
-  StringMap metrics;  ///< A limit's unit depends on its metric's name.
+  std::vector<MetricLimit> metrics;
 
   /// All but the shares, which only a machine can work out. Throws UserError if there is no budget.
   Amounts amounts() const;
@@ -36,8 +45,8 @@ void options(auto& each, Is<Budget> auto& budget) {
        {Group::budget, "memory", "resident memory of all its processes: 4GiB, 90%"});
   each(budget.gpu_memory, kMemory,
        {Group::budget, "gpu-memory", "memory on each NVIDIA GPU: 20GiB, 95%"});
-  each(budget.metrics, form::kValue,
-       {Group::budget, "limit", "a limit on a metric: states=1e7, seconds=2"});
+  each(budget.metrics, Form<MetricLimit>{Shape::text, "NAME=VALUE", parse_limit},
+       {Group::budget, "limit", "a limit on a metric: states=1e7, seconds=2", Option::kPairs});
 }
 
 constexpr auto names_of(Strategy) { return std::array{"auto", "step", "bisect"}; }
@@ -77,7 +86,7 @@ void options(auto& each, Is<Course> auto& course) {
        {effort, "tolerance", "width of the proof (default 1%; 0 for adjacent sizes)"});
   each(course.runs, Form<int>{Shape::quantity, "K", parse_runs},
        {effort, "runs", "decide the proof's sizes by a majority of K (odd) runs"});
-  each(course.strategy, form::choice<Strategy>("auto|step|bisect"),
+  each(course.strategy, form::choice<Strategy>(),
        {effort, "strategy", "how sizes are chosen (default auto)"});
 }
 

@@ -55,6 +55,20 @@ std::optional<double> seconds_in_unit(std::string_view unit) {
   return found != kUnits.end() ? std::optional(found->second) : std::nullopt;
 }
 
+std::optional<double> seconds_per_unit(std::string_view resource) {
+  if (!is_duration(resource)) return {};
+  for (const std::string_view word : split(resource, "_.-")) {
+    // In a name, "min" is as often a minimum, and a lone letter a variable.
+    const bool clear = word == "s" || (word.size() > 1 && word != "min");
+    if (clear && seconds_in_unit(word)) return seconds_in_unit(word);
+  }
+  for (const char* unit : {"milliseconds", "microseconds", "nanoseconds", "seconds"}) {
+    if (lower(resource).ends_with(unit)) return seconds_in_unit(unit);
+  }
+  if (resource == resource::kCpu || resource.ends_with(resource::kTime)) return 1;
+  return {};
+}
+
 std::optional<double> bytes_in_unit(std::string_view unit) {
   const std::string name = lower(unit);
   if (name == "b" || name == "byte" || name == "bytes") return 1;

@@ -113,14 +113,14 @@ bool is_parting_error(const Mention& mention, const Surroundings& around) {
 
 }  // namespace
 
-Tone tone_of(const Mention& mention) {
+Gravity gravity_of(const Mention& mention) {
   // XLA logs an error each time that it asks a device for less.
   static const Pattern kSetback(R"(\.cc:\d+\] .*from device)");
   const Surroundings around = surroundings_of(mention);
-  if (is_talk(around) || !has_shape_of_error(mention, around)) return Tone::talk;
-  if (is_last_word(mention, around)) return Tone::fatal;
-  if (kSetback.matches(mention.line)) return Tone::setback;
-  return mention.ends_stream && is_parting_error(mention, around) ? Tone::fatal : Tone::error;
+  if (is_talk(around) || !has_shape_of_error(mention, around)) return Gravity::talk;
+  if (is_last_word(mention, around)) return Gravity::fatal;
+  if (kSetback.matches(mention.line)) return Gravity::setback;
+  return mention.ends_stream && is_parting_error(mention, around) ? Gravity::fatal : Gravity::error;
 }
 
 }  // namespace howbig

@@ -15,13 +15,13 @@ struct Mention {
   bool ends_stream = false;
 };
 
-enum class Tone {
+enum class Gravity {
   talk,     ///< Help, advice, source code, a setting, a warning, or trouble that was overcome.
   setback,  ///< Logged as an error, though the program may well have gone on.
   error,
   fatal,  ///< What a runtime prints as it ends a program or a thread, or a program as it gives up.
 };
 
-Tone tone_of(const Mention& mention);
+Gravity gravity_of(const Mention& mention);
 
 }  // namespace howbig

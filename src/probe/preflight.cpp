@@ -70,9 +70,7 @@ void check_launchable(const Order& order) {
   check_executable(order, bindings);
   if (order.stdin_file) open_input(order.locate(*order.stdin_file, bindings));
   if (order.prepare) return;
-  Strings inputs = order.inputs;
-  if (order.stdin_file) inputs.push_back(*order.stdin_file);
-  for (const std::string& name : inputs) {
+  for (const std::string& name : order.inputs_and_stdin()) {
     const fs::path path = order.locate(name, bindings);
     if (varies(name) || mentions_size(order.cwd)) continue;
     if (::access(path.c_str(), R_OK) != 0) refuse_errno("cannot read {}", name);

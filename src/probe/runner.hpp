@@ -1,4 +1,4 @@
-// The one door between deciding and the operating system.
+// What a search needs of whatever runs its probes.
 #pragma once
 
 #include <functional>

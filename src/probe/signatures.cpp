@@ -11,7 +11,7 @@
 namespace howbig {
 namespace {
 
-// Words about memory mean nothing until the tone of their line is known.
+// Words about memory mean nothing until the gravity of their line is known.
 enum class Wording { exact, phrase, name };
 
 struct Signature {
@@ -123,12 +123,12 @@ bool is_about_gpu(std::string_view line) {
 std::optional<Sign> sign_of(const Mention& mention) {
   // The loader's table of thread-local variables is full, whatever the size.
   if (contains(mention.line, "static TLS")) return {};
-  switch (tone_of(mention)) {
-    case Tone::fatal:
+  switch (gravity_of(mention)) {
+    case Gravity::fatal:
       return Sign::died_of_memory;
-    case Tone::error:
+    case Gravity::error:
       return Sign::memory_error;
-    case Tone::setback:
+    case Gravity::setback:
       return Sign::memory_warning;
     default:
       return {};

@@ -176,7 +176,7 @@ Json line(Json opening, const T& value) {
 template <std::size_t kFrom = 0>
 Verdict verdict_in(const Json& line) {
   if constexpr (kFrom == std::variant_size_v<Verdict>) {
-    refuse("{} is not a status", dump(line.at("status")));
+    refuse("{} is not a status; restore the file, or remove that line", dump(line.at("status")));
   } else {
     std::variant_alternative_t<kFrom, Verdict> held;
     if (line.at("status") != held.kName) return verdict_in<kFrom + 1>(line);

@@ -53,11 +53,15 @@ std::string_view intact(std::string_view whole) {
 
 template <class Use>
 auto use_line(std::string_view text, std::string_view line, Use use) {
+  const auto place = [&] {
+    return Place{.line =
+                     static_cast<std::size_t>(1 + std::count(text.begin(), line.begin(), '\n'))};
+  };
   try {
-    return use(Json::parse(line, nullptr, true));
+    return amending_errors([&] { return use(Json::parse(line)); },
+                           [&](UserError& error) { error.place = place(); });
   } catch (const Json::exception&) {
-    const auto number = static_cast<std::size_t>(1 + std::count(text.begin(), line.begin(), '\n'));
-    refuse_at({.line = number}, "it is damaged; restore the file, or remove that line");
+    refuse_at(place(), "it is damaged; restore the file, or remove that line");
   }
 }
 

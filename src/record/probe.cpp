@@ -40,7 +40,7 @@ std::string Probe::exit_text() const {
 }
 
 std::optional<Trial> as_trial(const Probe& probe) {
-  if (probe.outcome == Outcome::interrupted) return {};
+  if (!probe.counts()) return {};
   Fit fit = probe.outcome == Outcome::ok ? Fit::fits : Fit::failed;
   if (is_overrun(probe.outcome)) fit = Fit::over;
   return Trial{probe.n,         fit,

@@ -88,6 +88,8 @@ struct Probe {
   std::string environment{};  ///< The id of a snapshot.
   Scalars conditions{};       ///< Load, frequency and temperature at its start.
 
+  /// Whether it is evidence.
+  bool counts() const { return outcome != Outcome::interrupted; }
   /// Takes back its outcome.
   void interrupt(Rule why, std::string explanation);
   /// Machine time, with --prepare.

@@ -12,9 +12,14 @@ fs::path output_path(const fs::path& folder, int index, std::string_view stream)
   return folder / "output" / fmt::format("{}.{}", index, stream);
 }
 
-bool Record::has_evidence() const {
-  return std::ranges::any_of(
-      probes, [](const Probe& probe) { return probe.outcome != Outcome::interrupted; });
+bool Record::has_evidence() const { return std::ranges::any_of(probes, &Probe::counts); }
+
+RunsBySize Record::by_size() const {
+  RunsBySize runs;
+  for (const Probe& probe : probes) {
+    if (probe.counts()) runs[probe.n].push_back(&probe);
+  }
+  return runs;
 }
 
 double Record::spent() const {
@@ -31,15 +36,14 @@ const Snapshot* Record::environment(const std::string& id) const {
 
 const Snapshot* Record::baseline() const {
   for (const Probe& probe : probes) {
-    if (probe.outcome != Outcome::interrupted) return environment(probe.environment);
+    if (probe.counts()) return environment(probe.environment);
   }
   return environments.empty() ? nullptr : &environments.front();
 }
 
 const Probe* Record::probe_at(std::optional<Size> n, bool passed) const {
   const auto found = std::find_if(probes.rbegin(), probes.rend(), [&](const Probe& probe) {
-    return probe.n == n && probe.outcome != Outcome::interrupted &&
-           (probe.outcome == Outcome::ok) == passed;
+    return probe.n == n && probe.counts() && (probe.outcome == Outcome::ok) == passed;
   });
   return found != probes.rend() ? &*found : nullptr;
 }

@@ -52,6 +52,8 @@ inline constexpr std::array kStreams{"stdout", "stderr"};
 /// Where the head and tail of a probe's stream are kept in a record's folder.
 fs::path output_path(const fs::path& folder, int index, std::string_view stream);
 
+using RunsBySize = std::map<Size, std::vector<const Probe*>>;
+
 struct Record {
   fs::path folder{};
   Header header{};
@@ -64,6 +66,8 @@ struct Record {
   bool is_final() const { return result && result->is_final(); }
   /// Whether any probe counts.
   bool has_evidence() const;
+  /// The probes that count.
+  RunsBySize by_size() const;
   double spent() const;
   const Snapshot* environment(const std::string& id) const;
   /// The environment of the first probe that counts as evidence, or else the first of all.

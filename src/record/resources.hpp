@@ -23,18 +23,4 @@ inline bool is_metric(std::string_view name) {
          !is_bytes(name);
 }
 
-/// For a duration whose name says its unit: the seconds in one of those.
-inline std::optional<double> seconds_per_unit(std::string_view name) {
-  if (!is_duration(name)) return {};
-  for (const auto& [ending, seconds] : {std::pair{"_ms", 1e-3},
-                                        {"_us", 1e-6},
-                                        {"_ns", 1e-9},
-                                        {"seconds", 1},
-                                        {"time", 1},
-                                        {resource::kCpu, 1}}) {
-    if (name.ends_with(ending)) return seconds;
-  }
-  return {};
-}
-
 }  // namespace howbig

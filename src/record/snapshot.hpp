@@ -9,6 +9,13 @@
 
 namespace howbig {
 
+/// The facts that howbig itself goes by.
+namespace fact {
+inline constexpr const char* kExecutable = "target.executable";  ///< Its hash.
+inline constexpr const char* kPath = "target.path";
+inline constexpr std::string_view kFile = "target.file.";  ///< Then a name; its hash.
+}  // namespace fact
+
 struct Fact {
   Scalar value{};
   std::string source{};  ///< "detected", "declared", "enforced", or a describer's name.

@@ -75,7 +75,7 @@ class PairComparer {
   void compare_orders(const Header& a, const Header& b) {
     const auto is_shown_apart = [](const Option& option) {
       return option.group == Group::budget || option.has(Option::kGuide) ||
-             option.name == "declare";
+             option.has(Option::kDeclares);
     };
     const Request before =
         relocated(relocated(a.request, a.root, b.root), a.request.directory, b.request.directory);

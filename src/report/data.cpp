@@ -79,7 +79,7 @@ std::string to_json_report(const Figures& figures) {
   return fmt::format(
       "{{\"limits\":[{}],\n\"instances\":[{}],\n\"mixed_hardware\":{},\"notes\":{}}}\n",
       join(entries["limit"], ",\n"), join(entries["instance"], ",\n"), figures.mixed_hardware,
-      dump(figures.notes));
+      dump(figures.notes()));
 }
 
 }  // namespace howbig

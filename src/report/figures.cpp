@@ -22,7 +22,7 @@ void warn_of_builds(Figures& figures, const Parts& parts, const Positions& posit
       const std::string warning = fmt::format(
           "this tool's records were measured with different {} ({} differs), so its figures "
           "are not of one program",
-          key == "target.executable" ? "builds" : "builds or input files", key);
+          key == fact::kExecutable ? "builds" : "builds or input files", key);
       for (const Part* user : users) {
         Series& series = figures.series[positions.at({user->cell.model, tool})];
         series.mixed_builds = true;
@@ -41,18 +41,14 @@ void note_conditions(Figures& figures, const std::vector<const Record*>& records
       add_once(machines, hardware_summary(*snapshot));
     }
   }
-  if (!budgets.empty()) {
-    figures.notes.push_back((budgets.size() == 1 ? "Budget: " : "Budgets differ: ") +
-                            join(budgets, "; ") + ".");
-    if (budgets.size() == 1) figures.routine_notes.push_back(figures.notes.back());
-  }
+  if (budgets.size() == 1) figures.conditions.push_back("Budget: " + budgets.front() + ".");
+  if (budgets.size() > 1) figures.caveats.push_back("Budgets differ: " + join(budgets, "; ") + ".");
   figures.mixed_hardware = hardware_differs(records);
   if (figures.mixed_hardware) {
-    figures.notes.push_back(
+    figures.caveats.push_back(
         "Mixed hardware, so the figures are not comparable: " + join(machines, "; ") + ".");
   } else if (!machines.empty()) {
-    figures.notes.push_back("Machine: " + machines.front() + ".");
-    figures.routine_notes.push_back(figures.notes.back());
+    figures.conditions.push_back("Machine: " + machines.front() + ".");
   }
 }
 
@@ -72,11 +68,11 @@ void note_warnings(Figures& figures) {
     }
   }
   for (const std::string& warning : in_order) {
-    figures.notes.push_back(
+    figures.caveats.push_back(
         fmt::format("Warning for {}: {}", join(concerned[warning], ", "), with_full_stop(warning)));
   }
   for (const std::string& warning : figures.agreement) {
-    figures.notes.push_back(with_full_stop(warning));
+    figures.caveats.push_back(with_full_stop(warning));
   }
 }
 

@@ -30,10 +30,16 @@ struct Figures {
   Strings tools;
   Strings models;
   std::vector<Series> series;
-  Strings agreement;      ///< The warnings that concern several tools.
-  Strings notes;          ///< The budget, the machine and every warning, as sentences.
-  Strings routine_notes;  ///< Those of them that are no caveat.
+  Strings agreement;   ///< The warnings that concern several tools.
+  Strings conditions;  ///< The budget and the machine, where there is one of each, as sentences.
+  Strings caveats;     ///< Where there are several, and every warning.
   bool mixed_hardware = false;
+
+  Strings notes() const {
+    Strings all = conditions;
+    all.insert(all.end(), caveats.begin(), caveats.end());
+    return all;
+  }
 };
 
 Figures gather(const Collection& parts);

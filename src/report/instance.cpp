@@ -64,15 +64,14 @@ Instance sum_up(const Runs& runs, Fit fit, int votes) {
 }  // namespace
 
 Instances judge_sizes(const std::vector<const Record*>& records, const std::vector<Trial>& trials) {
-  std::map<Size, Runs> runs;
+  RunsBySize runs;
   int votes = 1;
   Amounts budget;
   for (const Record* record : records) {
     budget = record->header.budget;
     votes = std::max(votes, parse<Course>(record->header.request.settings).runs);
-    for (const Probe& probe : record->probes) {
-      if (probe.outcome != Outcome::interrupted) runs[probe.n].push_back(&probe);
-    }
+    for (const auto& [n, own] : record->by_size())
+      runs[n].insert(runs[n].end(), own.begin(), own.end());
   }
   Instances instances;
   for (const auto& [n, fit] : verdicts(trials, votes, budget)) {

@@ -10,9 +10,9 @@ namespace {
 
 // A model may have a program or a working directory of its own, in which a name is another file.
 Strings identity_of(const std::string& key, const Request& request) {
-  const bool program = key == "target.executable" && !request.command.empty();
+  const bool program = key == fact::kExecutable && !request.command.empty();
   const std::string name = program ? request.command.front() : "";
-  const bool absolute = name.starts_with('/') || key.starts_with("target.file./");
+  const bool absolute = name.starts_with('/') || key.starts_with(fmt::format("{}/", fact::kFile));
   return {key, name, absolute ? "" : join(request.values_of("cwd"), "")};
 }
 

@@ -60,63 +60,48 @@ Json details(const Record& record, bool with_output) {
           {"environments", std::move(environments)}};
 }
 
-std::string overview(const Collection& parts, const Figures& figures) {
-  std::size_t finished = 0;
-  std::size_t probes = 0;
-  double seconds = 0;
-  for (const Part& part : parts) {
-    if (!part.record) continue;
-    finished += part.state == JobState::done ? 1U : 0U;
-    probes += part.record->probes.size();
-    seconds += part.record->spent();
-  }
-  std::string out = fmt::format(
-      "<div class=overview><p><b>{} of {}</b> records finished<p><b>{}</b> probes<p><b>{}</b> of "
-      "machine time</div>\n<ul>",
-      finished, parts.size(), probes, format_duration(seconds));
-  for (const std::string& note : figures.notes) {
-    const bool routine = std::ranges::count(figures.routine_notes, note) > 0;
-    out += fmt::format("<li{}>{}", routine ? "" : " class=warning", escape_html(note));
-  }
-  return out + "</ul>\n";
+std::string notes(const Figures& figures) {
+  std::string items;
+  for (const std::string& note : figures.conditions) items += "<li>" + escape_html(note);
+  for (const std::string& note : figures.caveats) items += "<li class=warning>" + escape_html(note);
+  return items;
 }
+
+std::string charts(const Figures& figures) {
+  std::vector<Chart> all = growth_charts(figures);
+  if (figures.series.size() > 1) std::ranges::move(cactus_charts(figures), std::back_inserter(all));
+  std::string html;
+  for (const Chart& chart : all) html += "<figure>" + data_element(chart) + "</figure>\n";
+  return html;
+}
+
+std::string unless_empty(const Table& table) { return table.rows.empty() ? "" : to_html(table); }
 
 }  // namespace
 
 std::string to_page(const Collection& parts, const Figures& figures, bool with_output) {
-  std::string page = fmt::format(
-      "<!doctype html>\n<html lang=en><meta charset=utf-8>\n"
-      "<meta name=viewport content=\"width=device-width, initial-scale=1\">\n"
-      "<title>howbig report</title>\n<style>{}</style>\n<main><h1>How big?</h1>\n{}",
-      kPageStyle, overview(parts, figures));
-  const Table limits = limits_table(figures);
-  if (!limits.rows.empty()) page += to_html(limits);
-
-  page +=
-      "<h2>Growth</h2>\n<p class=legend>Lines are fitted laws; a cross is a size that went over "
-      "budget; a ring is the best run of a size that fits but has no median. "
-      "Drag to zoom, double-click to go back.</p>\n<div class=charts>\n";
-  std::vector<Chart> charts = growth_charts(figures);
-  if (figures.series.size() > 1) {
-    for (Chart& chart : cactus_charts(figures)) charts.push_back(std::move(chart));
-  }
-  for (const Chart& chart : charts) page += "<figure>" + data_element(chart) + "</figure>\n";
-  page += "</div>\n";
-
-  const Table instances = instances_table(figures);
-  if (!instances.rows.empty()) page += to_html(instances);
-  page += "<h2>Probes</h2>\n";
+  std::size_t finished = 0;
+  std::size_t probes = 0;
+  double seconds = 0;
+  std::string records;
   for (const auto& [cell, record, state, error] : parts) {
     if (!record) continue;
-    page += fmt::format(
-        "<details class=record><summary>{} <span>{}, {} probes{}</span></summary>",
+    finished += state == JobState::done ? 1U : 0U;
+    probes += record->probes.size();
+    seconds += record->spent();
+    records += fmt::format(
+        "<details class=record><summary>{} <span>{}, {} probes{}</span></summary>{}</details>\n",
         escape_html(cell.model.empty() ? cell.tool : cell.model + " · " + cell.tool),
-        name_of(cell.kind), record->probes.size(), state == JobState::done ? "" : ", not finished");
-    page += data_element(details(*record, with_output)) + "</details>\n";
+        name_of(cell.kind), record->probes.size(), state == JobState::done ? "" : ", not finished",
+        data_element(details(*record, with_output)));
   }
-  page += fmt::format("</main>\n<script>{}</script>\n<script>{}</script>\n</html>\n", kChartLibrary,
-                      kPageScript);
-  return page;
+  using fmt::arg;
+  return fmt::format(
+      fmt::runtime(kPage), arg("style", kPageStyle), arg("finished", finished),
+      arg("parts", parts.size()), arg("probes", probes), arg("spent", format_duration(seconds)),
+      arg("notes", notes(figures)), arg("limits", unless_empty(limits_table(figures))),
+      arg("charts", charts(figures)), arg("instances", unless_empty(instances_table(figures))),
+      arg("records", records), arg("library", kChartLibrary), arg("script", kPageScript));
 }
 
 }  // namespace howbig

@@ -9,17 +9,18 @@
 namespace howbig {
 namespace {
 
-// What a record says that it skipped is accounted for, even if it would be run today.
-bool has_ended(const Cell& cell, const Record& record) {
+// Release 1.0.0 skipped more. Such a record stands as done until it is taken up again.
+bool ended_by_skipping(const Cell& cell, const Record& record) {
   return record.is_final() &&
          std::ranges::includes(record.result->skipped, instances_left(cell, record));
 }
 
 JobState state_of(const Cell& cell, const JobJournal& job) {
   const auto& record = job.record;
-  if (record && has_ended(cell, *record)) return JobState::done;
+  if (record && is_complete(cell, *record)) return JobState::done;
   if (!job.setback.empty()) return JobState::error;
   if (record && is_being_written(record->folder)) return JobState::running;
+  if (record && ended_by_skipping(cell, *record)) return JobState::done;
   return record && (record->started || record->result) ? JobState::stopped : JobState::queued;
 }
 

@@ -3,30 +3,16 @@
 #include <algorithm>
 
 namespace howbig {
-namespace {
-
-using RunsBySize = std::map<Size, std::vector<const Probe*>>;
-
-RunsBySize runs_by_size(const Record& record) {
-  RunsBySize runs;
-  for (const Probe& probe : record.probes) {
-    if (probe.outcome != Outcome::interrupted) runs[probe.n].push_back(&probe);
-  }
-  return runs;
-}
-
-}  // namespace
 
 int runs_at(const Record& record, Size n) {
-  return static_cast<int>(std::ranges::count_if(record.probes, [&](const Probe& probe) {
-    return probe.n == n && probe.outcome != Outcome::interrupted;
-  }));
+  return static_cast<int>(std::ranges::count_if(
+      record.probes, [&](const Probe& probe) { return probe.n == n && probe.counts(); }));
 }
 
 // By each size's first run, so that later rounds do not change what is skipped.
 std::vector<Size> skipped_instances(const Cell& cell, const Record& record) {
   constexpr int kOverrunsInARow = 2;
-  const RunsBySize runs = runs_by_size(record);
+  const RunsBySize runs = record.by_size();
   std::vector<Trial> below;
   std::vector<Size> skipped;
   int overruns = 0;
@@ -42,7 +28,7 @@ std::vector<Size> skipped_instances(const Cell& cell, const Record& record) {
 }
 
 std::vector<Size> instances_left(const Cell& cell, const Record& record) {
-  RunsBySize runs = runs_by_size(record);
+  RunsBySize runs = record.by_size();
   const std::vector<Size> skipped = skipped_instances(cell, record);
   std::vector<Size> left;
   for (const Size n : cell.instances) {

@@ -15,7 +15,7 @@ struct Job {
   std::vector<const Cell*> cells;  ///< Into the plan.
 };
 
-/// For each model its instances come first, as they give its searches a start. With `only`, just
+/// Instances come before searches, as they give those a start. With `only`, just
 /// the jobs whose name, tool or model matches one of those patterns.
 std::vector<Job> jobs_of(const StudyPlan& plan, const Strings& only = {});
 

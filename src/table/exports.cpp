@@ -89,7 +89,7 @@ void interpret_jmh(Sheet& sheet, std::size_t unit) {
     const auto rate =
         sheet.reading(row, [&] { return to_number(style.plain(row.at(score), false)); });
     if (!rate || *rate <= 0) {
-      refuse("{}: '{}' is not a throughput", sheet.place(row), row.at(score));
+      sheet.refuse_row(row, "'{}' is not a throughput", row.at(score));
     }
     // The score is the sum over all threads.
     const double workers = to_number(cell_under(row, threads)).value_or(1);

@@ -70,7 +70,7 @@ Sheet json_sheet(std::string_view text) try {
   if (!list->is_array()) {
     refuse("this JSON is no list of runs, and has no 'results' or 'benchmarks'");
   }
-  Sheet sheet{.delimiter = kNoDelimiter, .row_noun = "entry"};
+  Sheet sheet{.delimiter = kNoDelimiter, .has_lines = false};
   std::map<std::string, std::size_t> columns;
   for (const auto& object : *list) {
     if (!object.is_object()) refuse("entry {} is not a JSON object", sheet.rows.size() + 1);

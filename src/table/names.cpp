@@ -123,8 +123,8 @@ std::size_t split_names(Sheet& sheet, std::size_t column, std::optional<std::siz
                         shell_quote(fmt::format("size={}:{}", sheet.title(column), place + 1)),
                         names.back().numbers[place]));
       }
-      refuse("{}: several numbers in '{}' could be the size; give {}",
-             sheet.place(*names.back().row), names.back().row->at(column), join(options, ", or "));
+      sheet.refuse_row(*names.back().row, "several numbers in '{}' could be the size; give {}",
+                       names.back().row->at(column), join(options, ", or "));
     }
     if (!places.empty()) take_sizes(family, places.front(), column, sizes);
   }

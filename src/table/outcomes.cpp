@@ -235,9 +235,10 @@ std::vector<Probe> judge_runs(std::vector<TableRun> runs, const Sheet& sheet, co
     const std::string unmeasured = judge_run(run, sheet, budget, warnings);
     if (run.probe.outcome == Outcome::ok && !unmeasured.empty()) {
       if (!run.stated) {
-        refuse(
-            "{}: size {} has no {} and no outcome, so whether it fits is unknown; fill in either",
-            sheet.place(*run.row), run.probe.n, unmeasured);
+        sheet.refuse_row(
+            *run.row,
+            "size {} has no {} and no outcome, so whether it fits is unknown; fill in either",
+            run.probe.n, unmeasured);
       }
       if (!std::exchange(warned, true)) {
         warnings.push_back(fmt::format(

@@ -113,6 +113,7 @@ class RunReader {
 
   double quantity(const Measure& measure, const Row& row, std::string_view written) const {
     const bool bytes = is_bytes(measure.resource);
+    const double own_unit = seconds_per_unit(measure.resource).value_or(1);
     const std::string text =
         style_of(measure.column)
             .plain(central_value(written), bytes && measure.unit == 1 && written.back() <= '9');
@@ -120,14 +121,16 @@ class RunReader {
       if (*number < 0) refuse("'{}' is negative", written);
       if (measure.clock_field > 1) refuse("'{}' is not of the form h:mm", written);
       const auto unit = unit_of(measure, row);
-      if (unit || !bytes) return *number * unit.value_or(1);
+      if (unit || !bytes) return *number * (unit.value_or(own_unit) / own_unit);
       refuse("'{0}' has no unit; write {0} MiB, say, or give {1}", written,
              column_option(measure.resource, sheet_.title(measure.column) + " (MiB)"));
     }
     if (bytes) return parse_bytes(text);
     if (!is_timed(measure.resource)) refuse("'{}' is not a number", written);
-    return contains(text, ":") ? clock_time(replace_all(text, ",", "."), measure.clock_field)
+    const double seconds = contains(text, ":")
+                               ? clock_time(replace_all(text, ",", "."), measure.clock_field)
                                : parse_duration(bare_unit(text));
+    return seconds / own_unit;
   }
 
   // Returns whether the cell holds an amount.

@@ -8,7 +8,9 @@
 
 namespace howbig {
 
-std::string Sheet::place(const Row& row) const { return fmt::format("{} {}", row_noun, row.line); }
+std::string Sheet::place(const Row& row) const {
+  return fmt::format("{} {}", has_lines ? "line" : "entry", row.line);
+}
 
 std::optional<std::size_t> Sheet::find(std::string_view title) const {
   const Strings& titles = header.cells;

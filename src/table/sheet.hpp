@@ -37,7 +37,7 @@ struct Sheet {
   std::vector<Row> rows{};
   char delimiter = ',';
   std::string caption{};  ///< The line above the header.
-  std::string_view row_noun = "line";
+  bool has_lines = true;  ///< Otherwise rows are counted as entries.
 
   /// Of a known tool's export, in which nothing need be guessed: the column of names that hold the
   /// sizes, if there is one, and the only columns that tell series apart.
@@ -50,8 +50,13 @@ struct Sheet {
   std::string place(const Row& row) const;
   /// Runs `work`, and tells any UserError that it throws which row it is about.
   auto reading(const Row& row, auto work) const {
-    return row_noun == Sheet().row_noun ? at_place({.line = row.line}, work)
-                                        : within(place(row), work);
+    return has_lines ? at_place({.line = row.line}, work) : within(place(row), work);
+  }
+  template <class... Args>
+  [[noreturn]] void refuse_row(const Row& row, fmt::format_string<Args...> problem,
+                               Args&&... args) const {
+    const std::string text = fmt::format(problem, std::forward<Args>(args)...);
+    throw has_lines ? UserError(text, {.line = row.line}) : UserError(place(row) + ": " + text);
   }
   /// As written, or else whatever its case and punctuation.
   std::optional<std::size_t> find(std::string_view title) const;

@@ -67,6 +67,7 @@ std::vector<RunSeries> read_series(const Sheet& sheet, const Columns& columns,
     Strings options;
     for (const auto& [title, value] : group.labels) options.push_back(where_option(title, value));
     series.options = join(options, " ");
+    series.by_rows = !options.empty();
     series.probes = judge_runs(std::move(group.runs), sheet, query.budget, series.warnings);
   }
   return all;

@@ -18,6 +18,7 @@ struct RunSeries {
   /// table, the last is "column" and the title of its own.
   std::vector<std::pair<std::string, std::string>> values{};
   std::string options{};        ///< The --where and --column that choose it.
+  bool by_rows = false;         ///< Whether its first value is a row's, which --where can pool.
   std::vector<Probe> probes{};  ///< Judged against the budget.
   Strings warnings{};
 };

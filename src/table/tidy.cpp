@@ -77,10 +77,9 @@ void tidy(Sheet& sheet) {
     } else {
       while (row.cells.size() > titles.size() && is_blank(row.cells.back())) row.cells.pop_back();
       if (row.cells.size() > titles.size()) {
-        refuse(
-            "{}: the row has more cells than the header; put quotes round a number with a comma in "
-            "it",
-            sheet.place(row));
+        sheet.refuse_row(
+            row,
+            "the row has more cells than the header; put quotes round a number with a comma in it");
       }
       if (heading) sections[kept.size()] = *std::exchange(heading, std::nullopt);
       kept.push_back(std::move(row));

@@ -131,7 +131,7 @@ bool has_word(std::string_view title, const Strings& words) {
   return std::find_first_of(own.begin(), own.end(), words.begin(), words.end()) != own.end();
 }
 
-bool is_timed(std::string_view role) { return seconds_per_unit(role) == 1; }
+bool is_timed(std::string_view role) { return seconds_per_unit(role).has_value(); }
 
 std::optional<std::size_t> rank_as(const std::string& role, std::string_view title) {
   if (const auto texts = bracketed(title);

@@ -1,6 +1,7 @@
 // The use cases, on a runner that runs nothing.
 #include "app/job.hpp"
 #include "app/reproduce.hpp"
+#include "study/jobs.hpp"
 #include "support/sandbox.hpp"
 
 namespace howbig::test {
@@ -64,7 +65,7 @@ TEST_CASE_METHOD(Bench, "--spend ends a search with its bracket, and a resume li
   CHECK(capped.is<verdict::Unfinished>());
   CHECK(capped.spent_seconds <= 500);
   CHECK(capped.largest > 10);
-  const Result finished = resume_search(box / "r", {}, context).result;
+  const Result finished = resume_search(require_record(box / "r"), {}, context).result;
   CHECK(finished.is<verdict::Found>());
   CHECK(finished.largest >= 990);
   machine.sizes.clear();
@@ -109,6 +110,67 @@ TEST_CASE_METHOD(Bench, "a forecast keeps to its time, and its interval holds th
   CHECK(result.interval()->low <= 1000);
   CHECK(result.interval()->high >= 1000);
   CHECK(box.record().result->interval()->estimate == result.interval()->estimate);
+}
+
+TEST_CASE_METHOD(Bench, "a forecast that was cut short says why", "[app]") {
+  const Size from = GENERATE(1, 20);
+  machine.mishap = [&](Probe& probe) {
+    if (probe.n >= from) probe.interrupt(Rule::signal, "killed from outside");
+  };
+  const Result result = run({{"spend", {"200"}}}, Kind::forecast).result;
+  REQUIRE(result.is<verdict::Estimated>() == (from > 1));
+  CHECK_THAT(from > 1 ? result.warnings.back() : result.as<verdict::Unfinished>()->reason,
+             Has("killed from outside"));
+}
+
+TEST_CASE_METHOD(Bench, "a preview is refused where the search would be", "[app]") {
+  run({{"ok-exit", {"0,1"}}, {"limit", {"seconds=2s"}}, {"spend", {"1"}}});
+  const auto look = [&](const char* limit, bool resume) {
+    const Settings settings{{"time", {"1000s"}}, {"ok-exit", {"1,0"}}, {"limit", {limit}}};
+    return preview({{"true", "{n}"}, settings, box / ""}, Kind::search, {box / "r", resume}).first;
+  };
+  CHECK(look("seconds=2000ms", true) == 1);
+  CHECK_THROWS_WITH(look("seconds=3s", true), Has("--limit"));
+  CHECK_THROWS_WITH(look("seconds=2s", false), Has("already holds a record"));
+}
+
+TEST_CASE_METHOD(Bench, "a single search is not run here when a queue was asked for", "[app]") {
+  run({{"spend", {"5"}}});
+  machine.sizes.clear();
+  const Queueing slurm{.only = {}, .at_once = {}, .slurm = true};
+  CHECK_THROWS_WITH(resume(box / "r", {}, slurm, context), Has("--slurm: it is for a study"));
+  CHECK_THROWS_WITH(reproduce({box / "r", {box / "again"}, {box / ""}, {}, {}, slurm}, context),
+                    Has("--slurm: it is for a study"));
+  CHECK(machine.sizes.empty());
+}
+
+TEST_CASE_METHOD(Bench, "declarations are found from where the order was given", "[app]") {
+  box.write("m.toml", "host.rack = 'seven'");
+  CHECK(run({{"declare-file", {"m.toml"}}}).record.baseline()->text("host.rack") == "seven");
+}
+
+TEST_CASE_METHOD(Bench, "a job's --from must hold a record", "[app]") {
+  box.write("p.toml", "time = 100\nfrom = 'nowhere'\n[tool.a]\ncommand = ['true', '{n}']");
+  run_study(box / "p.toml", {box / "r"}, {.only = {}, .at_once = {}, .print_jobs = true}, unseen);
+  const Part part = run_jobs(box / "r", {"a"}, context).standing.parts.at(0);
+  CHECK(part.state == JobState::error);
+  CHECK_THAT(part.error, Has("no record in"));
+}
+
+TEST_CASE_METHOD(Bench, "sizes that an old record skipped are done until they are refused",
+                 "[app]") {
+  box.write("p.toml", "time = 100\ninstances = [5, 6]\n[tool.a]\ncommand = ['true', '{n}']");
+  const StudyPlan plan = plan_for(box / "p.toml", {});
+  const Cell cell = cells_of(jobs_of(plan)).front();
+  const auto append = [&](const auto& line) { Journal(cell_folder(box / "r", cell)).append(line); };
+  append(Header{.kind = Kind::instances, .request = cell.request});
+  append(Probe{.index = 1, .n = 5, .outcome = Outcome::timeout});
+  Result result{{}, {}, verdict::Done{}};
+  result.skipped = {6};
+  append(result);
+  CHECK(read_part(box / "r", cell).state == JobState::done);
+  append(Setback{"another machine"});
+  CHECK(read_part(box / "r", cell).state == JobState::error);
 }
 
 TEST_CASE_METHOD(Bench, "reproducing an unchanged search takes its two proof runs", "[app]") {

@@ -108,6 +108,7 @@ TEST_CASE("--column and --where are refused where they cannot apply", "[table]")
   box.write("t.csv", "n,time\n1,1\n");
   for (const auto& [line, message] : std::map<std::string, std::string>{
            {"forecast --time 1s --spend 1s --where a=b -- true {n}", "is for a table"},
+           {"forecast --time 1s --out o t.csv", "--out: it is for a command"},
            {"report --column size=n .", "is for a table"},
            {"run --time 1s --where a=b -- true {n}", "has no option --where"},
            {"next --time 1s --column sise=n t.csv", "did you mean 'size'"},
@@ -116,6 +117,15 @@ TEST_CASE("--column and --where are refused where they cannot apply", "[table]")
     const Reply reply = box.run("howbig " + line);
     CHECK(reply.status == 2);
     CHECK_THAT(reply.err, Has(message));
+  }
+}
+
+TEST_CASE("a metric in milliseconds is read in the unit of its column or cell", "[table]") {
+  Sandbox box;
+  box.write("t.csv", "n,solve,solve_ms\n1,1,1s\n2,2,2000\n3,30,2.5s\n3,30,2001\n");
+  for (const std::string option : {"", "--column 'solve_ms=solve (s)'"}) {
+    const Reply reply = box.run("howbig next --limit solve_ms=2s --json t.csv " + option);
+    CHECK(reply.json()["largest"] == 2);
   }
 }
 
