@@ -61,6 +61,7 @@ void read_status(ProcessUsage& process, const std::vector<fs::path>& tasks) {
     process.thread = to_pid(task.filename().native());
     process.stopped = field(status, "State").value_or("").starts_with("T (stopped)");
     process.resident_bytes = (*resident + huge) * 1024;
+    process.high_water_bytes = number_field(status, "VmHWM").value_or(0) * 1024;
     // Before Linux 4.5 the kinds are not told apart.
     process.file_bytes = number_field(status, "RssFile").value_or(0) * 1024;
     process.shmem_bytes = (number_field(status, "RssShmem").value_or(*resident) + huge) * 1024;

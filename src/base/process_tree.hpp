@@ -27,8 +27,9 @@ struct ProcessUsage {
   double page_faults = 0;
   double waited_page_faults = 0;
   double resident_bytes = 0;  ///< With hugetlb pages.
-  double file_bytes = 0;      ///< The resident pages that are mapped from a disk.
-  double shmem_bytes = 0;     ///< Those that may be mapped from a file that lives in memory.
+  double high_water_bytes = 0;
+  double file_bytes = 0;   ///< The resident pages that are mapped from a disk.
+  double shmem_bytes = 0;  ///< Those that may be mapped from a file that lives in memory.
 };
 
 using ProcessTree = std::vector<ProcessUsage>;

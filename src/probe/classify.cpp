@@ -49,6 +49,9 @@ MaybeRuling by_supervisor(const Measurement& measurement) {
            "it stopped using the CPU and ran into the backstop; give --time or --backstop")},
       {StopCause::crowded,
        interruption(Rule::crowded, "other processes took the machine's memory")},
+      {StopCause::inferred_memory,
+       interruption(Rule::crowded,
+                    "it was over budget only with files in memory that may be another program's")},
       {StopCause::disk, interruption(Rule::disk, "the disk is nearly full")},
       {StopCause::paused,
        interruption(Rule::paused, "it was paused, or howbig was and may have held it up")},
@@ -75,6 +78,11 @@ MaybeRuling by_outside_signal(const Measurement& measurement) {
     }
   }
   return {};
+}
+
+Ruling by_status(const Measurement& measurement) {
+  return {Outcome::failed, Rule::exit,
+          measurement.leftover_crashed ? "a process that it left behind crashed" : ""};
 }
 
 MaybeRuling by_user(const Criteria& criteria, const Measurement& measurement,
@@ -185,7 +193,7 @@ void classify(Probe& probe, const Order& order, const Measurement& measurement,
   if (!ruling && !succeeded) ruling = by_outside_signal(measurement);
   if (!ruling && !succeeded) ruling = by_memory_error(findings);
   if (!ruling) ruling = no_answer;
-  if (!ruling && !succeeded) ruling = Ruling{Outcome::failed, Rule::exit};
+  if (!ruling && !succeeded) ruling = by_status(measurement);
   if (!ruling) ruling = by_absence(order, probe, findings);
   probe.completed =
       !ruling || (succeeded && ruling->rule == Rule::limit && !last_words && !no_answer);

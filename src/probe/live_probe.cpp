@@ -94,6 +94,10 @@ void LiveProbe::start_target() {
 
 void LiveProbe::finish_target(Measurement measured) {
   if (!site_.habit.excuses(measured)) measured.stopped_by = StopCause::paused;
+  if (measured.stopped_by == StopCause::inferred_memory &&
+      !site_.inferred_overruns.insert(probe_.n).second) {
+    measured.stopped_by = StopCause::memory;
+  }
   probe_.seconds = in_microseconds(measured.seconds);
   probe_.cpu_seconds = in_microseconds(measured.cpu_seconds);
   probe_.bytes = std::llround(measured.bytes);

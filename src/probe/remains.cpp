@@ -29,10 +29,29 @@ std::uint64_t mark_of_folder(const Descriptor& folder) {
   return kLeastMark + std::hash<std::string>{}(identity) % kLeastMark;
 }
 
-fs::path users_temporary_root() {
+// A socket's path has 107 bytes at most, and Python's multiprocessing adds 32 to TMPDIR.
+constexpr std::size_t kLongestTemporaryPath = 75;
+constexpr std::size_t kMarkLetters = 6;
+constexpr std::size_t kRandomLetters = 4;
+
+std::string letters_of(std::uint64_t number, std::size_t count) {
+  constexpr std::string_view kLetters =
+      "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+  std::string letters;
+  for (; letters.size() < count; number /= kLetters.size()) {
+    letters += kLetters[number % kLetters.size()];
+  }
+  return letters;
+}
+
+fs::path temporary_root_for(const std::string& prefix) {
+  const auto usable = [](const char* path) {
+    return path != nullptr && is_folder(path) && ::access(path, W_OK | X_OK) == 0;
+  };
   const char* chosen = std::getenv("TMPDIR");
-  const bool usable = chosen != nullptr && is_folder(chosen) && ::access(chosen, W_OK | X_OK) == 0;
-  return usable ? full_path(chosen) : "/tmp";
+  if (!usable(chosen)) return "/tmp";
+  const std::size_t length = (full_path(chosen) / prefix).native().size() + kRandomLetters;
+  return length > kLongestTemporaryPath && usable("/tmp") ? "/tmp" : full_path(chosen);
 }
 
 bool kill_if_marked(pid_t pid, std::uint64_t mark) {
@@ -52,7 +71,8 @@ bool kill_if_marked(pid_t pid, std::uint64_t mark) {
 Remains::Remains(const fs::path& record)
     : record_(open_file(record, O_PATH)),
       mark_(mark_of_folder(record_)),
-      temporary_root_(users_temporary_root()) {
+      folder_prefix_("hb-" + letters_of(mark_, kMarkLetters)),
+      temporary_root_(temporary_root_for(folder_prefix_)) {
   kill_marked();
   remove_temporary_folders();
 }
@@ -65,20 +85,15 @@ void Remains::kill_marked() const {
   });
 }
 
-std::string Remains::folder_prefix() const {
-  return fmt::format("hb-{:010x}", mark_ & 0xFF'FFFF'FFFF);
-}
-
 fs::path Remains::name_temporary_folder() const {
   static std::random_device random;
-  return temporary_root_ / fmt::format("{}{:08x}", folder_prefix(), random());
+  return temporary_root_ / (folder_prefix_ + letters_of(random(), kRandomLetters));
 }
 
 void Remains::remove_temporary_folders() const {
-  const std::string prefix = folder_prefix();
   for_each_name(temporary_root_, [&](int folder, const char* name) {
     struct stat status {};
-    if (std::string_view(name).starts_with(prefix) &&
+    if (std::string_view(name).starts_with(folder_prefix_) &&
         ::fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISDIR(status.st_mode) &&
         status.st_uid == ::geteuid()) {
       remove_tree(temporary_root_ / name);

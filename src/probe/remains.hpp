@@ -24,10 +24,10 @@ class Remains {
  private:
   void kill_marked() const;
   void remove_temporary_folders() const;
-  std::string folder_prefix() const;
 
   Descriptor record_;  // While it is open, no other folder can get its identity.
   std::uint64_t mark_;
+  std::string folder_prefix_;
   fs::path temporary_root_;
 };
 

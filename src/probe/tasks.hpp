@@ -15,6 +15,7 @@ struct ProbeSite {
   std::shared_ptr<Launcher> launcher;
   Remains remains{folder};
   StoppingHabit habit{};
+  std::set<Size> inferred_overruns{};  ///< A second one at a size is believed.
 
   fs::path scratch() const { return folder / "scratch"; }
 };

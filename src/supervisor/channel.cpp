@@ -51,6 +51,7 @@ void fields(auto& each, Is<Measurement> auto& measurement) {
   each("gpu_accounting", measurement.gpu_accounting);
   each("exit_code", measurement.exit_code);
   each("signal", measurement.signal);
+  each("leftover_crashed", measurement.leftover_crashed);
   each("leftovers", measurement.leftovers);
   each("partly_stopped", measurement.partly_stopped);
   each("stopped_by", measurement.stopped_by);

@@ -11,8 +11,6 @@
 namespace howbig {
 namespace {
 
-constexpr double kFastestFallocate = 30e9;
-
 // With those of the children that it has waited for.
 double written_off_disk(pid_t pid) {
   const std::string io = proc_file(pid, "io");
@@ -25,19 +23,12 @@ Effort::Counters Effort::read_counters(const ProcessTree& tree) {
   static const auto kPageBytes = static_cast<double>(::sysconf(_SC_PAGESIZE));
   rusage reaped{};
   ::getrusage(RUSAGE_CHILDREN, &reaped);
-  Counters sum{written_off_disk(::getpid()), static_cast<double>(reaped.ru_minflt) * kPageBytes,
-               cpu_seconds_of(reaped)};
+  Counters sum{written_off_disk(::getpid()), static_cast<double>(reaped.ru_minflt) * kPageBytes};
   for (const ProcessUsage& process : tree) {
     sum.written += written_off_disk(process.thread);
     sum.faulted += (process.page_faults + process.waited_page_faults) * kPageBytes;
-    sum.cpu_seconds += process.cpu_seconds + process.waited_cpu_seconds;
   }
   return sum;
-}
-
-void Effort::Recent::add(double gain) {
-  unexplained = std::clamp(unexplained, 0.0, latest) + gain;
-  latest = gain;
 }
 
 void Effort::update(const ProcessTree& tree) {
@@ -50,17 +41,10 @@ void Effort::update(const ProcessTree& tree) {
   double resident = 0;
   for (const ProcessUsage& process : tree) resident += process.resident_bytes - process.shmem_bytes;
   const double kept = std::max(0.0, resident - std::exchange(resident_, resident));
-  filled_.add(gain(sum.written, most_.written) +
-              std::max(0.0, gain(sum.faulted, most_.faulted) - kept));
-  cpu_seconds_.add(gain(sum.cpu_seconds, most_.cpu_seconds));
-}
-
-void Effort::explain(double bytes) { filled_.unexplained -= bytes; }
-
-bool Effort::could_have_filled(double bytes) const { return bytes <= filled_.unexplained; }
-
-bool Effort::could_have_allocated(double bytes) const {
-  return bytes <= cpu_seconds_.unexplained * kFastestFallocate;
+  const double left = std::clamp(unexplained_, 0.0, latest_);
+  latest_ =
+      gain(sum.written, most_.written) + std::max(0.0, gain(sum.faulted, most_.faulted) - kept);
+  unexplained_ = left + latest_;
 }
 
 }  // namespace howbig

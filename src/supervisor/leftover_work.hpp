@@ -13,7 +13,6 @@ class LeftoverWork {
   /// The last process has ended by itself.
   void end(double seconds, double cpu_seconds);
 
-  bool found() const { return found_; }
   /// When the run ended, as far as is known. Waiting to see whether more comes is no part of it.
   double until() const { return until_; }
   bool idle() const { return idle_; }

@@ -24,13 +24,17 @@ inline constexpr std::uint64_t kSegmentDevice = ~std::uint64_t{0};
 using BytesByFile = std::map<FileId, double>;
 
 struct Mapping {
-  std::string_view addresses;
-  std::optional<FileId> file;
-  bool writes_through = false;  ///< It is writable and shared.
+  std::optional<FileId> file{};
+  std::uint64_t offset = 0, length = 0;
+  bool shared = false, writable = false;
 };
 
 /// A line of /proc/PID/maps.
 Mapping parse_mapping(std::string_view line);
+
+/// Whether its resident size may count many pages twice, as for a ring buffer or a moving
+/// collector.
+bool maps_pages_twice(pid_t thread);
 
 /// The tree's resident pages together with those of the files that it `holds`. This takes the
 /// kernel about 10 ms a GiB, so `go_on` is asked after each process, and may end it with nothing.

@@ -30,6 +30,13 @@ constexpr double kShellLibraries = 4 << 20;
 // interpreter needs to start.
 constexpr double kReadingLasts = 0.03;
 constexpr double kStartUpBytes = 16 << 20;
+// Fresh memory takes a fault for each page, and so for at least this share of a rise.
+constexpr double kMostlyFaulted = 0.5;
+
+double page_bytes() {
+  static const auto kBytes = static_cast<double>(::sysconf(_SC_PAGESIZE));
+  return kBytes;
+}
 
 }  // namespace
 
@@ -66,6 +73,40 @@ double MemoryMeter::pause_for(double suspected) const {
   return suspected > kNewPeak * peak_ ? kPauseNearPeak : kPauseOtherwise;
 }
 
+void MemoryMeter::raise_peak(double bytes, double inferred) {
+  peak_ = std::max(peak_, bytes);
+  certain_peak_ = std::max(certain_peak_, bytes - inferred);
+}
+
+// A high-water mark also rises when a file is mapped. But reading one takes a fault for many pages
+// at once, and writing to it keeps it from being steady.
+void MemoryMeter::note_spikes(const ProcessTree& tree) {
+  const auto last_seen = std::exchange(last_seen_, {});
+  for (const ProcessUsage& process : tree) {
+    last_seen_[process.pid] = process;
+    spike_ = std::max(spike_, process.resident_bytes - process.shmem_bytes);
+    if (process.shmem_bytes > 0 && process.resident_bytes > peak_) {
+      counts_twice_ = counts_twice_ || maps_pages_twice(process.thread);
+    }
+    if (!last_seen.contains(process.pid)) continue;
+    const ProcessUsage& then = last_seen.at(process.pid);
+    const double rise = process.high_water_bytes - then.resident_bytes;
+    const double faulted = (process.page_faults - then.page_faults) * page_bytes();
+    if (process.high_water_bytes > then.high_water_bytes &&
+        process.shmem_bytes <= then.shmem_bytes && faulted >= kMostlyFaulted * rise) {
+      spike_ = std::max(spike_, then.resident_bytes - then.shmem_bytes + std::min(rise, faulted));
+    }
+  }
+}
+
+void MemoryMeter::read_files(const ProcessTree& tree) {
+  const double beside_dropped = still_held(at_scan_);
+  files_.scan(tree);
+  raise_peak(std::max(beside_dropped + files_.bytes_before_drops(),
+                      std::exchange(spike_, 0) + files_.steady_bytes()),
+             files_.inferred_bytes());
+}
+
 // The machine's total costs nothing to read, and says when a scan may find something new.
 bool MemoryMeter::scan_files(const ProcessTree& tree, const Totals& totals) {
   const double machine_growth = totals.machine_shmem - at_scan_.machine_shmem;
@@ -74,11 +115,11 @@ bool MemoryMeter::scan_files(const ProcessTree& tree, const Totals& totals) {
     pause = std::min(pause, pause_for(current_ + std::max(0.0, machine_growth) +
                                       std::max(0.0, totals.resident - at_scan_.resident)));
   }
-  if (machine_growth > kLargeShare * limit_) pause = kPauseNearLimit;
+  if (machine_growth > kLargeShare * limit_ || spike_ + files_.bytes() > limit_) {
+    pause = kPauseNearLimit;
+  }
   if (!scans_.allows(pause)) return false;
-  const double beside_dropped = still_held(at_scan_);
-  scans_.spend([&] { files_.scan(tree); });
-  peak_ = std::max(peak_, beside_dropped + files_.bytes_before_drops());
+  scans_.spend([&] { read_files(tree); });
   at_scan_ = totals.resident > 0 ? totals : last_alive_;
   return true;
 }
@@ -96,25 +137,27 @@ void MemoryMeter::read_exactly(const ProcessTree& tree, const Totals& totals) {
   exact_bytes_ = current_ = std::max(current_, *bytes);
   at_exact_ = totals;
   files_at_exact_ = files_.bytes();
-  peak_ = std::max(peak_, current_);
+  raise_peak(current_, files_.inferred_bytes());
 }
 
 void MemoryMeter::sample(const ProcessTree& tree) {
   const Totals totals = totals_of(tree);
   if (totals.resident > 0) last_alive_ = totals;
+  note_spikes(tree);
   // Files that were not looked at just now may be gone, so they prove nothing.
   const bool files_known = scan_files(tree, totals) || files_.bytes() == 0;
-  const double at_least = std::max(totals.largest, totals.beside_files + files_.bytes());
+  const double largest = counts_twice_ ? totals.beside_files : totals.largest;
+  const double at_least = std::max(largest, totals.beside_files + files_.bytes());
   const double at_most = totals.resident + files_.bytes();
   current_ = files_known ? at_least : std::min(at_least, limit_);
-  peak_ = std::max(peak_, files_known ? at_least : totals.largest);
+  raise_peak(largest, 0);
+  if (files_known) raise_peak(at_least, files_.inferred_bytes());
   const double gap = at_most - at_least - std::min(totals.others_mapped, kShellLibraries);
   if (gap <= kNegligibleShare * at_least) return;
 
   // Each page fault may have unshared a page, which changes no process's resident size.
-  static const auto kPageBytes = static_cast<double>(::sysconf(_SC_PAGESIZE));
   const double growth = std::max({0.0, totals.resident - at_exact_.resident,
-                                  (totals.faults - at_exact_.faults) * kPageBytes}) +
+                                  (totals.faults - at_exact_.faults) * page_bytes()}) +
                         std::max(0.0, files_.bytes() - files_at_exact_);
   const double suspected = std::min(at_most, std::max(exact_bytes_ + growth, at_least));
   if (files_known && exact_readings_.allows(pause_for(suspected))) {
@@ -124,14 +167,14 @@ void MemoryMeter::sample(const ProcessTree& tree) {
   }
 }
 
-void MemoryMeter::note_high_water(double bytes) { peak_ = std::max(peak_, bytes); }
+void MemoryMeter::note_high_water(double bytes) {
+  if (!counts_twice_) raise_peak(bytes, 0);
+}
 
 void MemoryMeter::finish() {
-  const double beside_dropped = still_held(at_scan_);
   const double beside_kept = still_held(last_alive_);
-  files_.scan({});
-  peak_ =
-      std::max({peak_, beside_dropped + files_.bytes_before_drops(), beside_kept + files_.bytes()});
+  read_files({});
+  raise_peak(beside_kept + files_.bytes(), files_.inferred_bytes());
 }
 
 }  // namespace howbig

@@ -23,6 +23,10 @@ class MemoryMeter {
   /// The latest reading. It may err upwards, but then not past the limit.
   double current() const { return current_; }
   double peak() const { return peak_; }
+  /// Without the files that are only inferred to be the tree's.
+  double certain_peak() const { return certain_peak_; }
+  /// Whether the kernel's high-water mark may fall short of the peak, even of one process.
+  bool needs_close_watch() const { return files_.bytes() > 0 || counts_twice_; }
 
  private:
   // What the cheap counters say.
@@ -36,6 +40,9 @@ class MemoryMeter {
   static Totals totals_of(const ProcessTree& tree);
   static double still_held(const Totals& then);
   double pause_for(double suspected) const;
+  void raise_peak(double bytes, double inferred);
+  void note_spikes(const ProcessTree& tree);
+  void read_files(const ProcessTree& tree);
   bool scan_files(const ProcessTree& tree, const Totals& totals);
   void read_exactly(const ProcessTree& tree, const Totals& totals);
 
@@ -44,7 +51,11 @@ class MemoryMeter {
   std::function<bool()> go_on_;
   double current_ = 0;
   double peak_ = 0;
+  double certain_peak_ = 0;
+  bool counts_twice_ = false;  // The kernel does, in some process's resident size.
   Totals last_alive_;
+  std::map<pid_t, ProcessUsage> last_seen_;
+  double spike_ = 0;  // The most that one process has held beside the files, since the last scan.
 
   Ration scans_;
   Totals at_scan_ = totals_of({});

@@ -48,6 +48,7 @@ enum class StopCause {
   spend,
   backstop,
   idle,
+  inferred_memory,  ///< Over that limit only with files that it was never seen to hold.
   machine_memory,
   crowded,  ///< Others took the machine's memory.
   disk,
@@ -58,9 +59,9 @@ enum class StopCause {
 };
 
 constexpr auto names_of(StopCause) {
-  return std::array{"time",     "cpu",     "memory",         "gpu_memory", "spend",
-                    "backstop", "idle",    "machine_memory", "crowded",    "disk",
-                    "paused",   "suspend", "cancelled",      "launch"};
+  return std::array{"time",     "cpu",    "memory",          "gpu_memory",     "spend",
+                    "backstop", "idle",   "inferred_memory", "machine_memory", "crowded",
+                    "disk",     "paused", "suspend",         "cancelled",      "launch"};
 }
 
 /// Whether NVML named the tree's processes, or gave only the devices' totals.
@@ -76,6 +77,7 @@ struct Measurement {
   std::optional<GpuAccounting> gpu_accounting{};
   std::optional<int> exit_code{};
   std::optional<int> signal{};
+  bool leftover_crashed = false;  ///< The signal is not that of the first process.
   int leftovers = 0;
   /// A process was stopped, whether by another of the tree or from outside.
   bool partly_stopped = false;

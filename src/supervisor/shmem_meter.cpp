@@ -22,6 +22,7 @@ constexpr double kLargeChange = 1 << 20;
 constexpr double kPauseAfterStrangers = 10;
 // A file takes whole pages, and so a little more than was written to it.
 constexpr double kNearlyAll = 0.98;
+constexpr double kLargestPage = 2 << 20;
 
 bool has_room_for_pins(const Descriptor& file) {
   struct statvfs system {};
@@ -36,6 +37,7 @@ std::optional<Sighting> sight_pinned(const Descriptor& pin) {
   return sighting_of(status, "");
 }
 
+// fallocate neither writes nor faults, so nothing tells who called it.
 bool is_only_allocated(const std::string& path) {
   const Descriptor file = open_regular(path, O_RDONLY);
   return file && ::lseek(file.get(), 0, SEEK_DATA) < 0 && errno == ENXIO;
@@ -49,8 +51,10 @@ bool ShmemMeter::File::changed() const {
 
 // The least that was written to change it so.
 double ShmemMeter::File::effort() const {
-  if (now.bytes == judged_bytes) return std::min(now.length, kLargeChange);
-  return std::min(now.length, now.bytes > judged_bytes ? now.bytes - judged_bytes : now.bytes);
+  // While a file is being allocated or cut, its length says nothing about its pages.
+  const double content = now.bytes > now.length + kLargestPage ? now.bytes : now.length;
+  if (now.bytes == judged_bytes) return std::min(content, kLargeChange);
+  return std::min(content, now.bytes > judged_bytes ? now.bytes - judged_bytes : now.bytes);
 }
 
 void ShmemMeter::File::decide(bool by_tree) {
@@ -59,6 +63,7 @@ void ShmemMeter::File::decide(bool by_tree) {
     added = begun_anew ? now.bytes : added + now.bytes - judged_bytes;
     if (prepared) added = now.bytes - at_launch;
     written = true;
+    overwritten = overwritten || now.bytes <= at_launch;
   }
   added = std::clamp(added, 0.0, now.bytes);
   judged_bytes = now.bytes;
@@ -77,6 +82,9 @@ void ShmemMeter::note_what_exists() {
 ShmemMeter::File& ShmemMeter::see(const Sighting& sighting, bool is_new) {
   const auto [entry, first] = files_.try_emplace(sighting.id);
   File& file = entry->second;
+  if (sighting.bytes != file.now.bytes || sighting.modified_at != file.now.modified_at) {
+    file.changed_in = scan_;
+  }
   file.now = sighting;
   file.seen_in = scan_;
   if (first && (scan_ == 0 || !is_new)) {
@@ -155,7 +163,7 @@ void ShmemMeter::search_mappings(const ProcessTree& tree) {
       if (known == files_.end()) continue;
       File& file = known->second;
       if (file.seen_in != scan_) see(sight_pinned(file.pin).value_or(file.now), false);
-      if (mapping.writes_through) claim(file);
+      if (mapping.shared && mapping.writable) claim(file);
     }
   }
 }
@@ -183,8 +191,7 @@ void ShmemMeter::follow_the_missing() {
 
 bool ShmemMeter::within_effort(const File& file) const {
   if (file.foreign || file.now.owner != ::geteuid()) return false;
-  return effort_.could_have_filled(kNearlyAll * file.effort()) ||
-         (effort_.could_have_allocated(file.effort()) && is_only_allocated(file.now.path));
+  return effort_.could_have_filled(kNearlyAll * file.effort());
 }
 
 void ShmemMeter::find_strangers() {
@@ -206,7 +213,7 @@ void ShmemMeter::find_authors() {
     if (file.trees_until >= scan_) {
       effort_.explain(std::clamp(file.now.bytes - file.judged_bytes, 0.0, file.now.length));
       file.decide(true);
-    } else {
+    } else if (file.foreign || !is_only_allocated(file.now.path)) {
       in_doubt.push_back(&file);
     }
   }
@@ -227,22 +234,28 @@ void ShmemMeter::find_authors() {
 }
 
 // An old file that the tree writes over, as each probe may do to the last one's, need not grow. The
-// writing that growth does not explain is put down to it. If it did grow, it may only have been
-// appended to, so that writing must be enough for all of it.
+// writing that growth does not explain is put down to it. If it was only seen to grow, it may have
+// been appended to, so that writing must be enough for all of it.
 void ShmemMeter::add_up() {
   double unexplained = effort_.written() - dropped_bytes_;
   for (const auto& [id, file] : files_) {
     if (file.seen_in == scan_) unexplained -= std::min(file.added, file.now.length);
   }
-  held_.clear();
-  bytes_ = 0;
+  const BytesByFile before = std::exchange(held_, {});
+  inferred_before_ = std::exchange(inferred_bytes_, 0);
+  bytes_ = steady_bytes_ = 0;
   for (const auto& [id, file] : files_) {
     if (file.seen_in != scan_ || !file.written) continue;
     const double old = file.prepared ? 0 : std::min(file.judged_bytes - file.added, file.at_launch);
-    double rewritten = file.judged_bytes > file.at_launch ? 0 : std::clamp(unexplained, 0.0, old);
+    double rewritten = file.overwritten ? std::clamp(unexplained, 0.0, old) : 0;
     if (unexplained >= kNearlyAll * old) rewritten = old;
     unexplained -= rewritten;
     bytes_ += held_[id] = std::min(file.added + rewritten, file.now.bytes);
+    if (file.trees_until == 0) inferred_bytes_ += held_[id];
+    // A segment has no time of modification.
+    if (file.changed_in < scan_ && before.contains(id) && id.device != kSegmentDevice) {
+      steady_bytes_ += std::min(before.at(id), held_[id]);
+    }
   }
 }
 

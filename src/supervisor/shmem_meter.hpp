@@ -23,6 +23,10 @@ class ShmemMeter {
   void scan(const ProcessTree& tree);
   const BytesByFile& held() const { return held_; }
   double bytes() const { return bytes_; }
+  /// Those of files that the tree was never seen to hold, in this scan or the one before.
+  double inferred_bytes() const { return std::max(inferred_bytes_, inferred_before_); }
+  /// Those that nothing has written to since the previous scan, even through a mapping.
+  double steady_bytes() const { return steady_bytes_; }
   /// What the previous scan found, with all that the files gained which have gone since.
   double bytes_before_drops() const { return bytes_before_drops_; }
 
@@ -32,13 +36,15 @@ class ShmemMeter {
     double at_launch = 0;
     double judged_bytes = 0;  // As it was when the author of a change was last decided.
     double judged_modified_at = 0;
-    double added = 0;      // By the tree.
-    bool written = false;  // By the tree.
+    double added = 0;          // By the tree.
+    bool written = false;      // By the tree.
+    bool overwritten = false;  // It was changed while it had not grown.
     bool prepared = false;
     bool listed = false;   // It is where a search finds it, and so was absent if it is new.
     bool foreign = false;  // A stranger was caught with it.
     int seen_in = 0;       // Scans are numbered from 1.
-    int trees_until = 0;   // The last scan for which any change is certainly the tree's.
+    int changed_in = 0;
+    int trees_until = 0;  // The last scan for which any change is certainly the tree's.
     int doubts = 0;
     std::string name;
     Descriptor pin;
@@ -74,6 +80,9 @@ class ShmemMeter {
 
   BytesByFile held_;
   double bytes_ = 0;
+  double inferred_bytes_ = 0;
+  double inferred_before_ = 0;
+  double steady_bytes_ = 0;
   double bytes_before_drops_ = 0;
   double dropped_bytes_ = 0;
 };

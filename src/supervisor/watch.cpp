@@ -25,6 +25,7 @@ namespace {
 // memory is not growing they also stay this many times their own cost apart.
 constexpr double kFastestAllocation = 6e9;
 constexpr double kThrift = 200;
+constexpr double kThriftInCloseWatch = 20;
 constexpr double kShortestPause = 0.001;
 constexpr double kLongestPause = 0.095;  // So that waking late still keeps to 100 ms.
 constexpr double kGpuPause = 0.02;
@@ -91,14 +92,11 @@ class Watch {
     result_.signal = WIFSIGNALED(status) ? std::optional(WTERMSIG(status)) : std::nullopt;
   }
 
-  // A helper may well be killed by its parent, or leave with an error on finding it gone.
-  bool fails_the_run(int status, double cpu_seconds) const {
-    if (WIFSIGNALED(status)) {
-      return is_crash(WTERMSIG(status)) ||
-             (WTERMSIG(status) == SIGKILL && machine_oom_kills() > oom_kills_before_);
-    }
-    return leftover_ && leftover_->found() && cpu_seconds >= kBusyCpu && WEXITSTATUS(status) != 0 &&
-           !task_.ok_exit.contains(WEXITSTATUS(status));
+  // As in a shell, the exit status of what is left behind means nothing: it may be a grep that
+  // found no line, or a writer whose reader has gone.
+  bool crashed(int status) const {
+    const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    return is_crash(signal) || (signal == SIGKILL && machine_oom_kills() > oom_kills_before_);
   }
 
   void reaped(pid_t pid, int status, const rusage& usage) {
@@ -106,8 +104,9 @@ class Watch {
     memory_.note_high_water(static_cast<double>(usage.ru_maxrss) * 1024);
     if (stopped() || killing_ || (pid != target_ && !ended_)) return;
     if (!ended_) result_.seconds = elapsed();
-    if (!ended_ || (succeeded() && fails_the_run(status, cpu_seconds_of(usage)))) {
+    if (!ended_ || (succeeded() && crashed(status))) {
       take_status(status);
+      result_.leftover_crashed = ended_;
     }
     pauses_.saw_the_end();
     ended_ = true;
@@ -199,7 +198,8 @@ class Watch {
       result_.gpu_bytes = gpu_->peak();
       result_.gpu_accounting = gpu_->accounting();
     }
-    stop_if(result_.bytes > limits_.memory, StopCause::memory);
+    stop_if(memory_.certain_peak() > limits_.memory, StopCause::memory);
+    stop_if(result_.bytes > limits_.memory, StopCause::inferred_memory);
     stop_if(result_.gpu_bytes > limits_.gpu_memory, StopCause::gpu_memory);
     stop_if(result_.cpu_seconds > limits_.cpu, StopCause::cpu);
   }
@@ -246,7 +246,8 @@ class Watch {
     const double headroom = std::min(limits_.memory, ceiling_) - memory_.current();
     double pause = headroom / kFastestAllocation;
     const bool growing = at - grew_at_ < 0.01;
-    if (!growing) pause = std::max(pause, kThrift * poll_cost_);
+    const double thrift = memory_.needs_close_watch() ? kThriftInCloseWatch : kThrift;
+    if (!growing) pause = std::max(pause, thrift * poll_cost_);
     if (cpu_.needs_close_watch()) pause = std::min(pause, (now() - cpu_.changed_at()) / 10);
     if (ended_) {
       pause = std::min(pause, std::clamp(kLeftoverResolution * at, kShortestLeftoverPause,
@@ -266,7 +267,8 @@ class Watch {
     } else if (reap_children(on_reaped_)) {
       const ProcessTree left = descendants();
       cpu_.sample(left);
-      result_.leftovers = static_cast<int>(std::ranges::count(left, false, &ProcessUsage::zombie));
+      const auto alive = std::ranges::count(left, false, &ProcessUsage::zombie);
+      if (!stopped()) result_.leftovers = static_cast<int>(alive);
     }
     if (group_) group_->kill();
     kill_descendants(on_reaped_);

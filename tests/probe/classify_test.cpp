@@ -41,6 +41,7 @@ TEST_CASE("what a measurement and its findings mean", "[probe]") {
       {"interrupted backstop", {.stopped_by = backstop}},
       {"interrupted backstop", {.stopped_by = idle}},
       {"interrupted crowded", {.stopped_by = crowded}},
+      {"interrupted crowded", {.stopped_by = inferred_memory}},
       {"interrupted disk", {.stopped_by = disk}},
       {"interrupted paused", {.exit_code = 0, .stopped_by = paused}},
       {"interrupted suspend", {.exit_code = 9, .stopped_by = suspend}},

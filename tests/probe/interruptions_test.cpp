@@ -103,7 +103,7 @@ mkdir $TMPDIR/locked; touch $TMPDIR/locked/f; chmod 500 $TMPDIR/locked)");
   CHECK(box.run("TMPDIR=/absent howbig run --time 30s --max 1 -- sh -c mktemp {n}").out == "1\n");
 }
 
-TEST_CASE("Python's multiprocessing works under a long --out", "[probe]") {
+TEST_CASE("Python's multiprocessing works under a long --out or TMPDIR", "[probe]") {
   Sandbox box;
   if (box.run("python3 -c 'import multiprocessing'").status != 0) {
     WARN("skipped: there is no Python");
@@ -111,6 +111,12 @@ TEST_CASE("Python's multiprocessing works under a long --out", "[probe]") {
   }
   CHECK(box.run("howbig run --time 50s --max 1 --out " + std::string(120, 'r') +
                 " -- python3 -c 'import multiprocessing; multiprocessing.Manager().list()' {n}")
+            .out == "1\n");
+  std::string folder = box / "t";
+  folder.resize(std::max<std::size_t>(folder.size(), GENERATE(61U, 62U, 75U)), 't');
+  CHECK(box.run(fmt::format("mkdir {0}; TMPDIR={0} howbig run --time 50s --max 1 -- python3 -c "
+                            "'import multiprocessing; multiprocessing.Manager().list()' {{n}}",
+                            folder))
             .out == "1\n");
 }
 

@@ -25,8 +25,12 @@ TEST_CASE("work that is left to a child is waited for", "[probe]") {
   CHECK(probe.outcome == Outcome::ok);
   CHECK(probe.seconds >= 0.3);
   CHECK_FALSE(probe.leftovers);
-  CHECK(box.probe("--time 50s", leave + "spin 0.1 raise 11").signal == SIGSEGV);
-  CHECK(box.probe("--time 50s", leave + "spin 0.1 exit 3").exit_code == 3);
+  const Probe crashed = box.probe("--time 50s", leave + "spin 0.1 raise 11");
+  CHECK(crashed.signal == SIGSEGV);
+  CHECK_THAT(crashed.line, Has("left behind"));
+  CHECK(box.probe("--time 50s", leave + "spin 0.1 exit 3").outcome == Outcome::ok);
+  CHECK(box.probe("--time 50s", leave + "spin 0.1 raise 13").outcome == Outcome::ok);
+  CHECK_FALSE(box.probe("--time 200ms", leave + "spin 30").leftovers);
   CHECK(box.survivors().empty());
 }
 
@@ -112,6 +116,9 @@ TEST_CASE("odd names and arguments arrive as they are", "[probe]") {
   box.probe("--time 30s", R"(printf '[%s]' '' 'a b' '"q"' "it's" '$HOME' '{x}' $'\xff')");
   CHECK(box.read("p2/output/1.stdout") == "[][a b][\"q\"][it's][$HOME][{x}][\xff]");
   CHECK(box.record("p2").header.request.command.back() == "\xff");
+  box.probe("--time 30s --env A= --env $'B=x:\"y\xff'",
+            R"(sh -c 'printf "[%s]" "${A-unset}" "$B" "$0"')");
+  CHECK(box.read("p3/output/1.stdout") == "[][x:\"y\xff][sh]");
 }
 
 TEST_CASE("a target inherits no signal state or descriptor", "[probe]") {

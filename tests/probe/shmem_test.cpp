@@ -34,9 +34,10 @@ TEST_CASE("files in memory count once, mapped or not", "[probe]") {
   const SharedFolder shm;
   const std::string steps = GENERATE(
       "memfd - sleep 0.2 write 56", "memfd - share 56 sleep 0.2", "create @/f write 56",
-      "create @/f allocate 56", "create @/f share 56 close -",
-      "create @/f unlink @/f write 56 sleep 0.3", "create @/f write 56 map @/f workers 2 sleep 0.3",
-      "behead - memfd - write 56 sleep 0.3", "segment 56 sleep 0.3", "segment 56 free - sleep 0.3",
+      "create @/f allocate 56 sleep 0.2", "memfd - share 56 share 56 sleep 0.3",
+      "create @/f share 56 close -", "create @/f unlink @/f write 56 sleep 0.3",
+      "create @/f write 56 map @/f workers 2 sleep 0.3", "behead - memfd - write 56 sleep 0.3",
+      "segment 56 sleep 0.3", "segment 56 free - sleep 0.3",
       "shell 'for i in $(seq 56); do head -c 1M /dev/zero > @/$i; done'");
   const Probe probe = box.probe("--memory 90MiB", shm("misbehave " + steps));
   CHECK(probe.outcome == Outcome::ok);
@@ -55,6 +56,36 @@ TEST_CASE("files in memory add to the rest while they exist", "[probe]") {
   CHECK(outcome("create @/f write 56 close - unlink @/f sleep 0.3 touch 56") == Outcome::ok);
 }
 
+TEST_CASE("a spike adds to the files that were held all the while", "[probe]") {
+  Sandbox box;
+  const Probe probe =
+      box.probe("--memory 1GiB", "misbehave memfd - write 56 sleep 0.6 touch 24 free - sleep 0.6");
+  CHECK(mebibytes(probe) >= 78);
+  CHECK(mebibytes(probe) < 90);
+}
+
+TEST_CASE("pages that workers map and unmap count once", "[probe]") {
+  Sandbox box;
+  const SharedFolder shm;
+  const std::string file = shm(GENERATE("@/f", "f"));
+  const Probe probe = box.probe(
+      "--memory 64MiB", fmt::format("misbehave create {0} write 56 workers 3 remap {0}", file));
+  CHECK(probe.outcome == Outcome::ok);
+}
+
+TEST_CASE("an overrun that rests on a file of unknown authorship is run again", "[probe]") {
+  Sandbox box;
+  const SharedFolder shm;
+  // Nothing holds these open for long enough to be seen with many of them.
+  box.script("target",
+             shm("for i in $(seq 300); do head -c 192K /dev/zero > @/$$.$i; done; sleep 9"));
+  box.run("howbig run --memory 48MiB --max 1 --out r -- ./target {n}");
+  const std::vector<Probe> probes = box.record().probes;
+  REQUIRE(probes.size() >= 2);
+  CHECK(probes[0].rule == Rule::crowded);
+  CHECK(probes[1].outcome == Outcome::memout);
+}
+
 TEST_CASE("a file that each probe writes again counts each time", "[probe]") {
   Sandbox box;
   const SharedFolder shm;
@@ -66,6 +97,14 @@ TEST_CASE("a file that each probe writes again counts each time", "[probe]") {
     CHECK(probe.outcome == Outcome::ok);
     CHECK(mebibytes(probe) >= 56);
   }
+}
+
+TEST_CASE("a file that is partly written over, and then grows, counts for both", "[probe]") {
+  Sandbox box;
+  const SharedFolder shm;
+  box.run(shm("misbehave create @/f write 44"));
+  const std::string steps = "open @/f write 36 sleep 0.3 append @/f write 12 sleep 0.3";
+  CHECK(mebibytes(box.probe("--memory 90MiB", shm("misbehave " + steps))) >= 48);
 }
 
 TEST_CASE("a probe's own folders count where they are in memory", "[probe]") {
@@ -93,6 +132,11 @@ TEST_CASE("files in memory that are not the target's doing are free", "[probe]")
   SECTION("what an old one held") {
     box.run(shm("misbehave create @/f write 32"));
     CHECK(fits("", "append @/f write 1 sleep 0.1"));
+  }
+  SECTION("what a stranger allocates while the target computes") {
+    box.run(shm(
+        "(for i in $(seq 9); do misbehave create @/f allocate 32 sleep 0.02 unlink @/f; done) &"));
+    CHECK(fits("", "spin 0.4"));
   }
   SECTION("a stranger's") {
     const std::string steps =

@@ -189,9 +189,16 @@ void read_mapped(Value path) {
   struct stat status {};
   ::fstat(fd, &status);
   const auto size = static_cast<std::size_t>(status.st_size);
-  const volatile char* bytes =
-      static_cast<char*>(::mmap(nullptr, size, PROT_READ, MAP_SHARED, fd, 0));
+  held = {static_cast<char*>(::mmap(nullptr, size, PROT_READ, MAP_SHARED, fd, 0)), size};
+  const volatile char* bytes = held.start;
   for (std::size_t at = 0; at < size; at += 4096) bytes[at];
+}
+
+void map_again_and_again(Value path) {
+  for (int round = 0; round < 30; ++round) {
+    read_mapped(path);
+    ::munmap(held.start, held.bytes);
+  }
 }
 
 void babble(Value amount) {
@@ -238,6 +245,7 @@ void run_steps(char** words) {
          insist(::fallocate(file, 0, 0, static_cast<off_t>(mebibytes(amount))) == 0);
        }},
       {"share", share_file},
+      {"remap", map_again_and_again},
       {"close", [](Value) { ::close(file); }},
       {"scatter", scatter},
       {"segment", fill_segment},
