@@ -64,15 +64,6 @@ TEST_CASE("a spike adds to the files that were held all the while", "[probe]") {
   CHECK(mebibytes(probe) < 90);
 }
 
-TEST_CASE("pages that workers map and unmap count once", "[probe]") {
-  Sandbox box;
-  const SharedFolder shm;
-  const std::string file = shm(GENERATE("@/f", "f"));
-  const Probe probe = box.probe(
-      "--memory 64MiB", fmt::format("misbehave create {0} write 56 workers 3 remap {0}", file));
-  CHECK(probe.outcome == Outcome::ok);
-}
-
 TEST_CASE("an overrun that rests on a file of unknown authorship is run again", "[probe]") {
   Sandbox box;
   const SharedFolder shm;

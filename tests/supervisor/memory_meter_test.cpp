@@ -72,6 +72,18 @@ TEST_CASE("the memory meter counts each page once", "[probe]") {
   CHECK(meter.peak() < (mebibytes + 8) * kMiB);
 }
 
+TEST_CASE("pages that workers keep mapping and unmapping count once", "[probe]") {
+  const Sandbox box;
+  const pid_t root =
+      box.start("exec misbehave create f write 32 workers 3 remap f remap f remap f");
+  double most = 0;
+  while (is_alive(root)) {
+    most = std::max(most, *bytes_counted_once(descendants(), {}, [] { return true; }));
+  }
+  CHECK(Sandbox::finish(root) == 0);
+  CHECK(most < 40 * kMiB);
+}
+
 TEST_CASE("the memory meter adds a file in memory to the pages", "[probe]") {
   MemoryMeter meter = meter_with(HUGE_VAL);
   const Sleepers sleepers("memfd 0 write 30 touch 20", 20);
