@@ -89,8 +89,8 @@ std::vector<NamedFile> named_files(const Order& order, const Bindings& bindings)
   }
 
   const Strings redirected = redirected_to(join(order.request.command, "\n"), true);
-  Strings taken = order.output_files;
-  taken.insert(taken.end(), inputs.begin(), inputs.end());
+  Strings taken = order.inputs_and_stdin();
+  taken.insert(taken.end(), order.output_files.begin(), order.output_files.end());
   for (const std::string& name : possible_names(order)) {
     if (std::find(taken.begin(), taken.end(), name) != taken.end()) continue;
     const bool written = std::ranges::find(redirected, name) != redirected.end();

@@ -10,6 +10,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include <fmt/ranges.h>
@@ -157,8 +158,8 @@ Struct parse(const Settings& settings) {
 template <class... Structs>
 Options options_of() {
   OptionLister lister;
-  const auto list = [&](const auto& value) { options(lister, value); };
-  (list(Structs()), ...);
+  static const std::tuple<Structs...> kDefaults;
+  (options(lister, std::get<Structs>(kDefaults)), ...);
   return lister.list;
 }
 

@@ -39,7 +39,7 @@ struct Task {
   std::string delegated_cgroup{};
 };
 
-/// Why a run was ended, or cannot count. The first seven are its limits.
+/// Why a run was ended, or cannot count.
 enum class StopCause {
   time,
   cpu,

@@ -9,7 +9,7 @@ const std::string kXlaRetry =
     "E0102 11:00:00.1 7 cuda_driver.cc:828] failed to allocate 3.39G (3640655872 bytes) from "
     "device: CUDA_ERROR_OUT_OF_MEMORY: out of memory";
 
-Probe judged(const std::string& text, int status, Settings settings = {{{"time", {"1"}}}}) {
+Probe judged(const std::string& text, int status, Settings settings = {{"time", {"1"}}}) {
   const Order order = parse_order({{"target", "{n}"}, std::move(settings)});
   Output output(order.criteria);
   output.add(Output::kStderr, text + "\n");
@@ -304,7 +304,7 @@ TEST_CASE("a target reports on itself, and the last value wins", "[probe]") {
 
 TEST_CASE("a comma in a metric is never guessed at", "[probe]") {
   const auto limited = [](const std::string& value, const std::string& limit) {
-    return judged("howbig: m=" + value, 0, {{{"limit", {"m=" + limit}}}});
+    return judged("howbig: m=" + value, 0, {{"limit", {"m=" + limit}}});
   };
   for (const auto& [text, value] : Scalars{{"0,002", 0.002},
                                            {"-0,500", -0.5},
@@ -329,7 +329,7 @@ TEST_CASE("a metric that was asked for is kept after any number of others", "[pr
   std::string text;
   for (int i = 0; i < 3000; ++i) text += fmt::format("howbig: m{}=1\n", i);
   const Probe probe = judged(text + "howbig: states=7 depth=3", 0,
-                             {{{"limit", {"states=5"}}, {"metric", {"depth=^deep (.*)"}}}});
+                             {{"limit", {"states=5"}}, {"metric", {"depth=^deep (.*)"}}});
   CHECK(probe.limited_by == "states");
   CHECK(probe.metrics.contains("depth"));
   CHECK(probe.metrics.size() == 1002);

@@ -14,7 +14,7 @@ const std::string kGated =
     "echo howbig: size={n}";
 
 struct Bench {
-  explicit Bench(const std::string& script, Settings settings = {{{"time", {"20"}}}})
+  explicit Bench(const std::string& script, Settings settings = {{"time", {"20"}}})
       : runner(
             make_process_runner(parse_order({{"sh", "-c", script}, std::move(settings), box / ""}),
                                 {}, box / "", std::make_shared<Launcher>(kHowbig))) {}
@@ -70,7 +70,7 @@ TEST_CASE("an idle supervisor is used again, unless it has died", "[probe]") {
 
 TEST_CASE("one probe may prepare while another runs", "[probe]") {
   const Bench bench("test $(cat $TMPDIR/size) = {n}",
-                    {{{"time", {"20"}}, {"prepare", {"echo {n} > $TMPDIR/size; " + kGated}}}});
+                    {{"time", {"20"}}, {"prepare", {"echo {n} > $TMPDIR/size; " + kGated}}});
   bench.start({1, 2, 3});
   CHECK(bench.finish(2).outcome == Outcome::ok);
   bench.runner->cancel(3);
@@ -123,9 +123,9 @@ TEST_CASE("a runner that goes takes its probes with it", "[probe]") {
 }
 
 TEST_CASE("a target that cannot start is not waited for", "[probe]") {
-  const Bench bench(kGated, {{{"time", {"20"}},
-                              {"prepare", {"if test {n} = 1; then mkfifo in1; else : > in2; fi"}},
-                              {"stdin", {"in{n}"}}}});
+  const Bench bench(kGated, {{"time", {"20"}},
+                             {"prepare", {"if test {n} = 1; then mkfifo in1; else : > in2; fi"}},
+                             {"stdin", {"in{n}"}}});
   bench.start({1, 2});
   CHECK_THROWS_AS(bench.next(), UserError);
   CHECK(bench.finish(2).index == 2);
