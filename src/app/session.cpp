@@ -84,8 +84,9 @@ std::optional<Obstacle> Session::measure(const Decision& decision) {
     heed_signal();
     const Rule rule = probe.rule.value();
     if (rule == Rule::spend) return Obstacle{rule, probe.line};
-    if (rule == Rule::backstop)
+    if (rule == Rule::backstop) {
       return Obstacle{rule, fmt::format("at size {} {}", probe.n, probe.line)};
+    }
     // A pause says nothing about the size, so it is borne for longer.
     if (interruptions >= (rule == Rule::paused ? 5 : 2)) {
       return Obstacle{rule, fmt::format("size {} was interrupted {} times: {}", probe.n,

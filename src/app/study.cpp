@@ -57,8 +57,9 @@ void Queueing::refuse_any() const {
                                       {slurm, "slurm"},
                                       {wait, "wait"},
                                       {print_jobs, "print-jobs"}}) {
-    if (given)
+    if (given) {
       refuse_option(option, "it is for a study, and this is a single search; leave it out");
+    }
   }
 }
 

@@ -95,8 +95,9 @@ std::string signal_name(int signal) {
 std::optional<int> signal_named(std::string_view name) {
   const std::string word = lower(name);
   for (const NamedSignal& signal : kDeadly) {
-    if (lower(signal.name) == (word.starts_with("sig") ? word.substr(3) : word))
+    if (lower(signal.name) == (word.starts_with("sig") ? word.substr(3) : word)) {
       return signal.number;
+    }
   }
   return {};
 }

@@ -8,8 +8,9 @@ namespace howbig {
 namespace {
 
 std::optional<fs::path> machine_file(const Order& order) {
-  if (const auto& file = order.policy.declaration_file)
+  if (const auto& file = order.policy.declaration_file) {
     return fs::path(order.request.directory) / *file;
+  }
   if (const char* named = std::getenv("HOWBIG_DECLARE_FILE"); named != nullptr && *named != 0) {
     return named;
   }

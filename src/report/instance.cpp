@@ -70,8 +70,9 @@ Instances judge_sizes(const std::vector<const Record*>& records, const std::vect
   for (const Record* record : records) {
     budget = record->header.budget;
     votes = std::max(votes, parse<Course>(record->header.request.settings).runs);
-    for (const auto& [n, own] : record->by_size())
+    for (const auto& [n, own] : record->by_size()) {
       runs[n].insert(runs[n].end(), own.begin(), own.end());
+    }
   }
   Instances instances;
   for (const auto& [n, fit] : verdicts(trials, votes, budget)) {

@@ -105,8 +105,7 @@ TEST_CASE("fuzzed tables and studies", "[fuzz]") {
        "len,how,rep,a_ms,peak_kb,rc\n1,x,1,2,3,0\n1,y,1,5,3,0\n2,x,2,4,6,0\n,y,2,9,6,124\n",
        "# A\n\n| n | time | mem |\n|---|---|---|\n| **2^3** | 1 +- 0.1 ms | 1 MB |\n",
        "# n time (ms) bytes\n1 2.5 s 7\n\n# again\n4x4 3 9\n",
-       "name,iterations,real_time,cpu_time,time_unit,bytes\nB/1/k:2,9,1,1,ns,5\nB/4/"
-       "k:2,9,3,3,us,6\n",
+       "name,iterations,real_time,time_unit,bytes\nB/1/k:2,9,1,ns,5\nB/4/k:2,9,3,us,6\n",
        "Benchmark,Score,Unit,Param: n,bytes\na,2,ops/s,1,4\na,3,ms/op,2,8\n",
        "tool\t\tx\tx\tx\nrun set\t\ta\ta\ta\nd/\t\tstatus\twalltime\tmemory\nt1.c\tp\ttrue\t1\t9\n",
        R"({"results":[{"median":1.5,"parameters":{"k":"3"},"exit_codes":[0],"bytes":9}]})"},
