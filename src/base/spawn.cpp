@@ -71,7 +71,8 @@ void bear_mark(std::uint64_t mark) {
 
 // Runs between fork and exec. Returns what could not be done, with errno set.
 const char* set_up_child(const Launch& launch) {
-  if (launch.own_session) ::setsid();
+  if (launch.leads == Launch::Leads::session) ::setsid();
+  if (launch.leads == Launch::Leads::group) ::setpgid(0, 0);
   ::prctl(PR_SET_PDEATHSIG, launch.signal_when_orphaned);
   reset_signals();
   // A limit of 1, unlike 0, also stops a core from being piped to a crash reporter.
@@ -200,7 +201,7 @@ Captured capture(Launch launch, double seconds, std::string_view input) {
       }
     }
   }
-  ::kill(launch.own_session ? -pid : pid, SIGKILL);
+  ::kill(launch.leads == Launch::Leads::nothing ? pid : -pid, SIGKILL);
   int status = 0;
   ::waitpid(pid, &status, 0);
   return {status == 0, std::move(texts[0]), std::move(texts[1])};

@@ -22,7 +22,8 @@ struct Launch {
   std::string cgroup{};
   /// The child's standard input, output and error; -1 stands for /dev/null.
   std::array<int, 3> descriptors{-1, -1, -1};
-  bool own_session = true;
+  /// What the child leads. The leader of a session may not call setpgrp().
+  enum class Leads { nothing, group, session } leads = Leads::session;
   int signal_when_orphaned = SIGKILL;
   /// If not 0, a number that the child and all its descendants bear, for mark_of() to read.
   std::uint64_t mark = 0;

@@ -44,7 +44,7 @@ MetricLimit parse_limit(std::string_view text) {
     refuse("'{}' is not a number; write the limit in the unit that {} is printed in, like 1e7",
            value, name);
   }
-  const double amount = number ? *number : parse_duration(value) / *unit;
+  const double amount = number ? *number : decimal(parse_duration(value) / *unit);
   if (amount <= 0) refuse("a limit must be above 0");
   return {name, amount};
 }

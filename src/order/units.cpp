@@ -55,6 +55,8 @@ std::optional<double> seconds_in_unit(std::string_view unit) {
   return found != kUnits.end() ? std::optional(found->second) : std::nullopt;
 }
 
+double decimal(double amount) { return to_number(fmt::format("{:.15g}", amount)).value_or(amount); }
+
 std::optional<double> seconds_per_unit(std::string_view resource) {
   if (!is_duration(resource)) return {};
   for (const std::string_view word : split(resource, "_.-")) {
@@ -97,7 +99,7 @@ double parse_duration(std::string_view text) {
     seconds += part->number * *unit;
     larger_unit = *unit;
   } while (!rest.empty());
-  return seconds;
+  return decimal(seconds);
 }
 
 double parse_bytes(std::string_view text) {

@@ -22,6 +22,8 @@ Size parse_size(std::string_view text);
 std::vector<int> parse_cpu_list(std::string_view text);
 
 std::optional<double> seconds_in_unit(std::string_view unit);
+/// Drops the error of multiplying by a unit, so that 700 ms is 0.7 s and fits in it.
+double decimal(double amount);
 /// The seconds in one unit of a resource, if it is a duration whose name says its unit.
 std::optional<double> seconds_per_unit(std::string_view resource);
 std::optional<double> bytes_in_unit(std::string_view unit);

@@ -92,7 +92,7 @@ void run_queue(const fs::path& study, const std::vector<Job>& jobs,
       Launch launch = launch_self(arguments);
       launch.cpus = slots[slot];
       launch.descriptors = {-1, -1, STDERR_FILENO};
-      launch.own_session = false;
+      launch.leads = Launch::Leads::nothing;
       launch.signal_when_orphaned = SIGTERM;
       worker = spawn(launch);
     }

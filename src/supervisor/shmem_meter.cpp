@@ -22,6 +22,7 @@ constexpr double kLargeChange = 1 << 20;
 constexpr double kPauseAfterStrangers = 10;
 // A file takes whole pages, and so a little more than was written to it.
 constexpr double kNearlyAll = 0.98;
+constexpr double kFewLines = 64 << 10;
 constexpr double kLargestPage = 2 << 20;
 
 bool has_room_for_pins(const Descriptor& file) {
@@ -41,6 +42,13 @@ std::optional<Sighting> sight_pinned(const Descriptor& pin) {
 bool is_only_allocated(const std::string& path) {
   const Descriptor file = open_regular(path, O_RDONLY);
   return file && ::lseek(file.get(), 0, SEEK_DATA) < 0 && errno == ENXIO;
+}
+
+// `link` is a descriptor's, in /proc. One that is closed by now was not held for long.
+bool only_appends(const std::string& link) {
+  const std::string info = read_file(replace_all(link, "/fd/", "/fdinfo/")).value_or("");
+  const std::size_t flags = info.find("flags:");
+  return flags == info.npos || (std::strtol(&info[flags + 6], nullptr, 8) & O_APPEND) != 0;
 }
 
 }  // namespace
@@ -71,12 +79,40 @@ void ShmemMeter::File::decide(bool by_tree) {
   doubts = 0;
 }
 
+// Writes to a pipe count as effort too, and must not be put down to an input that was only touched,
+// or to a log that gained a line.
+bool ShmemMeter::File::keeps_the_old() const {
+  if (prepared) return true;
+  if (!tripwire || rewritable) return false;
+  const double gained = now.length - length_at_launch;
+  return !tripwire->was_written() || (gained > 0 && gained < kFewLines);
+}
+
+void ShmemMeter::File::take_as_new() {
+  if (written) added = judged_bytes;
+  if (!written) judged_bytes = 0;
+  at_launch = 0;
+}
+
 ShmemMeter::ShmemMeter(ShmemScope scope, bool may_pin)
     : scope_(std::move(scope)), may_pin_(may_pin) {}
 
 void ShmemMeter::note_what_exists() {
   search_folders();
   search_segments();
+  if (may_pin_) set_tripwires();
+}
+
+// A probe may empty the last one's file and fill it again between two scans.
+void ShmemMeter::set_tripwires() {
+  int count = 0;
+  for (auto& [id, file] : files_) {
+    if (!file.listed || file.prepared || file.at_launch < kLargeChange) continue;
+    const Descriptor old = open_regular(file.now.path, O_RDONLY | O_NOATIME);
+    if (!old || !has_room_for_pins(old)) continue;
+    if (!file.tripwire.emplace(old).is_set()) file.tripwire.reset();
+    if (++count == kMostPins) return;
+  }
 }
 
 ShmemMeter::File& ShmemMeter::see(const Sighting& sighting, bool is_new) {
@@ -87,8 +123,13 @@ ShmemMeter::File& ShmemMeter::see(const Sighting& sighting, bool is_new) {
   }
   file.now = sighting;
   file.seen_in = scan_;
+  if (file.emptied && sighting.bytes <= sighting.length + kLargestPage) {
+    file.emptied = false;
+    file.take_as_new();
+  }
   if (first && (scan_ == 0 || !is_new)) {
     file.at_launch = sighting.bytes;
+    file.length_at_launch = sighting.length;
     file.prepared =
         scan_ == 0 && scope_.prepared_since && sighting.modified_at >= *scope_.prepared_since;
     file.decide(false);
@@ -104,12 +145,8 @@ void ShmemMeter::search_folders() {
     for (const std::string& folder : *folders) {
       census_.in_folder(folder, [&](const Sighting& sighting) {
         File& file = see(sighting, true);
-        if (!std::exchange(file.listed, true) && scan_ > 0) {
-          // If it was first found open, what it held by then was taken to be old.
-          if (file.written) file.added = file.judged_bytes;
-          if (!file.written) file.judged_bytes = 0;
-          file.at_launch = 0;
-        }
+        // If it was first found open, what it held by then was taken to be old.
+        if (!std::exchange(file.listed, true) && scan_ > 0) file.take_as_new();
         if (folders == &scope_.own_folders) claim(file);
       });
     }
@@ -144,6 +181,7 @@ void ShmemMeter::search_descriptors(const ProcessTree& tree) {
       if (!sighting.writable && !is_new) return;
       claim(file);
       pin(file);
+      file.rewritable = file.rewritable || (file.tripwire && !only_appends(sighting.path));
       std::error_code gone;
       if (sighting.named && !file.listed) file.name = fs::read_symlink(sighting.path, gone);
     });
@@ -163,7 +201,9 @@ void ShmemMeter::search_mappings(const ProcessTree& tree) {
       if (known == files_.end()) continue;
       File& file = known->second;
       if (file.seen_in != scan_) see(sight_pinned(file.pin).value_or(file.now), false);
-      if (mapping.shared && mapping.writable) claim(file);
+      if (!mapping.shared || !mapping.writable) continue;
+      claim(file);
+      file.rewritable = true;
     }
   }
 }
@@ -184,6 +224,7 @@ void ShmemMeter::follow_the_missing() {
     const bool in_use = file.seen_in == scan_ && (!file.now.named || file.trees_until >= scan_);
     if (file.pin && !(in_use && has_room_for_pins(file.pin))) file.pin.close();
     if (file.pin) ++pins_;
+    if (file.seen_in != scan_) file.tripwire.reset();
   }
   std::erase_if(files_,
                 [&](const auto& entry) { return scan_ - entry.second.seen_in > kScansOfPatience; });
@@ -246,7 +287,8 @@ void ShmemMeter::add_up() {
   bytes_ = steady_bytes_ = 0;
   for (const auto& [id, file] : files_) {
     if (file.seen_in != scan_ || !file.written) continue;
-    const double old = file.prepared ? 0 : std::min(file.judged_bytes - file.added, file.at_launch);
+    const double old =
+        file.keeps_the_old() ? 0 : std::min(file.judged_bytes - file.added, file.at_launch);
     double rewritten = file.overwritten ? std::clamp(unexplained, 0.0, old) : 0;
     if (unexplained >= kNearlyAll * old) rewritten = old;
     unexplained -= rewritten;
@@ -262,6 +304,11 @@ void ShmemMeter::add_up() {
 void ShmemMeter::scan(const ProcessTree& tree) {
   ++scan_;
   for (const ProcessUsage& process : tree) members_.insert(process.pid);
+  for (auto& [id, file] : files_) {
+    if (!file.tripwire || !file.tripwire->was_emptied()) continue;
+    file.emptied = true;
+    file.tripwire.reset();
+  }
   search_folders();
   search_segments();
   search_descriptors(tree);

@@ -9,6 +9,7 @@
 #include "supervisor/protocol.hpp"
 #include "supervisor/ration.hpp"
 #include "supervisor/shmem_census.hpp"
+#include "supervisor/tripwire.hpp"
 
 namespace howbig {
 
@@ -34,11 +35,14 @@ class ShmemMeter {
   struct File {
     Sighting now;
     double at_launch = 0;
+    double length_at_launch = 0;
     double judged_bytes = 0;  // As it was when the author of a change was last decided.
     double judged_modified_at = 0;
     double added = 0;          // By the tree.
     bool written = false;      // By the tree.
     bool overwritten = false;  // It was changed while it had not grown.
+    bool rewritable = false;   // The tree was seen with it open to write, and not just to append.
+    bool emptied = false;      // Since the launch; its old pages may still be on their way out.
     bool prepared = false;
     bool listed = false;   // It is where a search finds it, and so was absent if it is new.
     bool foreign = false;  // A stranger was caught with it.
@@ -48,13 +52,17 @@ class ShmemMeter {
     int doubts = 0;
     std::string name;
     Descriptor pin;
+    std::optional<Tripwire> tripwire;
 
     bool changed() const;
     double effort() const;
+    bool keeps_the_old() const;
     void decide(bool by_tree);
+    void take_as_new();
   };
 
   File& see(const Sighting& sighting, bool is_new);
+  void set_tripwires();
   void search_folders();
   void search_segments();
   void search_descriptors(const ProcessTree& tree);

@@ -61,6 +61,7 @@ class Watch {
 
   Measurement run() {
     Launch launch = task_.launch;
+    launch.leads = Launch::Leads::group;
     if (!task_.gpus.empty()) gpu_.emplace(task_.gpus);
     if (!task_.delegated_cgroup.empty()) {
       launch.cgroup = group_.emplace(task_.delegated_cgroup, limits_.memory).folder();

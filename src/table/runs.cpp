@@ -121,7 +121,8 @@ class RunReader {
       if (*number < 0) refuse("'{}' is negative", written);
       if (measure.clock_field > 1) refuse("'{}' is not of the form h:mm", written);
       const auto unit = unit_of(measure, row);
-      if (unit || !bytes) return *number * (unit.value_or(own_unit) / own_unit);
+      if (unit.value_or(own_unit) == own_unit && !bytes) return *number;
+      if (unit) return decimal(*number * *unit / own_unit);
       refuse("'{0}' has no unit; write {0} MiB, say, or give {1}", written,
              column_option(measure.resource, sheet_.title(measure.column) + " (MiB)"));
     }
@@ -130,7 +131,7 @@ class RunReader {
     const double seconds = contains(text, ":")
                                ? clock_time(replace_all(text, ",", "."), measure.clock_field)
                                : parse_duration(bare_unit(text));
-    return seconds / own_unit;
+    return decimal(seconds / own_unit);
   }
 
   // Returns whether the cell holds an amount.

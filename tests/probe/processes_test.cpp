@@ -185,4 +185,9 @@ TEST_CASE("--prepare is off the budget, shares the scratch folder, and must succ
   CHECK(list_folder(box / "it's a $(dir)/scratch/1").size() == 2);
 }
 
+TEST_CASE("a target may make itself the leader of a group, as from a shell", "[probe]") {
+  CHECK(Sandbox().probe("--time 20", "python3 -c 'import os; os.setpgrp()'").outcome ==
+        Outcome::ok);
+}
+
 }  // namespace howbig::test

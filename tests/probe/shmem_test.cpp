@@ -123,6 +123,9 @@ TEST_CASE("files in memory that are not the target's doing are free", "[probe]")
   SECTION("what an old one held") {
     box.run(shm("misbehave create @/f write 32"));
     CHECK(fits("", "append @/f write 1 sleep 0.1"));
+    for (const std::string change : {"touch @/f", "echo >> @/f", "exec 3>> @/f; echo >&3"}) {
+      CHECK(fits("", "workers 1 shell '" + change + "; cat @/f @/f | cksum; sleep 0.1'"));
+    }
   }
   SECTION("what a stranger allocates while the target computes") {
     box.run(shm(
@@ -136,6 +139,22 @@ TEST_CASE("files in memory that are not the target's doing are free", "[probe]")
                 " create done sleep 50) &"));
     CHECK(fits("",
                "workers 1 shell 'sleep 0.2; touch began; until test -e done; do sleep 0.2; done'"));
+  }
+}
+
+TEST_CASE("an old file that is emptied and filled again through mappings counts whole", "[probe]") {
+  Sandbox box;
+  const SharedFolder shm;
+  box.write("fill.py", R"(import mmap, sys
+with open(sys.argv[1], 'w+b') as file:
+    file.truncate(64 << 20)
+    for i in range(64):
+        with mmap.mmap(file.fileno(), 1 << 20, offset=i << 20) as window:
+            window[:] = bytes(1 << 20)
+)");
+  for (const std::string before : {"4", "16", "64"}) {
+    box.run(shm("misbehave create @/f write " + before));
+    CHECK(box.probe("--memory 1GiB", shm("python3 fill.py @/f")).bytes > 64 << 20);
   }
 }
 

@@ -129,6 +129,10 @@ TEST_CASE("a metric in milliseconds is read in the unit of its column or cell", 
   }
 }
 
+TEST_CASE("a time that equals the limit fits, whatever their units", "[table]") {
+  CHECK(reading("n,time (ms)\n7,700\n8,701\n", {{{"time", 0.7}}}) == "7=0.7 8=timeout");
+}
+
 TEST_CASE("a cold first run is a repeat", "[table]") {
   check_readings(
       {{"n,run,time\n1,1,10\n1,2,1\n1,3,1\n2,1,14\n2,2,4\n2,3,4\n4,1,36\n4,2,16\n4,3,16\n",
