@@ -27,8 +27,9 @@ class FakeRunner final : public Runner {
   Probe wait_any(const Listener& /*listener*/) override {
     const auto [index, n, seconds_left] = running_;
     Probe probe{.index = index, .n = n, .seconds = static_cast<double>(n)};
-    if (probe.seconds > limit_)
+    if (probe.seconds > limit_) {
       probe = {index, n, Outcome::timeout, resource::kTime, Rule::limit, "", limit_};
+    }
     if (seconds_left && probe.seconds > seconds_left) {
       probe.seconds = seconds_left;
       probe.interrupt(Rule::spend, "--spend ran out");

@@ -107,15 +107,18 @@ TEST_CASE("every duration takes a limit with a unit, in the unit that its name g
   const auto limit = [](const std::string& text) {
     return parse<Budget>({{"limit", {text}}}).amounts().begin()->second;
   };
-  for (const char* name : {"seconds", "solve_seconds", "solve_time", "min_time", "time_s"})
+  for (const char* name : {"seconds", "solve_seconds", "solve_time", "min_time", "time_s"}) {
     CHECK(limit(name + std::string("=2s")) == 2);
-  for (const char* name : {"latency_ms", "solve_milliseconds", "time_ms_total"})
+  }
+  for (const char* name : {"latency_ms", "solve_milliseconds", "time_ms_total"}) {
     CHECK(limit(name + std::string("=2s")) == 2000);
+  }
   CHECK(limit("solve_time_minutes=2m") == 2);
   CHECK(limit("solve_ms=0.7s") == 700);
   CHECK(limit("solve_ns=2us") == 2000);
-  for (const char* unclear : {"time_min=2m", "time_steps=2s"})
+  for (const char* unclear : {"time_min=2m", "time_steps=2s"}) {
     CHECK_THROWS_WITH(limit(unclear), Has("in the unit that"));
+  }
   CHECK(limit("latency_ms=5") == 5);
   CHECK(format_amount("latency_ms", 2000) == "2 s");
   CHECK_THROWS_WITH(limit("states=2s"), Has("not a number"));

@@ -21,7 +21,7 @@ TEST_CASE("a value stays text at every kind of place in a script", "[order]") {
                         "head -c -1 <<-'E'\n\t{dir}\n\tE",
                         R"(printf %s "${UNSET:-{dir}}")"};
   for (const char* value :
-       {"a b", "a;touch ran", "it's $(touch ran) `touch ran` \"*\" \\", "", "plain"}) {
+       {"a b", "a;touch ran", R"(it's $(touch ran) `touch ran` "*" \)", "", "plain"}) {
     for (const std::string& script : scripts) {
       const std::string filled = Bindings{1, "1", value}.fill(script, Syntax::shell);
       CAPTURE(filled);
