@@ -114,7 +114,8 @@ bool foresees_overrun(const Knowledge& known, const std::string& resource) {
   const double x = position(*evidence.over);
   // From so few readings, a long step is foreseen only by the fear of steep growth.
   if (trend.rising_count() < known.tuning.accidents.ample_readings &&
-      known.evidence.over > times(*known.evidence.largest, known.tuning.accidents.short_step) + 1) {
+      *known.evidence.over - 1 >
+          times(*known.evidence.largest, known.tuning.accidents.short_step)) {
     return false;
   }
   const double share = trend.predict(x) / limit;

@@ -135,8 +135,6 @@ pid_t spawn(const Launch& launch) {
   // Boost takes the front() of each word, which a checked standard library refuses of an empty one.
   Strings words = launch.command;
   std::ranges::replace(words, std::string(), std::string(1, '\0'));
-  process::environment environment = boost::this_process::environment();
-  for (const auto& [variable, value] : launch.environment) environment[variable] = value;
   const Descriptor nothing = open_file("/dev/null", O_RDWR);
   const auto redirect = [&](std::size_t stream) {
     const int source = launch.descriptors.at(stream);
@@ -148,6 +146,11 @@ pid_t spawn(const Launch& launch) {
   Pipe trouble;
   const auto in_child = [&](auto& executor) {
     executor.exe = executable.c_str();  // Boost's `exe` would also become argv[0].
+    // Boost 1.74's `environment` reads past the end of a short variable when it sets a long one.
+    for (const auto& [variable, value] : launch.environment) {
+      ::setenv(variable.c_str(), value.c_str(), 1);
+    }
+    executor.env = ::environ;
     if (const char* problem = set_up_child(launch)) {
       write_all(trouble.write.get(), fmt::format("{}: {}", problem, std::strerror(errno)));
       ::_exit(127);
@@ -157,7 +160,7 @@ pid_t spawn(const Launch& launch) {
     if (executor.pid > 0) ::waitpid(executor.pid, nullptr, 0);
   };
   std::error_code error;
-  process::child child(process::args = words, environment, redirect(0), redirect(1), redirect(2),
+  process::child child(process::args = words, redirect(0), redirect(1), redirect(2),
                        process::extend::on_exec_setup(in_child), process::extend::on_error(reap),
                        error);
   const pid_t pid = child.id();
