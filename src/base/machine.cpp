@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/statvfs.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -102,6 +103,11 @@ double MemorySupply::available() const {
   }
   // Enough to notice a fast allocation and end it before the kernel has to choose a victim.
   return free - std::clamp(0.02 * total(), 32 * kMebibyte, 1024 * kMebibyte);
+}
+
+double page_bytes() {
+  static const auto kBytes = static_cast<double>(::sysconf(_SC_PAGESIZE));
+  return kBytes;
 }
 
 bool disk_nearly_full(const fs::path& folder) { return disk_down_to(folder, 128 * kMebibyte); }

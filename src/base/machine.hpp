@@ -11,6 +11,8 @@
 
 namespace howbig {
 
+double page_bytes();
+
 /// A line of /proc/meminfo, in bytes.
 std::optional<double> meminfo(std::string_view key);
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/machine.hpp"
 #include "base/text.hpp"
 
 namespace howbig {
@@ -20,13 +21,12 @@ double written_off_disk(pid_t pid) {
 }  // namespace
 
 Effort::Counters Effort::read_counters(const ProcessTree& tree) {
-  static const auto kPageBytes = static_cast<double>(::sysconf(_SC_PAGESIZE));
   rusage reaped{};
   ::getrusage(RUSAGE_CHILDREN, &reaped);
-  Counters sum{written_off_disk(::getpid()), static_cast<double>(reaped.ru_minflt) * kPageBytes};
+  Counters sum{written_off_disk(::getpid()), static_cast<double>(reaped.ru_minflt) * page_bytes()};
   for (const ProcessUsage& process : tree) {
     sum.written += written_off_disk(process.thread);
-    sum.faulted += (process.page_faults + process.waited_page_faults) * kPageBytes;
+    sum.faulted += (process.page_faults + process.waited_page_faults) * page_bytes();
   }
   return sum;
 }

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "base/clock.hpp"
+#include "base/machine.hpp"
 #include "supervisor/mappings.hpp"
 
 namespace howbig {
@@ -32,11 +33,6 @@ constexpr double kReadingLasts = 0.03;
 constexpr double kStartUpBytes = 16 << 20;
 // Fresh memory takes a fault for each page, and so for at least this share of a rise.
 constexpr double kMostlyFaulted = 0.5;
-
-double page_bytes() {
-  static const auto kBytes = static_cast<double>(::sysconf(_SC_PAGESIZE));
-  return kBytes;
-}
 
 }  // namespace
 
