@@ -13,6 +13,12 @@
 
 namespace howbig::planner {
 
+/// How far a real curve strays from its law, while its cost grows e-fold.
+struct Texture {
+  double drift;  ///< The share by which its degree changes.
+  double steps;  ///< And its level, as at the edge of a cache.
+};
+
 struct Tuning {
   std::bitset<kRules.size()> switched_off{};
   bool uses(Rule rule) const { return !switched_off[static_cast<std::size_t>(rule)]; }
@@ -34,8 +40,6 @@ struct Tuning {
     double least_share = 0.8;    // A trend must expect this much of the limit,
     double least_chance = 0.3;   // and give this chance that the bound is below the size,
     double noises = 2;           // or within so many times the noise of it.
-    double same_limit = 0.99;    // A hint's overrun counts if it used this much of today's limit.
-    double alike = 0.15;         // A run repeats a hint if within this share of the budget.
   } accidents{};
 
   /// How hard the search tries to get past sizes at which the target breaks.
@@ -63,8 +67,7 @@ struct Tuning {
 
   /// What keeps a forecast's interval honest, and the runs that inform it within their time.
   const struct Forecasts {
-    double tail = 0.04;              // Not 5%: real curves also change their law out of sight.
-    double noises = 2;               // Each end moves out by so many times the noise.
+    double error_scale = 0.6;        // Of the trends, so that 90% of intervals hold the bound.
     double least_rise = 1.6;         // Less growth than this above start-up may be noise.
     double chance_to_finish = 0.85;  // Of a scouting run, since one cut short teaches little.
     double step = 4;                 // Each may take this many times the last.
@@ -73,155 +76,150 @@ struct Tuning {
 
   /// When a growth law may be claimed.
   const struct Law {
-    int least_steps = 3;           // Any three sizes fit a law: it needs the cheapest and so many
-    double clear_of_least = 1.5;   // that cost this many times as much,
-    double step = 1.2;             // each this many times the last,
-    double least_span = 5;         // and that span this factor.
-    double widest_span = 60;       // Sizes this much cheaper live in caches, and are left out
-    int ample_steps = 6;           // while so many steps remain.
-    double assumed_noise = 0.015;  // Until many readings refute it: a few may line up by luck.
-    double most_error = 0.05;      // In log cost, for each e-fold that the readings span.
-    double least_odds = 50;        // Against the other law.
-    double most_doubt = 0.1;       // The rate's relative standard error.
-    double highest_degree = 8;     // A steeper polynomial is an exponential in disguise.
-    double nearly_linear = 0.1;    // A degree this near 1 is called linear.
-    double small_base = 1.95;      // A smaller base needs more digits to say anything: 1.023^n.
+    int least_readings = 3;         // Above start-up. Fewer fit any law,
+    double least_span = 5;          // as do costs that span less than this factor.
+    double exponential_from = 0.5;  // Laws that bend more count as exponential.
+    double least_chance = 0.9;      // That the law is of that kind.
+    double most_doubt = 0.3;        // Its degree's 90% interval reaches this share either way.
+    double nearly_linear = 0.1;     // A degree this near 1 is called linear.
+    double small_base = 1.95;       // A smaller base needs more digits to say anything: 1.023^n.
   } law{};
 
-  /// No size is more than this many times the largest that has fitted: a promise of the manual.
-  const double longest_jump = 3.5;
+  // ---- These say when a rule applies.
+
+  /// No size is more than this many times the one after the largest pass: a promise of the manual.
+  const double longest_jump = 4;
+
+  /// When that promise gives way, for a resource that is counted.
+  const struct Leaps {
+    double slow_start = 2.5;  // Seconds: loading a framework, which is more than a JVM takes.
+    double risk = 0.03;       // The chance with which a leap may be that many times too far.
+    Size first = 16;          // From a single reading, it goes no further than this.
+  } leap{};
+
+  /// When the steps of a table that doubles are sought in miniature.
+  const struct Staircases {
+    double most_scale = 64;   // Sizes are scaled down by this, or as far as start-up allows.
+    double near = 0.08;       // It begins once a pass has used this share of the limit,
+    double rough = 0.15;      // and the curve's texture is as rough as this, or it has jumped.
+    double alike = 0.1;       // Passes must match their miniatures within this share,
+    double least_step = 1.2;  // and a step must multiply the cost by this,
+    double exact = 0.02;      // unless they match as closely as this.
+  } stairs{};
+
+  /// How the same program's earlier search is followed.
+  const struct Retrace {
+    double odds = 10;     // Its curve is this much likelier to be shared than a stranger's.
+    double cheap = 0.04;  // It is compared at a size that took under this share of its last pass,
+    double alike = 0.1;   // and runs alike if its bound would cost the same, to this share.
+  } retrace{};
+
+  /// What overrules a trend that misleads.
+  const struct Fallbacks {
+    int patience = 5;   // So many dear probes may land on one side, and so many may not fit.
+    double dear = 0.3;  // A pass is dear from this share of the budget.
+  } fallback{};
+
+  /// The laws that a trend tries: each bend with each degree.
+  const struct Laws {
+    /// From polynomial, through curves that steepen as caches fill, to exponential and factorial.
+    std::array<double, 5> bends{0, 0.14, 0.45, 1, 1.4};
+    std::array<double, 4> degrees{1, 2, 3, 5};
+  } laws{};
 
   // ---- These bound the work of a decision, and keep its arithmetic finite.
 
   const struct Work {
-    std::size_t kept_whole = 12;         // The top readings all enter a trend; below them,
-    std::size_t thinning = 3;            // each gap is wider by one part in this many.
-    double negligible = 0.01;            // An explanation this unlikely, beside the best, goes.
-    std::size_t enough_for_a_mean = 12;  // So many explanations make a prediction.
-    double precision = 1e-5;             // Of a quantile, as a position.
-    std::uintmax_t most_steps = 100;     // Towards it; about ten are needed.
-    std::size_t places = 80;             // Stand for the belief about the bound.
-    double noises_below = 2;             // They reach so many noises below the largest pass,
-    double noises_above = 3;             // and so many above an overrun.
-    double noises_sure = 5;              // So many from the bound, a run's outcome is certain.
-    int rungs = 16;                      // Candidates, evenly spaced up to the likely bound,
-    std::array<double, 7> quantiles{0.03, 0.1, 0.2, 0.3, 0.4, 0.5, 0.65};  // and those near it.
-    Size finest = 1'000'000'000;  // Positions cannot tell apart sizes closer than 1 in this many.
+    std::size_t kept_whole = 12;          // The top readings all enter a trend; below them,
+    std::size_t thinning = 3;             // each gap is wider by one part in this many.
+    double negligible = 0.01;             // An explanation this unlikely, beside the best, goes.
+    double precision = 1e-5;              // Of a quantile.
+    std::uintmax_t most_steps = 100;      // Towards it; about ten are needed.
+    std::size_t futures = 256;            // So many stand for a belief,
+    std::size_t forecast_futures = 2048;  // or so many where its tails matter.
+    double finest_tolerance = 0.001;      // Twice this is the narrowest bracket that is planned.
+    int rungs = 8;                        // Candidates, evenly spaced up to the likely bound,
+    std::array<double, 6> quantiles{0.05, 0.15, 0.28, 0.4, 0.52, 0.7};  // and those near it.
   } work{};
 
-  /// Levenberg and Marquardt's method, for the growth law.
-  const struct Descent {
-    std::size_t most_readings = 32;  // More would hardly move three parameters.
-    int rounds = 40;                 // It settles in far fewer if a law fits at all.
-    double damping = 1e-3;           // At first, as is customary;
-    double after_gain = 0.2;         // multiplied by this after a step that helped,
-    double after_loss = 10;          // and by this after one that did not.
-    double settled = 1e-5;           // A relative gain this small ends it,
-    double exact = 1e-14;            // or an absolute one, where there is no noise.
-    double least_degree = 1e-3;      // The rate's error is divided by it.
-  } descent{};
+  /// The futures on which every candidate is played out. More take longer, and gain nothing.
+  std::size_t first_heat = 48;
 
   const struct Guards {
-    double tiny = 1e-12;          // The least width, variance or divisor.
-    double least_mass = 1e-300;   // Every place keeps some chance,
-    double least_chance = 1e-9;   // also beyond an overrun.
-    double resolution = 1e-9;     // What a reading of 0 stands for, if all are 0.
-    double most_folds = 99;       // exp() of this is still far from overflow.
-    double deepest_dip = 0.99;    // A bent curve never quite reaches size 0.
-    double flat_progress = 0.01;  // Progress rises this fast with position where time is flat.
+    double tiny = 1e-12;       // The least width, variance or divisor.
+    double resolution = 1e-9;  // What a reading of 0 stands for, if all are 0.
+    double most_folds = 99;    // exp() of this is still far from overflow.
+    double tread = 0.02;       // A curve always rises at this share of its usual slope.
+    double moment = 0.3;       // Seconds. The work of a run at the bound takes at least so long.
   } guards{};
 
   // ---- These were fitted for cost.
 
   /// The explanations that a trend tries, and how likely each is before any reading.
   struct Priors {
-    struct Choice {
-      double value, prior;
-    };
-    /// From polynomial (0), through curves that steepen as caches fill, to exponential (1) and
-    /// factorial.
-    std::array<Choice, 6> bends{
-        {{0, 1}, {0.12, 0.4}, {0.3, 0.4}, {0.6, 0.4}, {1, 1.4}, {1.35, 0.7}}};
-    /// The relative drift of the degree while cost grows e-fold.
-    std::array<Choice, 4> roughnesses{{{0.002, 0.8}, {0.026, 1}, {0.18, 1}, {0.4, 0.4}}};
-    /// Durations vary between runs; other readings only stray from the law.
-    std::array<Choice, 3> timing_noises{{{0.012, 0.9}, {0.035, 1}, {0.12, 0.15}}};
-    std::array<Choice, 3> counting_noises{{{0.0005, 1}, {0.005, 0.5}, {0.04, 0.2}}};
+    /// From exact, through gently bending and stepped, to sharply bending.
+    std::array<Texture, 4> textures{{{0.005, 0.001}, {0.08, 0.025}, {0.06, 0.45}, {0.55, 0.1}}};
+    double exact = 0.7;  // The odds of the first, against each of the others.
+    /// Of a duration. The last is no noise, but a cost that jumps from size to size.
+    std::array<double, 3> noises{0.015, 0.055, 0.35};
+    double jagged = 0.25;            // Its odds.
+    double counting_noise = 0.06;    // What is counted has this share of those noises.
+    double against_degrees = 0.6;    // A degree's odds fall as this power of it.
+    double degree_spread = 0.15;     // The share by which it may be off.
+    double exponential_rate = 0.4;   // An exponential's degree is such a one times this times n,
+    double exponential_folds = 2.5;  // or times this, if that is less.
+    double exponential_sizes = 100;  // Past this size, a hidden exponential is ever less likely.
+    double hidden_folds = 2;         // Growth that has not shown lies so far below what would.
   } priors{};
 
   struct Trends {
-    double visible_in_time = 1.12;    // Growth shows once it lifts a duration this far,
-    double visible_otherwise = 1.05;  // or another reading this far, above the least.
-    double most_start_up = 0.75;      // The share of the floor that may be start-up, if not all.
-    double flat_doubt = 0.3;          // Each further flat reading makes that so much less likely.
-    double hidden_share = 0.055;      // Growth that has not shown is this share of start-up,
-    double hidden_variance = 2;       // give or take this much in log cost,
-    double feared_degree = 3.5;       // and steep, as a step too short is cheap: of this degree,
-    double feared_rate = 0.5;         // or an exponential of this rate,
-    double most_hidden_folds = 7.5;   // which has hidden at most so many e-folds,
-    double feared_spread = 0.6;       // give or take this share.
-    double exponential_sizes = 130;   // Past this size, a hidden exponential is ever less likely.
-    double level_drift = 0.27;        // The share of roughness that is steps and jags.
-    double forgetting = 0.22;         // How much a reading fades for each e-fold of later growth.
-    double least_degree = 0.12;       // Cost is never expected to stop growing.
-    double near = 0.17;  // Errors add within so many e-folds of the limit, then multiply.
+    double visible = 0.13;            // Growth shows once it adds this share to start-up,
+    double visible_of_limit = 0.001;  // or, if it is counted, this share of the limit.
+    double forgetting = 0.4;          // How much a reading fades for each e-fold of later growth.
+    double least_degree = 0.25;       // Cost is never expected to stop growing.
   } trend{};
 
+  /// How a program may differ from the one that gave the hints.
+  struct Hints {
+    std::array<double, 3> spreads{0.03, 0.25, 1.5};  // In log cost: the same, a rebuild, a rival.
+    double tilt = 0.04;                              // Its degree differs by this share of that,
+    double unshared = 0.12;                          // and this share of its texture is its own.
+    double odds = 3;                                 // That it is related at all.
+    double pooled_folds = 0.17;                      // Hinted timings this close are averaged.
+  } hints{};
+
+  /// What is expected of a counted resource beside a slow start.
+  struct Batches {
+    double against_bends = 10;    // It is a polynomial,
+    double against_steep = 2;     // of low degree,
+    double whole_degree = 0.008;  // which is whole to within this share,
+    double exact_batch = 10;      // and exact, with these odds.
+  } batch{};
+
   struct Beliefs {
-    double cliff_chance = 0.014;      // Of a cliff that no trend foresees.
-    double cliff_distance = 3;        // Half of all cliffs lie within so many e-folds of size.
-    double hidden_exponential = 2.4;  // So many times that chance are added
-    double small_size = 25;           // below about this size.
-    double jitter_share = 0.5;        // Of the noise: the trend has already moved towards the rest.
+    double cliff_chance = 0.012;  // Of a cliff that no trend foresees.
+    double roughness = 0.45;      // The share of its texture that a drawn curve shows on its way.
+    double guess_spread = 0.15;   // A guess is off by about this share,
+    double wild_guess = 0.015;    // or, with these odds, by anything.
   } belief{};
 
-  /// What a run and its aftermath are expected to cost. A spread of s proof widths wastes about
-  /// waste * log(1 + (waste_onset * s)^2) full-price runs, too far away to be part of the proof.
-  struct Prices {
-    double waste = 0.68;               // Runs wasted for each e-fold of a wide spread.
-    double waste_onset = 1.7;          // A spread under one proof width in this many wastes little.
-    double waste_after_overrun = 1.6;  // So much more, since an overrun measured nothing.
-    double overrun_refund = 0.25;      // The chance that it ends the proof after all.
-    double learning = 0.9;             // A pass shrinks doubt by this power of the way left,
-    double noise_floor = 0.44;         // but not below this many times the noise.
-    double caution = 0.18;             // The share of the trends' errors that is planned with,
-    double caution_after_overrun = 1.4;  // times this for each overrun,
-    double cautious_overruns = 4;        // up to so many.
-    double near_outliers = 0.04;         // These tails of the belief are pulled in,
-    double far_outliers = 0.1;           // or they would decide its spread.
-  } price{};
+  struct Lookaheads {
+    double trust = 0.5;            // The share of the trends' errors that is planned with.
+    double overhead = 0.003;       // Each probe is charged this share of a run at the bound.
+    double trifle = 0.05;          // A probe that costs less than this share is not played out.
+    double least_progress = 0.45;  // A candidate covers this share of the way to the likely bound,
+    double least_risk = 0.3;       // and goes as far as a climb, or has this chance to overrun.
+    double flat_size = 70;  // While nothing grows, strides are half the longest at this size.
+  } lookahead{};
 
-  /// What overrules the prices.
-  struct Ladder {
-    double least_progress = 0.43;  // A probe covers this share of the way to the likely bound.
-    double step = 6.4;             // It may be expected to cost so many times the last,
-    double trifle = 0.005;         // or this share of a run at the bound.
-    double least_rung = 1.1;       // A step expected to cost under this many times the last is safe
-    double many_sizes = 100;       // from this size on.
-    double sure_enough = 0.09;     // A bold probe may be expected to waste this share of a run.
-  } ladder{};
-
-  /// What overrules the trend.
-  struct Fallbacks {
-    double patience = 5;            // So many probes in a row may land on one side,
-    double patience_if_cheap = 30;  // or so many that pass
-    double cheap_share = 0.3;       // within this share of the budget.
-    double little_gain = 0.7;       // A pass belongs to that row if it cost this share of the last.
-    double most_overruns = 6;       // After so many, the trend has had its chance.
-    double flat_rise = 1.25;        // A cost within this factor of start-up has not grown.
-    double flat_size = 42;          // Strides are then half the longest at this size.
-  } fallback{};
-
-  struct Guesses {
-    double nearly_there = 0.9;  // A guess that used this much of the budget is believed,
-    double steps_up = 3;        // for so many steps.
-    double few_sizes = 64;      // Below this, one size is a long step anyway.
-    double far_below = 6;       // A size this many times smaller shows the slope cheaply,
-    double clearly_below = 2;   // if it is this many times below the guess.
-    double enough_to_tell =
-        0.015;                // A climb to this share of the budget shows if a guess was wild;
-    double plausible = 0.25;  // it was not if the trend leaves it this chance.
-  } guess{};
+  /// The script that plays searches out.
+  struct Script {
+    double lean = 0.25;     // It aims this share of its doubt below the bound.
+    double closing = 0.4;   // It tries to close a proof within this share of its doubt.
+    double cheap = 0.22;    // After a run that cost less than this share, and if in doubt,
+    double approach = 0.6;  // it goes only this share of the way.
+    double surprise = 0.5;  // A reading this many deviations off makes it expect a rougher curve.
+  } script{};
 };
 
 /// The planner as released.

@@ -127,16 +127,21 @@ def install(packages: set[str]) -> None:
         subprocess.run([*apt, "install", "-y", "--no-install-recommends", *missing], check=True)
 
 
-def main() -> None:
+def programs() -> dict[str, Program]:
     entries = tomllib.loads((HERE / "programs.toml").read_text())
+    return {name: Program(name, **entry) for name, entry in entries.items()}
+
+
+def main() -> None:
+    entries = programs()
     names = sys.argv[1:] or list(entries)
     if unknown := [name for name in names if name not in entries]:
         sys.exit(f"Not in programs.toml: {' '.join(unknown)}\n\n{__doc__}")
-    programs = [Program(name, **entries[name]) for name in names]
-    install({"time", "mawk"}.union(*(program.packages for program in programs)))
+    chosen = [entries[name] for name in names]
+    install({"time", "mawk"}.union(*(program.packages for program in chosen)))
 
     curves = {c["name"]: c for c in json.loads(CURVES.read_text())} if CURVES.exists() else {}
-    for program in programs:
+    for program in chosen:
         curves[program.name] = record(program)
         lines = [json.dumps(curves[name], separators=(",", ":")) for name in entries if name in curves]
         CURVES.write_text("[\n" + ",\n".join(lines) + "\n]\n")

@@ -35,7 +35,7 @@ Curve through(const nlohmann::json& points, const char* column) {
   std::vector<double> ys;
   for (const auto& point : points) {
     xs.push_back(std::log1p(point.at("n").get<double>()));
-    ys.push_back(std::log(point.at(column).get<double>()));
+    ys.push_back(std::log(std::max(point.at(column).get<double>(), 1e-4)));
   }
   std::size_t tripled = ys.size() - 1;
   while (tripled > 0 && ys.back() - ys[tripled] < std::log(3)) --tripled;
@@ -43,23 +43,27 @@ Curve through(const nlohmann::json& points, const char* column) {
     const double x = std::log1p(size);
     const auto to =
         static_cast<std::size_t>(std::upper_bound(xs.begin() + 1, xs.end() - 1, x) - xs.begin());
-    const std::size_t from = x > xs.back() ? tripled : to - 1;
-    return std::exp(std::lerp(ys[from], ys[to], (x - xs[from]) / (xs[to] - xs[from])));
+    const std::size_t from = x > xs.back() ? std::min(tripled, to - 1) : to - 1;
+    return std::exp(
+        std::min(std::lerp(ys[from], ys[to], (x - xs[from]) / (xs[to] - xs[from])), 200.0));
   };
 }
 
 // Budgets at three heights of the curve, in time and in memory, wherever they are clear of
 // start-up.
-void add_measured(Cases& cases, const nlohmann::json& program, int seed) {
+void add_measured(Cases& cases, const nlohmann::json& program, Source source, int seed) {
   const auto& points = program.at("points");
   const auto family = program.at("name").get<std::string>();
   const auto top = points.back().at("n").get<double>();
   const auto first = points.front().at("n").get<Size>();
   const Curve seconds = through(points, "seconds");
-  const Curve bytes = through(points, "bytes");
+  const bool has_bytes = std::all_of(points.begin(), points.end(), [](const auto& point) {
+    return point.contains("bytes") && point.at("bytes") > 0;
+  });
+  const Curve bytes = has_bytes ? through(points, "bytes") : [](double) { return 1.0; };
   const auto add = [&](const std::string& budget, double time_limit, double memory_limit) {
-    cases.push_back(with_bound({fmt::format("{}/{}/{}", family, budget, seed), family,
-                                Source::measured, seconds, time_limit, program.at("noise"), first,
+    cases.push_back(with_bound({fmt::format("{}/{}/{}", family, budget, seed), family, source,
+                                seconds, time_limit, program.at("noise"), first,
                                 memory_limit > 0 ? bytes : Curve{}, memory_limit}));
   };
   for (const double height : {0.25, 0.5, 0.85}) {
@@ -105,9 +109,9 @@ Law disturbed(Dice& dice, const std::function<double(double, double)>& extra) {
   return {law.bound, [=](double n) { return law.log_work(n) + extra(n, law.bound); }};
 }
 
-// A table that grows by a factor when it is full, beside what is in it.
+// A table that grows by a factor when it is full, mostly 2, beside what is in it.
 Law stairs(Dice& dice) {
-  const double tread = std::log(dice.between(1.5, 2));
+  const double tread = std::log(dice.between(0, 1) < 0.75 ? 2 : 1.5);
   const double table = dice.between(0.3, 0.9);
   return disturbed(dice, [=](double n, double /*bound*/) {
     const double spare = tread * std::ceil(std::log(n) / tread) - std::log(n);
@@ -194,6 +198,29 @@ Case generated(const Family& family, int index, int seed) {
   return with_bound(c);
 }
 
+// An allocator hands out whole blocks, and wastes a little of each size.
+Case batch(int index, int seed) {
+  const std::string name = fmt::format("batch/{}/{}", index, seed);
+  Dice dice(name);
+  const double bound = dice.magnitude(10, 20'000);
+  const double degree = index % 4 == 0 ? 2 : 1;
+  const double limit = dice.magnitude(8, 80) * 1024 * kMiB;
+  const double base = limit * dice.magnitude(0.01, 0.5);
+  const double block = dice.magnitude(2, 20) * kMiB;
+  const double start_up = dice.magnitude(3, 60);
+  const double work = start_up * dice.magnitude(0.05, 1);
+  const auto bytes = [=](double n) {
+    const double waste = Dice(fmt::format("{}/{:.0f}", name, n)).between(1, 1.004);
+    return block * std::ceil(std::lerp(base, limit, waste * std::pow(n / bound, degree)) / block);
+  };
+  const auto seconds = [=](double n) { return start_up + work * std::pow(n / bound, degree); };
+  return with_bound({name, "batch", Source::batch, seconds, 3600, 0.03, 1, bytes, limit});
+}
+
+nlohmann::json programs_in(const std::string& path) {
+  return nlohmann::json::parse(std::ifstream(path));
+}
+
 }  // namespace
 
 Problem Case::problem() const {
@@ -225,6 +252,8 @@ Trial Case::run(Size n, double luck) const {
     trial.completed = quirk == Quirk::finishes;
     if (trial.completed) return;
     for (auto& [name, used] : trial.used) used *= done;
+    // A batch fills its memory only once it has started.
+    if (source == Source::batch) trial.used[kTime] = time_for(bound);
     trial.used[resource] = limit;
   };
   if (bytes) {
@@ -244,10 +273,14 @@ double Case::share_of_budget(const Trial& trial) const {
 
 Cases suite(const std::vector<int>& seeds) {
   constexpr int kOfEachFamily = 9;
-  const auto programs = nlohmann::json::parse(std::ifstream(CURVES));
+  const auto measured = programs_in(CURVES "/measured.json");
+  const auto corpus = programs_in(CURVES "/corpus.json");
   Cases cases;
   for (const int seed : seeds) {
-    for (const auto& program : programs) add_measured(cases, program, seed);
+    for (const auto& program : measured) add_measured(cases, program, Source::measured, seed);
+    for (std::size_t i = 0; i < corpus.size(); ++i) {
+      add_measured(cases, corpus[i], i % 2 == 0 ? Source::measured : Source::held_out, seed);
+    }
     for (const Family& family : kFamilies) {
       for (int index = 0; index < kOfEachFamily; ++index) {
         cases.push_back(generated(family, index, seed));
@@ -255,6 +288,49 @@ Cases suite(const std::vector<int>& seeds) {
     }
   }
   return cases;
+}
+
+Cases recorded(const std::string& path, int seed) {
+  Cases cases;
+  for (const auto& program : programs_in(path))
+    add_measured(cases, program, Source::measured, seed);
+  return cases;
+}
+
+Cases batches(const std::vector<int>& seeds) {
+  constexpr int kOfEachSeed = 60;
+  Cases cases;
+  for (const int seed : seeds) {
+    for (int index = 0; index < kOfEachSeed; ++index) cases.push_back(batch(index, seed));
+  }
+  return cases;
+}
+
+Case relative(Relation relation, const Case& c, const Cases& others) {
+  Dice dice(fmt::format("{}/{}", c.name, static_cast<int>(relation)));
+  Case other = c;
+  const auto scale = [&](double factor, double power) {
+    const auto scaled = [=](const Curve& curve, double limit) -> Curve {
+      return [=](double n) { return factor * limit * std::pow(curve(n) / limit, power); };
+    };
+    other.seconds = scaled(c.seconds, c.time_limit);
+    if (c.bytes) other.bytes = scaled(c.bytes, c.memory_limit);
+  };
+  if (relation == Relation::rebuild) {
+    scale(dice.magnitude(0.7, 1.4), 1);
+  } else if (relation == Relation::rival) {
+    const double factor = dice.magnitude(0.2, 5);
+    scale(factor, dice.between(0.9, 1.1));
+  } else if (relation == Relation::third_of_budget) {
+    other.time_limit /= 3;
+    other.memory_limit /= 3;
+  } else {
+    while (other.family == c.family || !other.bytes != !c.bytes) {
+      other = dice.one_of(others);
+    }
+  }
+  other.name = "before " + c.name;
+  return with_bound(other);
 }
 
 Case with(Quirk quirk, Case plain) {

@@ -11,7 +11,16 @@ namespace howbig::replay {
 
 using Curve = std::function<double(double size)>;
 
-enum class Source { measured, smooth, awkward };
+enum class Source {
+  measured,
+  held_out,  ///< Measured too, and kept from the tuner.
+  smooth,
+  awkward,
+  batch,  ///< Memory is a base and a power of the size, and time is mostly start-up.
+};
+
+/// What an earlier search, whose probes are hints, was of.
+enum class Relation { rebuild, rival, third_of_budget, unrelated };
 
 /// What else a target may do, which no curve shows.
 enum class Quirk {
@@ -52,6 +61,13 @@ using Cases = std::vector<Case>;
 
 /// Each seed gives other noise, and other generated curves.
 Cases suite(const std::vector<int>& seeds);
+
+/// The programs of one file like curves/measured.json.
+Cases recorded(const std::string& path, int seed);
+Cases batches(const std::vector<int>& seeds);
+
+/// A case that is so related to `c`. An unrelated one is taken from `others`.
+Case relative(Relation relation, const Case& c, const Cases& others);
 
 /// The same case with a quirk, and the bound that it then has.
 Case with(Quirk quirk, Case plain);

@@ -25,6 +25,8 @@ class Dice {
   /// Each order of magnitude is as likely as any other.
   double magnitude(double low, double high) { return low * std::pow(high / low, between(0, 1)); }
 
+  const auto& one_of(const auto& choices) { return choices[random_.next() % choices.size()]; }
+
   /// A standard normal, by Box and Muller's method.
   double normal() {
     const double radius = std::sqrt(-2 * std::log(1 - between(0, 1)));

@@ -1,6 +1,7 @@
 #include "play.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -38,6 +39,18 @@ Trial draw(const Case& c, Size n, const Trials& before) {
   return c.run(n, std::clamp(dice.normal(), -kWildest, kWildest));
 }
 
+Problem with_guess(const Case& c, double factor) {
+  Problem problem = c.problem();
+  problem.start = std::llround(factor * static_cast<double>(c.bound));
+  return problem;
+}
+
+Problem with_hints(const Case& c, const Case& earlier) {
+  Problem problem = c.problem();
+  problem.hints = play(earlier, secant, earlier.problem()).trials;
+  return problem;
+}
+
 Played play(const Case& c, const Searcher& searcher, const Problem& problem, Trials trials) {
   Decision decision = searcher(problem, trials);
   while (decision.next && trials.size() < kMostProbes) {
@@ -48,6 +61,7 @@ Played play(const Case& c, const Searcher& searcher, const Problem& problem, Tri
   for (const Trial& trial : trials) seconds += trial.used.at(resource::kTime);
   const auto highest = static_cast<double>(std::ranges::max(trials, {}, &Trial::n).n);
   return {c.name,
+          problem,
           std::move(trials),
           decision,
           seconds / c.floor(),
@@ -55,8 +69,9 @@ Played play(const Case& c, const Searcher& searcher, const Problem& problem, Tri
           is_right(c, problem, decision)};
 }
 
-Played spoil(const Case& c, const Searcher& searcher, Trials trials, std::size_t place,
+Played spoil(const Case& c, const Searcher& searcher, const Played& played, std::size_t place,
              Fit accident) {
+  Trials trials = played.trials;
   trials.resize(place + 1);
   Trial& spoilt = trials.back();
   spoilt.fit = accident;
@@ -64,7 +79,7 @@ Played spoil(const Case& c, const Searcher& searcher, Trials trials, std::size_t
     spoilt.limited_by = c.bytes ? resource::kMemory : resource::kTime;
     spoilt.used[spoilt.limited_by] = c.bytes ? c.memory_limit : c.time_limit;
   }
-  return play(c, searcher, c.problem(), std::move(trials));
+  return play(c, searcher, played.problem, std::move(trials));
 }
 
 }  // namespace howbig::replay

@@ -19,6 +19,7 @@ Searcher told(Size bound);
 
 struct Played {
   std::string name;
+  Problem problem;
   Trials trials;
   Decision verdict;
   double cost = 0;       ///< In floors.
@@ -29,11 +30,16 @@ struct Played {
 /// The case's next run of size n, with the noise that it always has at that attempt.
 Trial draw(const Case& c, Size n, const Trials& before);
 
+/// The case's problem, with a guess of `factor` times the bound.
+Problem with_guess(const Case& c, double factor);
+/// And with the probes that secant() makes on another case.
+Problem with_hints(const Case& c, const Case& earlier);
+
 /// Goes on from `trials` until there is a verdict, or clearly never will be.
 Played play(const Case& c, const Searcher& searcher, const Problem& problem, Trials trials = {});
 
 /// Plays a search again, in which the pass at `place` goes wrong for no fault of the target's.
-Played spoil(const Case& c, const Searcher& searcher, Trials trials, std::size_t place,
+Played spoil(const Case& c, const Searcher& searcher, const Played& played, std::size_t place,
              Fit accident);
 
 }  // namespace howbig::replay

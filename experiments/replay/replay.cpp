@@ -22,7 +22,10 @@ struct Group {
   bool (*has)(const Case&);
 };
 constexpr Group kAll{"all", [](const Case&) { return true; }};
-constexpr Group kMeasured{"measured", [](const Case& c) { return c.source == Source::measured; }};
+constexpr Group kMeasured{"measured, and fitted on",
+                          [](const Case& c) { return c.source == Source::measured; }};
+constexpr Group kHeldOut{"measured, and held out",
+                         [](const Case& c) { return c.source == Source::held_out; }};
 constexpr Group kSmooth{"smooth", [](const Case& c) { return c.source == Source::smooth; }};
 constexpr Group kAwkward{"awkward", [](const Case& c) { return c.source == Source::awkward; }};
 constexpr Group kTimed{"time", [](const Case& c) { return !c.bytes; }};
@@ -37,6 +40,13 @@ constexpr auto kGuesses = std::to_array<std::pair<const char*, double>>({{"the b
                                                                          {"10% high", 1.1},
                                                                          {"100 times low", 0.01},
                                                                          {"100 times high", 100}});
+
+constexpr auto kRelations = std::to_array<std::pair<const char*, Relation>>({
+    {"another build", Relation::rebuild},
+    {"another tool", Relation::rival},
+    {"a third of the budget", Relation::third_of_budget},
+    {"something unrelated", Relation::unrelated},
+});
 
 constexpr auto kQuirks = std::to_array<std::pair<const char*, Quirk>>({
     {"has its CPU time read", Quirk::reads_cpu},
@@ -94,11 +104,15 @@ void print_costs(const Cases& cases, const Searcher& howbig, const Searches& pla
     compare(label, [&](auto&, auto& searches) { return fixed(score(searches).*field, digits); });
   };
   heading({"", "bisection", "secant", "howbig"});
-  for (const Group& group : {kAll, kMeasured, kSmooth, kAwkward, kFew, kMany, kByMemory}) {
+  for (const Group& group :
+       {kAll, kMeasured, kHeldOut, kSmooth, kAwkward, kFew, kMany, kByMemory}) {
     compare(
         fmt::format("{} ({})", group.name, only(cases, group.has).size()),
         [&](auto&, auto& searches) { return fixed(score(within(group, cases, searches)).cost); });
   }
+  const Cases slow_starts = batches(kSeeds);
+  compare(fmt::format("besides: a batch size ({})", slow_starts.size()),
+          [&](auto& searcher, auto&) { return fixed(score(unaided(slow_starts, searcher)).cost); });
   figure("95th percentile", &Score::percentile_95, 1);
   figure("worst", &Score::worst, 1);
   figure("probes a search", &Score::probes, 0);
@@ -138,6 +152,12 @@ void for_situations(const Cases& cases, const Searcher& howbig, const Searches& 
     each(fmt::format("`--start` is {}", name), guessing(cases, howbig, factor));
   }
   each("`--from` the same program", hinted(cases, howbig, plain));
+  for (const auto& [name, relation] : kRelations) {
+    const Searches searches = following(cases, howbig, relation);
+    each(fmt::format("`--from` {}", name), searches);
+    if (relation != Relation::rebuild) continue;
+    each("that, and one run stalls", one_accident(cases, howbig, searches, Fit::over));
+  }
   each("one run stalls", one_accident(cases, howbig, plain, Fit::over));
   each("one run crashes", one_accident(cases, howbig, plain, Fit::failed));
   for (const auto& [name, quirk] : kQuirks) {
@@ -146,11 +166,12 @@ void for_situations(const Cases& cases, const Searcher& howbig, const Searches& 
 }
 
 void print_situations(const Cases& cases, const Searcher& howbig) {
-  heading({"situation", "cost", "probes", "most probes", "right answers"});
+  heading({"situation", "cost", "probes", "most probes", "largest size, over the bound",
+           "right answers"});
   const auto line = [](const std::string& name, const Searches& searches) {
     const Score scored = score(searches);
     row({name, fixed(scored.cost), fixed(scored.probes, 0), std::to_string(scored.most_probes),
-         fraction(scored.right)});
+         fixed(scored.overshoot, 1), fraction(scored.right)});
   };
   const Searches plain = unaided(cases, howbig);
   line("plain", plain);
@@ -159,7 +180,7 @@ void print_situations(const Cases& cases, const Searcher& howbig) {
 
 void print_forecasts(const Cases& cases) {
   heading({"forecasts", "could tell", "held the bound", "upper end over lower, median"});
-  for (const Group& group : {kAll, kMeasured, kSmooth, kAwkward}) {
+  for (const Group& group : {kAll, kMeasured, kHeldOut, kSmooth, kAwkward}) {
     const Coverage covered = coverage(only(only(cases, kTimed.has), group.has));
     row({group.name, fraction(covered.told), fmt::format("{:.0f}%", 100 * covered.held.share()),
          fixed(covered.width, 1)});
@@ -210,6 +231,7 @@ void print_ablated(Cells cells, const planner::Tuning& tuning) {
   const Searches searches = unaided(few, howbig);
   Searches aided = hinted(few, howbig, searches);
   for (const auto& [name, factor] : kGuesses) append(aided, guessing(few, howbig, factor));
+  for (const auto& [name, relation] : kRelations) append(aided, following(few, howbig, relation));
   Searches odd = one_accident(few, howbig, searches, Fit::over);
   append(odd, one_accident(few, howbig, searches, Fit::failed));
   for (const auto& [name, quirk] : kQuirks) append(odd, quirky(few, howbig, quirk));
@@ -220,14 +242,15 @@ void print_ablated(Cells cells, const planner::Tuning& tuning) {
   const int wrong = plain.right.misses() + score(aided).right.misses() + score(odd).right.misses();
   cells.insert(cells.end(),
                {fixed(plain.cost, 3), fixed(plain.worst, 1), fixed(plain.probes, 1),
-                fixed(plain.overshoot, 1), fixed(score(aided).cost, 3), fixed(score(odd).cost, 3),
-                std::to_string(wrong), std::to_string(fooled.hits)});
+                fixed(plain.overshoot, 1), fixed(score(unaided(batches(kSeeds), howbig)).cost),
+                fixed(score(aided).cost, 3), fixed(score(odd).cost, 3), std::to_string(wrong),
+                std::to_string(fooled.hits)});
   row(cells);
 }
 
 void ablate(std::string_view text) {
-  heading({"without", "serves", "cost", "worst", "probes", "overshoot", "aided", "troubled",
-           "wrong", "believed"});
+  heading({"without", "serves", "cost", "worst", "probes", "overshoot", "batch", "aided",
+           "troubled", "wrong", "believed"});
   print_ablated({"nothing", ""}, planner::kTuning);
   constexpr std::array kPurposes{"truth", "safety", "cost"};
   for (const planner::RuleEntry& entry : planner::kRules) {
@@ -260,8 +283,9 @@ int run(const std::vector<std::string_view>& words) {
   } else if (words[0] == "trace" && words.size() == 2) {
     trace(words[1]);
   } else {
-    fmt::print(stderr,
-               "usage: scripts/replay [--check | ablate [TEXT] | trace TEXT | tune [ROUNDS]]\n");
+    fmt::print(
+        stderr,
+        "usage: scripts/replay [--check | ablate [TEXT] | trace TEXT | tune [ROUNDS ...]]\n");
     return 2;
   }
   return 0;

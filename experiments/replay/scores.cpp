@@ -1,28 +1,12 @@
 #include "scores.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
-#include <future>
-#include <thread>
+
+#include "in_parallel.hpp"
 
 namespace howbig::replay {
 namespace {
-
-// work(0), work(1) and so on, in that order whichever thread did each.
-template <typename Work>
-auto in_parallel(std::size_t count, const Work& work) {
-  std::vector<decltype(work(count))> results(count);
-  std::atomic<std::size_t> next = 0;
-  std::vector<std::future<void>> workers(std::max(1U, std::thread::hardware_concurrency()));
-  for (auto& worker : workers) {
-    worker = std::async(std::launch::async, [&] {
-      for (std::size_t i = next++; i < count; i = next++) results[i] = work(i);
-    });
-  }
-  for (auto& worker : workers) worker.get();
-  return results;
-}
 
 double percentile(std::vector<double> values, double share) {
   std::ranges::sort(values);
@@ -75,9 +59,7 @@ Searches unaided(const Cases& cases, const Searcher& searcher) {
 
 Searches guessing(const Cases& cases, const Searcher& searcher, double factor) {
   return in_parallel(cases.size(), [&](std::size_t i) {
-    Problem problem = cases[i].problem();
-    problem.start = std::llround(factor * static_cast<double>(cases[i].bound));
-    return play(cases[i], searcher, problem);
+    return play(cases[i], searcher, with_guess(cases[i], factor));
   });
 }
 
@@ -87,7 +69,14 @@ Searches hinted(const Cases& cases, const Searcher& searcher, const Searches& pl
     again.name += "/again";
     Problem problem = again.problem();
     problem.hints = plain[i].trials;
+    problem.same_program = true;
     return play(again, searcher, problem);
+  });
+}
+
+Searches following(const Cases& cases, const Searcher& searcher, Relation relation) {
+  return in_parallel(cases.size(), [&](std::size_t i) {
+    return play(cases[i], searcher, with_hints(cases[i], relative(relation, cases[i], cases)));
   });
 }
 
@@ -104,7 +93,7 @@ Searches one_accident(const Cases& cases, const Searcher& searcher, const Search
     for (std::size_t place = 0; place < trials.size(); ++place) {
       const double share = cases[i].share_of_budget(trials[place]);
       if (trials[place].fit != Fit::fits || share < 0.1 || share > 0.6) continue;
-      return spoil(cases[i], searcher, trials, place, accident);
+      return spoil(cases[i], searcher, plain[i], place, accident);
     }
     return Played{};
   });
@@ -122,7 +111,7 @@ Bands believed(const Cases& cases, const Searcher& searcher, const Searches& pla
         continue;
       }
       const Size n = trials[place].n;
-      const Played played = spoil(cases[i], searcher, trials, place, Fit::over);
+      const Played played = spoil(cases[i], searcher, plain[i], place, Fit::over);
       const auto band = std::ranges::upper_bound(kBands, share) - kBands.begin() - 1;
       bands.at(static_cast<std::size_t>(band))
           .add(played.verdict.over == n && std::ranges::count(played.trials, n, &Trial::n) == 1);

@@ -37,6 +37,8 @@ Searches unaided(const Cases& cases, const Searcher& searcher);
 Searches guessing(const Cases& cases, const Searcher& searcher, double factor);
 /// With the plain search as hints, and other noise.
 Searches hinted(const Cases& cases, const Searcher& searcher, const Searches& plain);
+/// With a script's search of a related case as hints.
+Searches following(const Cases& cases, const Searcher& searcher, Relation relation);
 /// Of those cases that can have the quirk.
 Searches quirky(const Cases& cases, const Searcher& searcher, Quirk quirk);
 

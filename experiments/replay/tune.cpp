@@ -1,190 +1,195 @@
-// Fits the planner's constants on half of the programs and families, and reports on the other half.
+// Fits the planner's constants, and reports on programs that it has not seen.
+//
+// A search's cost is a step function of the constants, and mostly luck. So the slope is estimated
+// by simultaneous perturbation (Spall, 1992): each of many searches is played twice, with every
+// constant nudged one way or the other by a coin, and then the opposite way.
 #include <charconv>
 #include <cmath>
 #include <cstdio>
-#include <map>
+#include <span>
 #include <stdexcept>
+#include <valarray>
 
 #include <fmt/format.h>
-#include <nlopt.hpp>
 
+#include "dice.hpp"
+#include "in_parallel.hpp"
 #include "scores.hpp"
 
 namespace howbig::replay {
 namespace {
 
 using planner::Tuning;
+/// For each constant, the change in its logarithm, or in that of its odds if it is a share.
+using Turns = std::valarray<double>;
 
-// What is turned is the logarithm of an amount, of a share's odds, or of a factor's excess over 1,
-// so that no setting makes a constant meaningless.
-enum class Kind { amount, share, factor };
+constexpr std::size_t kSearchesEachRound = 100;
+constexpr double kNudge = 0.3;
+constexpr double kStep = 0.15;       // Times the slope. It shrinks from round to round.
+constexpr double kPullBack = 0.003;  // Keeps a constant that does not matter where it was.
 
 struct Knob {
   std::string name;
   double* value;
-  Kind kind;
+  bool is_share = false;
 
   void turn(double by) const {
-    const double times = std::exp(by);
-    if (kind == Kind::amount) *value *= times;
-    if (kind == Kind::share) *value = *value * times / (*value * times + 1 - *value);
-    if (kind == Kind::factor) *value = 1 + (*value - 1) * times;
+    const double times = *value * std::exp(by);
+    *value = is_share ? times / (times + 1 - *value) : times;
   }
 };
 
 std::vector<Knob> knobs_of(Tuning& tuning) {
 #define AMOUNT(name) \
-  { #name, &tuning.name, Kind::amount }
+  { #name, &tuning.name }
 #define SHARE(name) \
-  { #name, &tuning.name, Kind::share }
-#define FACTOR(name) \
-  { #name, &tuning.name, Kind::factor }
+  { #name, &tuning.name, true }
   // clang-format off
   std::vector<Knob> knobs{
-      FACTOR(trend.visible_in_time), FACTOR(trend.visible_otherwise), SHARE(trend.most_start_up),
-      SHARE(trend.flat_doubt), SHARE(trend.hidden_share), AMOUNT(trend.hidden_variance),
-      AMOUNT(trend.feared_degree), AMOUNT(trend.feared_rate), AMOUNT(trend.most_hidden_folds),
-      AMOUNT(trend.feared_spread), AMOUNT(trend.exponential_sizes), AMOUNT(trend.level_drift),
-      AMOUNT(trend.forgetting), AMOUNT(trend.least_degree), AMOUNT(trend.near),
-      SHARE(belief.cliff_chance), AMOUNT(belief.cliff_distance), AMOUNT(belief.hidden_exponential),
-      AMOUNT(belief.small_size), SHARE(belief.jitter_share),
-      AMOUNT(price.waste), AMOUNT(price.waste_onset), AMOUNT(price.waste_after_overrun),
-      SHARE(price.overrun_refund), AMOUNT(price.learning), AMOUNT(price.noise_floor),
-      AMOUNT(price.caution), FACTOR(price.caution_after_overrun), AMOUNT(price.cautious_overruns),
-      SHARE(price.near_outliers), SHARE(price.far_outliers),
-      SHARE(ladder.least_progress), FACTOR(ladder.step), SHARE(ladder.trifle),
-      FACTOR(ladder.least_rung), AMOUNT(ladder.many_sizes), AMOUNT(ladder.sure_enough),
-      AMOUNT(fallback.patience), AMOUNT(fallback.patience_if_cheap), SHARE(fallback.cheap_share),
-      SHARE(fallback.little_gain), AMOUNT(fallback.most_overruns), FACTOR(fallback.flat_rise),
-      AMOUNT(fallback.flat_size),
-      SHARE(guess.nearly_there), AMOUNT(guess.steps_up), AMOUNT(guess.few_sizes),
-      FACTOR(guess.far_below), FACTOR(guess.clearly_below), SHARE(guess.enough_to_tell),
-      SHARE(guess.plausible),
+      AMOUNT(priors.textures[0].drift), AMOUNT(priors.textures[0].steps),
+      AMOUNT(priors.textures[1].drift), AMOUNT(priors.textures[1].steps),
+      AMOUNT(priors.textures[2].drift), AMOUNT(priors.textures[2].steps),
+      AMOUNT(priors.textures[3].drift), AMOUNT(priors.textures[3].steps), AMOUNT(priors.exact),
+      AMOUNT(priors.noises[0]), AMOUNT(priors.noises[1]), AMOUNT(priors.noises[2]),
+      AMOUNT(priors.jagged), AMOUNT(priors.counting_noise), AMOUNT(priors.against_degrees),
+      AMOUNT(priors.degree_spread), AMOUNT(priors.exponential_rate),
+      AMOUNT(priors.exponential_folds), AMOUNT(priors.exponential_sizes),
+      AMOUNT(priors.hidden_folds),
+      AMOUNT(trend.visible), AMOUNT(trend.visible_of_limit), AMOUNT(trend.forgetting),
+      AMOUNT(trend.least_degree),
+      AMOUNT(hints.spreads[0]), AMOUNT(hints.spreads[1]), AMOUNT(hints.spreads[2]),
+      AMOUNT(hints.tilt), AMOUNT(hints.unshared), AMOUNT(hints.odds), AMOUNT(hints.pooled_folds),
+      AMOUNT(batch.against_bends), AMOUNT(batch.against_steep), AMOUNT(batch.whole_degree),
+      AMOUNT(batch.exact_batch),
+      AMOUNT(belief.cliff_chance), AMOUNT(belief.roughness), AMOUNT(belief.guess_spread),
+      AMOUNT(belief.wild_guess),
+      AMOUNT(lookahead.trust), AMOUNT(lookahead.overhead), SHARE(lookahead.trifle),
+      SHARE(lookahead.least_progress), SHARE(lookahead.least_risk), AMOUNT(lookahead.flat_size),
+      AMOUNT(script.lean), AMOUNT(script.closing), SHARE(script.cheap), SHARE(script.approach),
+      AMOUNT(script.surprise),
   };
   // clang-format on
-  if (knobs.size() * sizeof(double) != sizeof tuning.trend + sizeof tuning.belief +
-                                           sizeof tuning.price + sizeof tuning.ladder +
-                                           sizeof tuning.fallback + sizeof tuning.guess) {
+  if (knobs.size() * sizeof(double) !=
+      sizeof tuning.priors + sizeof tuning.trend + sizeof tuning.hints + sizeof tuning.batch +
+          sizeof tuning.belief + sizeof tuning.lookahead + sizeof tuning.script) {
     throw std::logic_error("a constant of search/tuning.hpp is missing from knobs_of()");
   }
-  const auto add = [&](const char* name, auto& choices, bool values_too) {
-    for (std::size_t i = 0; i < choices.size(); ++i) {
-      const std::string choice = fmt::format("priors.{}[{}]", name, i);
-      if (values_too) knobs.push_back({choice + ".value", &choices[i].value, Kind::amount});
-      knobs.push_back({choice + ".prior", &choices[i].prior, Kind::amount});
-    }
-  };
-  add("bends", tuning.priors.bends, false);  // Their values are the laws themselves.
-  add("roughnesses", tuning.priors.roughnesses, true);
-  add("timing_noises", tuning.priors.timing_noises, true);
-  add("counting_noises", tuning.priors.counting_noises, true);
   return knobs;
 }
 
-Tuning turned(const std::vector<double>& turns) {
+Tuning turned(const Turns& turns) {
   Tuning tuning;
   const std::vector<Knob> knobs = knobs_of(tuning);
   for (std::size_t i = 0; i < knobs.size(); ++i) knobs[i].turn(turns[i]);
   return tuning;
 }
 
-// Every other program and family, in the suite's order.
-Cases half(const std::vector<int>& seeds, std::size_t which) {
-  std::map<std::string, std::size_t> halves;
-  Cases kept;
-  for (const Case& c : suite(seeds)) {
-    if (halves.emplace(c.family, halves.size() % 2).first->second == which) kept.push_back(c);
+// Each pool of cases is drawn from as often as any other.
+class Practice {
+ public:
+  explicit Practice(std::span<char*> files) {
+    // These seeds are not those of the published figures.
+    const std::vector<int> seeds{11, 12, 13, 14, 15, 16, 17, 18};
+    const Cases all = suite(seeds);
+    pools_.push_back(only(all, [](const Case& c) { return c.source == Source::smooth; }));
+    pools_.push_back(only(all, [](const Case& c) {
+      return c.source == Source::measured || c.source == Source::awkward;
+    }));
+    for (const char* file : files) pools_.push_back(recorded(file, 0));
+    batches_ = batches(seeds);
   }
-  return kept;
-}
 
-struct Fitness {
-  double cost;
-  double guessing;
-  int wrong;
+  /// Most searches are plain. Some have hints or a guess, and a few are of a batch size.
+  std::pair<Case, Problem> draw(Dice& dice) const {
+    const double kind = dice.between(0, 1);
+    Case c = dice.one_of(kind < 0.07 ? batches_ : dice.one_of(pools_));
+    c.name += std::to_string(kind);  // Fresh noise.
+    if (kind < 0.7) return {c, c.problem()};
+    if (kind < 0.76) return {c, with_guess(c, dice.one_of(std::array{0.5, 0.9, 1.0, 1.1, 100.0}))};
+    using enum Relation;
+    const Relation relation =
+        dice.one_of(std::array{rebuild, rebuild, rival, rival, third_of_budget, unrelated});
+    return {c, with_hints(c, relative(relation, c, pools_[1]))};
+  }
 
-  // Most searches have no guess. A wrong answer outweighs any saving.
-  double loss() const { return 0.8 * std::log(cost) + 0.2 * std::log(guessing) + wrong; }
+ private:
+  std::vector<Cases> pools_;
+  Cases batches_;
 };
 
-Fitness fitness(const Cases& cases, const Tuning& tuning) {
-  const Searcher howbig = planned(tuning);
-  const Searches plain = unaided(cases, howbig);
-  const Score alone = score(plain);
-  const Score low = score(guessing(cases, howbig, 0.9));
-  const Score high = score(guessing(cases, howbig, 1.1));
-  const Score stalled = score(one_accident(cases, howbig, plain, Fit::over));
-  return {alone.cost, std::sqrt(low.cost * high.cost),
-          alone.right.misses() + low.right.misses() + high.right.misses() + stalled.right.misses()};
+// Besides cost, it counts each probe a little, and the dearest searches more.
+double loss(const Case& c, const Problem& problem, const Turns& turns) {
+  Tuning tuning = turned(turns);
+  tuning.first_heat /= 2;  // More rounds teach more than better ones.
+  const Played played = play(c, planned(tuning), problem);
+  return std::log(played.cost) + 0.0015 * static_cast<double>(played.trials.size()) +
+         0.05 * std::max(0.0, played.cost - 3);
 }
 
-struct Fitting {
-  Cases cases;
-  int round = 0;
-  double least = HUGE_VAL;
-};
+Turns slope_at(const Turns& turns, const Practice& practice, int round) {
+  const auto slopes = in_parallel(kSearchesEachRound, [&](std::size_t i) -> Turns {
+    Dice dice(fmt::format("{}/{}", round, i));
+    const auto [c, problem] = practice.draw(dice);
+    Turns nudges(turns.size());
+    for (double& nudge : nudges) nudge = dice.one_of(std::array{-kNudge, kNudge});
+    return (loss(c, problem, turns + nudges) - loss(c, problem, turns - nudges)) / (2.0 * nudges);
+  });
+  Turns sum(turns.size());
+  for (const Turns& slope : slopes) sum += slope;
+  return sum / static_cast<double>(kSearchesEachRound);
+}
 
-double objective(const std::vector<double>& turns, std::vector<double>& /*gradient*/, void* data) {
-  Fitting& fitting = *static_cast<Fitting*>(data);
-  const Fitness now = fitness(fitting.cases, turned(turns));
-  ++fitting.round;
-  if (now.loss() < fitting.least) {
-    fitting.least = now.loss();
-    fmt::print(stderr, "round {}: {:.3f} floors, {:.3f} with a guess\n", fitting.round, now.cost,
-               now.guessing);
+// The mean of the later rounds has less luck in it than the last.
+Turns fit(const Practice& practice, std::size_t count, int rounds) {
+  Turns turns(count);
+  Turns sum(count);
+  const int settled = rounds / 2;
+  for (int round = 0; round < rounds; ++round) {
+    const double step = kStep * (1.2 - static_cast<double>(round) / rounds);
+    turns -= step * (slope_at(turns, practice, round) + kPullBack * turns);
+    if (round >= settled) sum += turns;
+    if (round % 100 == 0) fmt::print(stderr, "round {} of {}\n", round, rounds);
   }
-  return now.loss();
+  return sum / static_cast<double>(rounds - settled);
 }
 
-// The cost is a step function of the constants, which suits a simplex method better than any that
-// models it as smooth. Rowan's works on a few constants at a time, and so copes with many.
-std::vector<double> fit(const Cases& cases, std::size_t count, int rounds) {
-  constexpr double kFurthest = 1.4;  // About a factor of four, either way.
-  Fitting fitting{cases};
-  nlopt::opt optimiser(nlopt::LN_SBPLX, static_cast<unsigned>(count));
-  optimiser.set_min_objective(objective, &fitting);
-  optimiser.set_lower_bounds(-kFurthest);
-  optimiser.set_upper_bounds(kFurthest);
-  optimiser.set_initial_step(kFurthest / 3);
-  optimiser.set_maxeval(rounds);
-  return optimiser.optimize(std::vector<double>(count));
-}
-
-void tune(int rounds) {
-  // These seeds are not those of the published figures.
-  const Cases fitted_on = half({11, 12}, 0);
-  const Cases held_out = half({13, 14, 15}, 1);
+void tune(int rounds, std::span<char*> files) {
   Tuning before;
   const std::vector<Knob> old_knobs = knobs_of(before);
-  Tuning after = turned(fit(fitted_on, old_knobs.size(), rounds));
+  Tuning after = turned(fit(Practice(files), old_knobs.size(), rounds));
   const std::vector<Knob> new_knobs = knobs_of(after);
 
   fmt::print("| constant | now | fitted |\n| --- | --- | --- |\n");
   for (std::size_t i = 0; i < old_knobs.size(); ++i) {
-    const std::string now = fmt::format("{:.3g}", *old_knobs[i].value);
-    const std::string fitted = fmt::format("{:.3g}", *new_knobs[i].value);
+    const std::string now = fmt::format("{:.2g}", *old_knobs[i].value);
+    const std::string fitted = fmt::format("{:.2g}", *new_knobs[i].value);
     if (now != fitted) fmt::print("| {} | {} | {} |\n", old_knobs[i].name, now, fitted);
   }
-  fmt::print("\n| curves | cost | with a guess | wrong |\n| --- | --- | --- | --- |\n");
-  for (const Cases* cases : {&fitted_on, &held_out}) {
-    const Fitness was = fitness(*cases, before);
-    const Fitness is = fitness(*cases, after);
-    fmt::print("| {} ({}) | {:.3f} to {:.3f} | {:.3f} to {:.3f} | {} to {} |\n",
-               cases == &held_out ? "held out" : "fitted on", cases->size(), was.cost, is.cost,
-               was.guessing, is.guessing, was.wrong, is.wrong);
+  fmt::print("\n| curves | cost now | fitted |\n| --- | --- | --- |\n");
+  const Cases all = suite({21, 22, 23, 24});
+  for (const bool unseen : {false, true}) {
+    const Cases cases =
+        only(all, [&](const Case& c) { return (c.source == Source::held_out) == unseen; });
+    fmt::print("| {} ({}) | {:.3f} | {:.3f} |\n", unseen ? "held out" : "fitted on", cases.size(),
+               score(unaided(cases, planned(before))).cost,
+               score(unaided(cases, planned(after))).cost);
   }
 }
 
 }  // namespace
 }  // namespace howbig::replay
 
-int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
-  const std::string_view text = argc > 1 ? argv[1] : "1000";
+int main(int argc, char** argv) try {
+  const std::span<char*> words(argv + 1, argv + argc);
+  const std::string_view text = words.empty() ? "1000" : words.front();
   const char* end = text.data() + text.size();
   int rounds = 0;
-  if (argc > 2 || std::from_chars(text.data(), end, rounds).ptr != end || rounds < 1) {
-    fmt::print(stderr, "usage: scripts/replay tune [ROUNDS]\n");
+  if (std::from_chars(text.data(), end, rounds).ptr != end || rounds < 1) {
+    std::fputs("usage: scripts/replay tune [ROUNDS [CURVES.json...]]\n", stderr);
     return 2;
   }
-  howbig::replay::tune(rounds);
+  howbig::replay::tune(rounds, words.subspan(words.empty() ? 0 : 1));
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 1;
 }

@@ -78,8 +78,10 @@ struct Problem {
   double tolerance = 0.01;
   int runs = 1;  ///< Odd. The proof's two sizes are decided by a majority of this many runs.
   Strategy strategy = Strategy::automatic;
-  std::optional<Size> start{};  ///< A guess, right or wrong.
-  std::vector<Trial> hints{};   ///< Trials from elsewhere. They choose a start and prove nothing.
+  std::optional<Size> start{};  ///< A guess at the bound, right or wrong.
+  /// Trials from elsewhere, whose curve this program's may resemble. They prove nothing.
+  std::vector<Trial> hints{};
+  bool same_program = false;  ///< The hints are of this command, so their sizes are safe to run.
 };
 
 enum class Status { searching, found, max, none, failed, unfinished };
@@ -128,10 +130,12 @@ struct Growth {
   double start_up = 0;
   double scale = 0;
   double rate = 0;
+  double rate_error = 0;  ///< Half the width of the rate's 90% interval.
 
   double at(double n) const;
   std::string law_name() const;
   std::string formula() const;  ///< "n^3.0" or "2.1^n"
+  std::string margin() const;   ///< The error, rounded up to the formula's last digit: "0.2"
 };
 
 /// The law that a resource follows, or nothing if the trials do not single one out.

@@ -2,127 +2,165 @@
 
 #include <algorithm>
 #include <cmath>
-#include <queue>
+#include <numbers>
 
 #include "scale.hpp"
 
 namespace howbig::planner {
-namespace {
 
-double cliff_chance(const Tuning& tuning, double low) {
-  if (!tuning.uses(Rule::cliff)) return 0;
-  const Tuning::Beliefs& belief = tuning.belief;
-  const double hidden = tuning.uses(Rule::hidden_exponential) ? belief.hidden_exponential : 0;
-  return belief.cliff_chance * (1 + hidden / (1 + std::exp(low) / belief.small_size));
-}
-
-}  // namespace
-
-Belief::Belief(const Knowledge& known, std::optional<Size> ceiling, double caution)
-    : low_(position(*known.evidence.largest)),
-      cliff_chance_(cliff_chance(known.tuning, low_)),
-      cliff_distance_(known.tuning.belief.cliff_distance) {
+Belief::Belief(const Knowledge& known, double trust)
+    : known_(known),
+      time_(known.trend(resource::kTime)),
+      time_degree_(time_.degree()),
+      low_(position(*known.evidence.largest)) {
   const Evidence& evidence = known.evidence;
-  if (ceiling && ceiling == evidence.over) limited_by_ = evidence.at(*ceiling).overrun->limited_by;
-
-  double earliest = HUGE_VAL;
-  for (const auto& [resource, limit] : known.problem.budget) {
-    // Once something has stopped a run, only its trend says where.
-    if (ceiling && resource != limited_by_) continue;
+  for (const auto& [n, standing] : evidence.by_size) {
+    if (n <= evidence.largest || standing.fit != Fit::over) continue;
+    if (overruns_.size() < kTuning.work.kept_whole) overruns_.push_back(position(n));
+  }
+  const bool batch = std::ranges::any_of(known.problem.budget, [&](const auto& limit) {
+    return known.trend(limit.first).readings().like_a_batch;
+  });
+  for (const auto& [resource, amount] : known.problem.budget) {
     const Trend& trend = known.trend(resource);
-    if (trend.empty()) continue;
-    crossings_.push_back(trend.crossing(limit, caution));
-    if (const double median = crossings_.back().quantile(0.5); median < earliest) {
-      earliest = median;
-      limited_by_ = resource;
-      jitter_ = known.tuning.belief.jitter_share * crossings_.back().jitter();
+    // Once something has stopped a run, only its trend says where.
+    const bool possible = evidence.over
+                              ? resource == evidence.at(*evidence.over).overrun->limited_by
+                              : !batch || trend.readings().like_a_batch || trend.rising_count() > 0;
+    if (possible && !trend.empty()) {
+      limits_.push_back({&resource, amount, sources_of(trend, amount, trust)});
     }
   }
-  const double high = position(ceiling.value_or(kLargestSize));
-  const Tuning::Work& work = known.tuning.work;
-  if (known.tuning.uses(Rule::sharp_cliff) && earliest > high + work.noises_above * jitter_) {
-    jitter_ = 0;
-  }
-  divide(low_ - work.noises_below * jitter_, high + work.noises_above * jitter_,
-         ceiling ? std::optional(high) : std::nullopt);
+  if (!empty()) futures();
 }
 
-double Belief::prior_below(double x) const {
-  double all_fit = 1;
-  for (const Crossing& crossing : crossings_) all_fit *= 1 - crossing.chance_below(x);
-  const double distance = std::max(0.0, x - low_);
-  return (1 - cliff_chance_) * (1 - all_fit) +
-         cliff_chance_ * distance / (distance + cliff_distance_);
-}
-
-// Halves the heaviest stretch again and again, so that places crowd where the bound is likely.
-void Belief::divide(double from, double to, std::optional<double> ceiling) {
-  struct Stretch {
-    double from, to, below_from, below_to, mass;
-    bool operator<(const Stretch& other) const { return mass < other.mass; }
-  };
-  std::priority_queue<Stretch> stretches;
-  const auto add = [&](double a, double b, double below_a, double below_b) {
-    const double middle = (a + b) / 2;
-    // An overrun is a censored measurement: it says only that the bound is below it, up to noise.
-    double mass = std::max(below_b - below_a, kTuning.guards.least_mass);
-    if (ceiling) mass *= std::max(1 - chance_to_fit(*ceiling, middle), kTuning.guards.least_chance);
-    stretches.push({a, b, below_a, below_b, mass});
-  };
-  add(from, to, prior_below(from), prior_below(to));
-  while (stretches.size() < kTuning.work.places) {
-    const Stretch heaviest = stretches.top();
-    stretches.pop();
-    const double middle = (heaviest.from + heaviest.to) / 2;
-    const double below = prior_below(middle);
-    add(heaviest.from, middle, heaviest.below_from, below);
-    add(middle, heaviest.to, below, heaviest.below_to);
-  }
+std::vector<Belief::Source> Belief::sources_of(const Trend& trend, double amount,
+                                               double trust) const {
+  const double high = overruns_.empty() ? HUGE_VAL : overruns_.front();
+  const double cliff_chance =
+      known_.tuning.uses(Rule::cliff) ? known_.tuning.belief.cliff_chance : 0;
+  std::vector<Source> sources;
   double total = 0;
-  for (; !stretches.empty(); stretches.pop()) {
-    places_.push_back({(stretches.top().from + stretches.top().to) / 2, stretches.top().mass});
-    total += stretches.top().mass;
+  for (const Explanation& fit : trend.explanations()) {
+    Reach reach = fit.reach(amount);
+    reach.spread *= trust;
+    const double jitter = trend.readings().varies_between_runs ? reach.jitter() : 0;
+    const double slack = kTuning.accidents.noises * jitter;
+    // Half of all cliffs lie within an e-fold of the size. None matters beyond the trend's bound.
+    const double cliffs =
+        1 - 1 / (1 + std::max(std::min(high, reach.quantile(0.5)) - low_, kTuning.guards.tiny));
+    const double from = reach.chance_below(low_ - kTuning.accidents.noises * reach.jitter());
+    const double to = overruns_.empty() ? 1 : reach.chance_below(high + slack);
+    sources.push_back({&fit, reach, from, to, jitter, total += fit.weight * (to - from)});
+    sources.push_back({&fit, {}, 0, cliffs, 0, total += fit.weight * cliff_chance * cliffs});
   }
-  for (Place& place : places_) place.chance /= total;
-  std::sort(places_.begin(), places_.end(), [](Place a, Place b) { return a.x < b.x; });
+  return sources;
+}
+
+Belief::Draw Belief::draw(const Limit& limit, Luck::Pick pick) const {
+  const Source& source = *std::ranges::lower_bound(
+      limit.sources, pick.explanation * limit.sources.back().cumulative, {}, &Source::cumulative);
+  const double chance = std::lerp(source.from, source.to, pick.bound);
+  const double bound = source.reach ? source.reach->quantile(chance) : low_ + chance / (1 - chance);
+  return {&limit, &source, std::clamp(bound, position(0), position(kLargestSize)),
+          source.reach ? t_quantile(chance) : 0};
+}
+
+// An overrun is a censored measurement: it says only that the bound is below it, up to noise.
+double Belief::likelihood(const Draw& drawn) const {
+  double chance = 1;
+  if (const double jitter = drawn.source->jitter; jitter > 0) {
+    for (const double x : overruns_) {
+      chance *= std::erfc((drawn.bound - x) / (jitter * std::numbers::sqrt2)) / 2;
+    }
+  }
+  if (const auto guess = known_.problem.start) {
+    const Tuning::Beliefs& tuning = known_.tuning.belief;
+    const double off = (drawn.bound - position(*guess)) / tuning.guess_spread;
+    chance *= tuning.wild_guess + std::exp(t_log_density(off));
+  }
+  return std::max(chance, kTuning.guards.tiny);
+}
+
+// Time is taken to grow as a power of what runs out.
+Tariff Belief::tariff(const Draw& drawn, const Curve& curve, double luck) const {
+  const double setup = known_.evidence.at(*known_.evidence.largest).pass->setup_seconds;
+  const Explanation& fit = *drawn.source->fit;
+  if (*drawn.limit->resource == resource::kTime) {
+    const double last = std::exp(curve.last_level());
+    return {setup + fit.start_up, last, 1, setup + drawn.limit->amount};
+  }
+  if (time_.empty()) return {};
+
+  const Readings& readings = time_.readings();
+  const double most = amount(known_.problem.budget, resource::kTime).value_or(HUGE_VAL);
+  const double folds = curve.last_level() - curve.first_level();
+  Tariff tariff{setup + readings.floor};
+  if (readings.rising.empty()) {
+    // The work is hidden so far. It may be anything from a moment to all that could have hidden.
+    const double hidden = std::min(most, readings.visible * std::exp(folds));
+    const double least = std::min(hidden, kTuning.guards.moment);
+    tariff.work = least * std::pow(hidden / least, luck);
+  } else {
+    const double degree = fit.slope() * fit.axis.steepness(low_);
+    tariff.power = std::clamp(time_degree_ / degree, 1.0, 2.0);
+    tariff.work =
+        std::min(most, (readings.top().value - readings.floor) * std::exp(tariff.power * folds));
+  }
+  tariff.overrun = tariff.fixed + tariff.work;
+  return tariff;
+}
+
+Future Belief::future(const Luck& luck) const {
+  Draw first = draw(limits_.front(), luck.picks.front());
+  for (std::size_t i = 1; i < limits_.size(); ++i) {
+    const Draw drawn = draw(limits_[i], luck.picks.at(i % luck.picks.size()));
+    if (drawn.bound < first.bound) first = drawn;
+  }
+  const Source& source = *first.source;
+  // A curve that ends far from where it was expected is rougher than it looked.
+  const double roughness =
+      known_.tuning.belief.roughness * std::sqrt((2 + square(first.error)) / 3);
+  const Curve curve(*source.fit, first.limit->amount, first.bound, !source.reach, roughness, luck);
+  return {likelihood(first),
+          first.bound,
+          source.jitter,
+          first.limit->resource,
+          first.limit->amount,
+          source.fit,
+          curve,
+          tariff(first, curve, luck.work),
+          luck};
+}
+
+std::span<const Future> Belief::futures(std::size_t count) {
+  if (futures_.size() < count) {
+    futures_.reserve(count);
+    while (futures_.size() < count) {
+      const Future& drawn = futures_.emplace_back(future(Luck::of(futures_.size())));
+      places_.emplace_back(drawn.bound, drawn.weight);
+    }
+    std::ranges::sort(places_);
+  }
+  return std::span(futures_).first(count);
 }
 
 double Belief::quantile(double chance) const {
-  for (const Place& place : places_) {
-    chance -= place.chance;
-    if (chance <= 0) return place.x;
+  double total = 0;
+  for (const auto& [x, weight] : places_) total += weight;
+  double left = chance * total;
+  for (const auto& [x, weight] : places_) {
+    left -= weight;
+    if (left <= 0) return x;
   }
-  return places_.back().x;
+  return places_.back().first;
 }
 
-double Belief::chance_to_fit(double x, double bound) const {
-  if (std::abs(x - bound) >= kTuning.work.noises_sure * jitter_) return x <= bound ? 1 : 0;
-  return std::erfc((x - bound) / (jitter_ * std::sqrt(2.0))) / 2;
-}
-
-bool foresees_overrun(const Knowledge& known, const std::string& resource) {
-  const Evidence& evidence = known.evidence;
-  const Tuning::Accidents& needed = known.tuning.accidents;
-  const double limit = known.problem.budget.at(resource);
-  Readings passes = known.readings(resource);
-  passes.beyond.reset();  // The overrun's own reading is what is in question.
-  const Trend trend(passes, known.tuning);
-  if (trend.rising_count() < 2 && trend.rise() < needed.clear_rise) {
-    return amount(evidence.at(*evidence.largest).pass->used, resource) >=
-           needed.at_the_limit * limit;
-  }
-  const double x = position(*evidence.over);
-  // From so few readings, a long step is foreseen only by the fear of steep growth.
-  if (trend.rising_count() < known.tuning.accidents.ample_readings &&
-      *known.evidence.over - 1 >
-          times(*known.evidence.largest, known.tuning.accidents.short_step)) {
-    return false;
-  }
-  const double share = trend.predict(x) / limit;
-  if (share >= 1) return true;
-  const Crossing crossing = trend.crossing(limit);
-  return share >= needed.least_share &&
-         crossing.chance_below(x + needed.noises * crossing.jitter()) >= needed.least_chance;
+const std::string& Belief::limited_by() const {
+  const auto chance = [&](const Limit& limit) {
+    return std::ranges::count(futures_, limit.resource, &Future::resource);
+  };
+  return *std::ranges::max_element(limits_, {}, chance)->resource;
 }
 
 }  // namespace howbig::planner

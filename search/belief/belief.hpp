@@ -1,48 +1,66 @@
-// Where the bound lies, as a distribution: every limit's trend, cut off by the overruns.
+// What may lie above the largest pass: every limit's trend, cut off by the overruns, as a sample
+// of whole curves.
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "belief/future.hpp"
 #include "belief/knowledge.hpp"
 
 namespace howbig::planner {
 
 class Belief {
  public:
-  /// One place where the bound may be.
-  struct Place {
-    double x;
-    double chance;
-  };
+  /// Needs a size that fits, and `known` to outlive it. `trust` scales the trends' errors.
+  explicit Belief(const Knowledge& known, double trust = 1);
 
-  /// Needs a size that fits. `ceiling` is the smallest size above it that is known not to.
-  Belief(const Knowledge& known, std::optional<Size> ceiling, double caution = 1);
-
-  /// Ascending; the chances add up to 1.
-  const std::vector<Place>& places() const { return places_; }
+  /// Nothing that could run out was measured. Then there is no more to ask.
+  bool empty() const { return limits_.empty(); }
+  /// Draws more if it must, which voids the earlier spans.
+  std::span<const Future> futures(std::size_t count = kTuning.work.futures);
+  /// Of the bound's position, among the futures drawn so far.
   double quantile(double chance) const;
-  /// The chance that a run at position x fits, if the bound is at `bound`.
-  double chance_to_fit(double x, double bound) const;
-  double jitter() const { return jitter_; }
-  /// The resource that ran out, or is expected to run out first. Empty if there is no telling.
-  const std::string& limited_by() const { return limited_by_; }
+  /// The resource that ran out, or is expected to run out first.
+  const std::string& limited_by() const;
 
  private:
-  double prior_below(double x) const;
-  void divide(double from, double to, std::optional<double> ceiling);
+  // One explanation's share of the belief or, without a reach, that of the cliffs that it misses.
+  struct Source {
+    const Explanation* fit;
+    std::optional<Reach> reach;
+    double from, to;  // Its chances of a bound below the two ends of what is still possible.
+    double jitter;
+    double cumulative;  // The weight of all sources up to this one.
+  };
+  struct Limit {
+    const std::string* resource;
+    double amount;
+    std::vector<Source> sources;
+  };
+  struct Draw {
+    const Limit* limit;
+    const Source* source;
+    double bound;
+    double error;  // In the source's standard deviations.
+  };
 
-  std::vector<Crossing> crossings_;
-  std::vector<Place> places_;
-  std::string limited_by_;
+  std::vector<Source> sources_of(const Trend& trend, double amount, double trust) const;
+  Draw draw(const Limit& limit, Luck::Pick pick) const;
+  double likelihood(const Draw& drawn) const;
+  Tariff tariff(const Draw& drawn, const Curve& curve, double luck) const;
+  Future future(const Luck& luck) const;
+
+  const Knowledge& known_;
+  const Trend& time_;
+  double time_degree_;
   double low_;
-  double cliff_chance_;
-  double cliff_distance_;
-  double jitter_ = 0;
+  std::vector<double> overruns_;  // Their positions, ascending.
+  std::vector<Limit> limits_;
+  std::vector<Future> futures_;
+  std::vector<std::pair<double, double>> places_;  // Each future's bound and weight, ascending.
 };
-
-/// Whether the passes alone lead one to expect that `resource` runs out at the smallest overrun.
-bool foresees_overrun(const Knowledge& known, const std::string& resource);
 
 }  // namespace howbig::planner

@@ -8,7 +8,9 @@ namespace howbig {
 
 std::optional<Forecast> forecast(const Problem& problem, const std::vector<Trial>& trials) {
   using namespace planner;
-  const Knowledge known(problem, trials);
+  // A guess or a hint is no measurement, and must not narrow an interval.
+  const Problem unguided{problem.budget, problem.sizes, problem.tolerance, problem.runs};
+  const Knowledge known(unguided, trials);
   const Evidence& evidence = known.evidence;
   const Tuning::Forecasts& tuning = known.tuning.forecasts;
   if (!evidence.largest || !evidence.failures.empty()) return {};
@@ -16,16 +18,26 @@ std::optional<Forecast> forecast(const Problem& problem, const std::vector<Trial
   if (largest == problem.sizes.last() && problem.sizes.capped()) {
     return Forecast{largest, largest, largest};
   }
-  const Belief belief(known, evidence.over);
-  if (!evidence.over && known.trend(belief.limited_by()).rise() < tuning.least_rise) return {};
-
   const Size most = evidence.over ? *evidence.over - 1 : kLargestSize;
-  const auto at = [&](double chance, double noises) {
-    const Size n = size_at(belief.quantile(chance) + noises * belief.jitter());
-    return problem.sizes.round_down(std::clamp(n, largest, most));
+  const auto allowed = [&](double x) {
+    return problem.sizes.round_down(std::clamp(size_at(x), largest, most));
   };
-  return Forecast{at(0.5, 0), at(tuning.tail, -tuning.noises), at(1 - tuning.tail, tuning.noises),
-                  belief.limited_by()};
+
+  Belief belief(known, tuning.error_scale);
+  if (belief.empty()) {
+    if (!evidence.over) return {};
+    return Forecast{allowed((position(largest) + position(most)) / 2), largest,
+                    problem.sizes.round_down(most),
+                    evidence.at(*evidence.over).overrun->limited_by};
+  }
+  belief.futures(kTuning.work.forecast_futures);
+  const std::string& limit = belief.limited_by();
+  const Trend& trend = known.trend(limit);
+  if (!evidence.over && trend.rise() < tuning.least_rise) return {};
+
+  const double noise = kTuning.accidents.noises * trend.crossing(problem.budget.at(limit)).jitter();
+  return Forecast{allowed(belief.quantile(0.5)), allowed(belief.quantile(0.05) - noise),
+                  allowed(belief.quantile(0.95) + noise), limit};
 }
 
 }  // namespace howbig

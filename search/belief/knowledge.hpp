@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "belief/hint.hpp"
 #include "belief/trend.hpp"
 #include "proof/evidence.hpp"
 
@@ -17,11 +18,16 @@ class Knowledge {
             const Tuning& tuning = kTuning)
       : problem(problem), tuning(tuning), evidence(weigh(problem, trials, tuning)) {}
 
-  Readings readings(std::string_view resource) const { return read(evidence, resource, tuning); }
+  Readings readings(std::string_view resource) const {
+    return read(evidence, resource, problem.budget, tuning);
+  }
 
-  /// Fitting is most of a decision's work, so each trend is fitted once, when first asked for.
+  /// Each trend is fitted once, when first asked for.
   const Trend& trend(const std::string& resource) const {
-    return trends_.try_emplace(resource, readings(resource), tuning).first->second;
+    if (const auto found = trends_.find(resource); found != trends_.end()) return found->second;
+    return trends_
+        .try_emplace(resource, readings(resource), tuning, hint_of(problem, resource, tuning))
+        .first->second;
   }
 
   const Problem& problem;

@@ -9,6 +9,7 @@ namespace {
 
 // Keeps the top readings and ever fewer below them, so that a fit takes bounded time.
 std::vector<Reading> thinned(const std::vector<Reading>& readings) {
+  if (readings.empty()) return {};
   std::vector<Reading> kept;
   std::size_t gap = 1;
   for (std::size_t back = 1; back < readings.size(); back += gap) {
@@ -22,14 +23,11 @@ std::vector<Reading> thinned(const std::vector<Reading>& readings) {
 
 double median_value(std::vector<Reading> readings) {
   const auto middle = readings.begin() + (std::ssize(readings) - 1) / 2;
-  std::nth_element(readings.begin(), middle, readings.end(),
-                   [](const Reading& a, const Reading& b) { return a.value < b.value; });
+  std::ranges::nth_element(readings, middle, {}, &Reading::value);
   return middle->value;
 }
 
-}  // namespace
-
-Readings read(const Evidence& evidence, std::string_view resource, const Tuning& tuning) {
+std::vector<Reading> passes(const Evidence& evidence, std::string_view resource) {
   std::vector<Reading> all;
   double least = HUGE_VAL;
   for (const auto& [n, standing] : evidence.by_size) {
@@ -39,29 +37,48 @@ Readings read(const Evidence& evidence, std::string_view resource, const Tuning&
       if (*value > 0) least = std::min(least, *value);
     }
   }
+  // A reading of zero is below the instrument's resolution, which the least other one bounds.
+  const double resolution = least == HUGE_VAL ? kTuning.guards.resolution : least / 2;
+  for (Reading& reading : all) reading.value = std::max(reading.value, resolution);
+  return all;
+}
+
+}  // namespace
+
+Readings read(const Evidence& evidence, std::string_view resource, const Amounts& budget,
+              const Tuning& tuning) {
+  const std::vector<Reading> all = passes(evidence, resource);
   if (all.empty()) return {};
 
-  // A reading of zero is below the instrument's resolution, which the least other one bounds.
-  const double resolution = least == HUGE_VAL ? tuning.guards.resolution : least / 2;
-  for (Reading& reading : all) {
-    if (reading.value <= 0) least = reading.value = resolution;
+  Readings readings{.floor = std::ranges::min(all, {}, &Reading::value).value,
+                    .varies_between_runs = is_duration(resource)};
+  // What is counted is exact, so a rise that matters to the budget shows beside any start-up.
+  const double matters =
+      readings.varies_between_runs
+          ? HUGE_VAL
+          : tuning.trend.visible_of_limit * amount(budget, resource).value_or(HUGE_VAL);
+  readings.visible = std::min(tuning.trend.visible * readings.floor, matters);
+  if (const auto times = passes(evidence, resource::kTime);
+      !readings.varies_between_runs && !times.empty()) {
+    readings.like_a_batch = tuning.uses(Rule::leap) &&
+                            times.front().value > tuning.leap.slow_start &&
+                            times.back().value < 2 * times.front().value;
   }
+  const auto first_rising = [&] {
+    auto first = all.end();
+    while (std::prev(first)->value > readings.floor + readings.visible) --first;
+    return first;
+  };
+  // The least of many noisy readings is too low for a floor.
+  readings.floor =
+      std::min(readings.floor + readings.visible, median_value({all.begin(), first_rising()}));
+  readings.flat = thinned({all.begin(), first_rising()});
+  readings.rising = thinned({first_rising(), all.end()});
 
-  const bool varies = is_duration(resource);
-  const double visible =
-      least * (varies ? tuning.trend.visible_in_time : tuning.trend.visible_otherwise);
-  auto rise = all.end();
-  while (std::prev(rise)->value > visible) --rise;
-
-  Readings readings;
-  readings.varies_between_runs = varies;
-  readings.floor = std::min(visible, median_value({all.begin(), rise}));
-  readings.flat_count = static_cast<int>(rise - all.begin());
-  readings.rising = thinned({std::prev(rise), all.end()});
   if (evidence.over && tuning.uses(Rule::read_overrun)) {
     const Trial& overrun = *evidence.at(*evidence.over).overrun;
     const auto value = amount(overrun.used, resource);
-    if (overrun.completed && value > visible) {
+    if (overrun.completed && value > readings.floor + readings.visible) {
       readings.beyond = Reading{position(overrun.n), *value};
     }
   }

@@ -15,17 +15,23 @@ struct Reading {
 };
 
 struct Readings {
-  /// The cost of the smallest sizes: all start-up if they are flat, otherwise an upper bound on it.
-  double floor = 0;
-  /// How many of the smallest sizes lie on that floor.
-  int flat_count = 0;
-  /// The last reading on the floor, then every one above it, by size. Empty if nothing passed.
-  std::vector<Reading> rising;
+  /// The smallest sizes, by size, until growth shows. Empty if nothing passed.
+  std::vector<Reading> flat{};
+  /// Those that stand clear of them.
+  std::vector<Reading> rising{};
   /// The first overrun, if it ran to its end and so measured the resource beyond the bound.
-  std::optional<Reading> beyond;
+  std::optional<Reading> beyond{};
+  /// What the flat sizes cost: all start-up if they are many, otherwise an upper bound on it.
+  double floor = 0;
+  double visible = 0;  ///< Growth shows once it adds this much to the floor.
   bool varies_between_runs = false;
+  /// It is counted, in runs that are slow to start and then do little, as for a batch size.
+  bool like_a_batch = false;
+
+  const Reading& top() const { return rising.empty() ? flat.back() : rising.back(); }
 };
 
-Readings read(const Evidence& evidence, std::string_view resource, const Tuning& tuning);
+Readings read(const Evidence& evidence, std::string_view resource, const Amounts& budget,
+              const Tuning& tuning);
 
 }  // namespace howbig::planner

@@ -1,41 +1,23 @@
 // How one resource grows, and how sure that is.
 //
-// No single law is chosen. Many explanations of the readings are fitted side by side, each a
-// combination of a start-up cost, a law between polynomial and exponential, a noise level and a
-// roughness (how fast the real curve wanders from the law). Each is weighted by how well it
-// predicted every reading from the ones before.
+// No single law is chosen. Many explanations of the readings are fitted side by side, and each is
+// weighted by how well it predicted every reading from the ones before.
 #pragma once
 
-#include <cmath>
+#include <memory>
 #include <vector>
 
-#include <Eigen/Core>
-
+#include "belief/explanation.hpp"
 #include "belief/readings.hpp"
 
 namespace howbig::planner {
 
-// Errors follow Student's t with four degrees of freedom, so that one odd reading discredits no
-// explanation. With Boost.Math's students_t for these closed forms, a decision takes 5 times as
-// long.
-inline double t_log_density(double z) { return -2.5 * std::log1p(z * z / 4); }  // Plus a constant.
-
-inline double t_below(double z) {
-  const double u = z / std::sqrt(1 + z * z / 4);
-  return 0.5 + 0.375 * u * (1 - u * u / 12);
-}
-
-/// One explanation: a regression of log(cost - start_up) whose coefficients may drift.
-struct Explanation {
-  double start_up = 0;
-  double bend = 0;  ///< The degree grows as n^bend: 0 is a polynomial, 1 an exponential.
-  double noise = 0;
-  double roughness = 0;
-  double weight = 0;
-
-  double x = 0;                                          ///< Where the latest reading was taken.
-  Eigen::Vector2d state = Eigen::Vector2d::Zero();       ///< There: log cost, and the local degree.
-  Eigen::Matrix2d covariance = Eigen::Matrix2d::Zero();  ///< Of `state`.
+/// What an earlier search saw of a resource, as a shape that this program's curve may share.
+struct Hint {
+  std::shared_ptr<const Profile> profile;
+  Axis axis;  ///< Of that profile.
+  double start_up;
+  bool same_program;
 };
 
 /// The distribution of the position at which a resource reaches a limit.
@@ -48,38 +30,34 @@ class Crossing {
 
  private:
   friend class Trend;
-  struct Component {
-    double weight, x, bend, degree, centre, spread;
-  };
-  std::vector<Component> components_;
-  double near_ = 0;
+  std::vector<std::pair<double, Reach>> parts_;  // With their weights.
   double jitter_ = 0;
 };
 
 class Trend {
  public:
-  Trend(const Readings& all, const Tuning& tuning);
+  Trend(Readings readings, const Tuning& tuning, std::optional<Hint> hint = {});
 
   bool empty() const { return explanations_.empty(); }
+  const Readings& readings() const { return readings_; }
+  /// The likeliest first; their weights add up to 1.
+  const std::vector<Explanation>& explanations() const { return explanations_; }
   /// How many readings stand clear of the start-up cost.
-  int rising_count() const { return rising_count_; }
+  int rising_count() const;
   /// How many times the start-up cost the largest pass used.
-  double rise() const { return rise_; }
+  double rise() const { return empty() ? 1 : readings_.top().value / readings_.floor; }
+  /// The chance that the curve has the shape of the hint.
+  double likeness() const;
   double predict(double x) const;
-  /// `caution` scales the error that each explanation allows itself.
-  Crossing crossing(double limit, double caution = 1) const;
+  /// The slope in log-log of what is not start-up, at the largest pass.
+  double degree() const;
+  Texture texture() const;
+  Crossing crossing(double limit) const;
 
  private:
-  double degree(const Explanation& fit) const;
-  void begin(Explanation& fit, const Reading& reading) const;
-  void advance(Explanation& fit, double x) const;
-  double observe(Explanation& fit, const Reading& reading) const;
-
-  Tuning::Trends tuning_;
+  Readings readings_;
+  std::optional<Hint> hint_;
   std::vector<Explanation> explanations_;
-  int rising_count_ = 0;
-  double rise_ = 1;
-  bool varies_between_runs_;
 };
 
 }  // namespace howbig::planner

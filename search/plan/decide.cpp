@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <stdexcept>
 
 #include "plan/repeat.hpp"
+#include "plan/retrace.hpp"
 #include "plan/strategy.hpp"
 #include "proof/shape.hpp"
 #include "scale.hpp"
@@ -28,9 +30,8 @@ void validate(const Problem& problem) {
 
 class Course {
  public:
-  /// An overrun at `expected` is no surprise, and is not run again.
-  explicit Course(const Knowledge& known, std::optional<Size> expected = {})
-      : known_(known), problem_(known.problem), evidence_(known.evidence), expected_(expected) {}
+  explicit Course(const Knowledge& known)
+      : known_(known), problem_(known.problem), evidence_(known.evidence) {}
 
   Decision decide() const {
     Decision decision = evidence_.largest ? above_a_pass() : without_a_pass();
@@ -52,7 +53,7 @@ class Course {
   }
 
   Decision conclude(const Decision& verdict) const {
-    const auto again = repeat_before(known_, verdict.status, expected_);
+    const auto again = repeat_before(known_, verdict.status);
     return again ? run(*again) : verdict;
   }
 
@@ -65,13 +66,39 @@ class Course {
     return conclude({.status = Status::failed, .failed_at = evidence_.failures.front()});
   }
 
+  // A strategy that follows no curve has no other use for a guess or hints than to start there.
+  std::optional<Move> opening() const {
+    if (problem_.strategy == Strategy::automatic) return retrace(known_);
+    if (problem_.start) return Move{*problem_.start, Reason::guess};
+    const auto passes = hinted_passes();
+    return passes.empty() ? std::nullopt : std::optional(Move{*passes.rbegin(), Reason::guess});
+  }
+
+  std::set<Size> hinted_passes() const {
+    std::set<Size> sizes;
+    for (const Trial& hint : problem_.hints) {
+      if (hint.fit == Fit::fits && problem_.sizes.contains(hint.n) &&
+          share_of_budget(problem_, hint) <= 1) {
+        sizes.insert(hint.n);
+      }
+    }
+    return sizes;
+  }
+
+  std::optional<Size> known_to_work() const {
+    const auto passes = hinted_passes();
+    return passes.empty() ? problem_.start : *passes.begin();
+  }
+
   Decision without_a_pass() const {
     const Sizes& sizes = problem_.sizes;
-    if (evidence_.by_size.empty() && problem_.start) return run({*problem_.start, Reason::guess});
-    // After a guess that did not fit, any size near it may cost another overrun. The smallest is
-    // cheap, and the climb from there soon shows how wrong the guess was.
+    if (evidence_.by_size.empty()) {
+      if (const auto move = opening()) return run(*move);
+    }
+    // The smallest size is cheap, and the climb from there soon shows how good a guess was.
     if (!evidence_.tried(sizes.first())) return run({sizes.first(), Reason::smallest});
     if (evidence_.failures.empty()) return conclude({.status = Status::none});
+    if (const auto n = known_to_work(); n && !evidence_.tried(*n)) return run({*n, Reason::detour});
     if (!may_detour()) return broken();
 
     // The smallest sizes may be invalid: leave them by doubling, or by halves below an overrun.
@@ -129,64 +156,12 @@ class Course {
   const Knowledge& known_;
   const Problem& problem_;
   const Evidence& evidence_;
-  std::optional<Size> expected_;
 };
-
-// Hints were measured against another budget, perhaps: judge them again by this one.
-std::vector<Trial> rejudged(const Problem& problem) {
-  std::vector<Trial> kept;
-  for (Trial hint : problem.hints) {
-    bool within_reach = hint.fit == Fit::fits || !problem.budget.contains(hint.limited_by);
-    for (const auto& [resource, limit] : problem.budget) {
-      const double used = amount(hint.used, resource).value_or(0);
-      if (hint.fit == Fit::over && resource == hint.limited_by &&
-          used >= kTuning.accidents.same_limit * limit) {
-        within_reach = true;
-      } else if (hint.fit == Fit::fits && used > limit) {
-        hint = {hint.n, Fit::over, hint.used, resource, true};
-      }
-    }
-    if (within_reach && hint.fit != Fit::failed) kept.push_back(std::move(hint));
-  }
-  return kept;
-}
-
-bool ran_alike(const Problem& problem, const Trial& now, const Trial& then) {
-  return now.n == then.n && now.fit == then.fit &&
-         std::abs(share_of_budget(problem, now) - share_of_budget(problem, then)) <=
-             kTuning.accidents.alike;
-}
-
-// A search that has hints starts where one that believed them would stand: at their bound, or at
-// its next size. If that bound runs as it did, the other end of their proof is run next.
-Decision follow_hints(Problem problem, const std::vector<Trial>& trials, const Tuning& tuning) {
-  const Problem plain{problem.budget, problem.sizes, problem.tolerance};
-  const std::vector<Trial> hints = rejudged(problem);
-  const Knowledge then(plain, hints, tuning);
-  const std::optional<Size> bound = then.evidence.largest;
-  if (!bound) return Course({problem, trials, tuning}).decide();
-
-  const Size above = reach(problem, *bound);
-  const bool proven = then.evidence.over && *then.evidence.over <= above;
-  problem.start = proven ? bound : Course(then).decide().next.value_or(*bound);
-  const Knowledge now(problem, trials, tuning);
-  const auto& history = now.evidence.history;
-  if (!proven || history.empty() ||
-      !ran_alike(problem, *history.front(), *then.evidence.at(*bound).pass)) {
-    return Course(now).decide();
-  }
-  Decision decision = Course(now, above).decide();
-  if (tuning.uses(Rule::other_end) && history.size() == 1 && decision.next) {
-    propose(decision, {above, Reason::other_end});
-  }
-  return decision;
-}
 
 }  // namespace
 
 Decision decide(const Problem& problem, const std::vector<Trial>& trials, const Tuning& tuning) {
   validate(problem);
-  if (!problem.start && !problem.hints.empty()) return follow_hints(problem, trials, tuning);
   Problem guided = problem;
   if (guided.start) guided.start = problem.sizes.round_down(*guided.start);
   return Course({guided, trials, tuning}).decide();

@@ -4,260 +4,172 @@
 #include <cmath>
 #include <set>
 
-#include "belief/belief.hpp"
+#include "plan/playout.hpp"
 #include "scale.hpp"
 
 namespace howbig::planner {
 namespace {
 
-// The share of the trends' errors to plan with.
-double caution(const Knowledge& known) {
-  const Tuning& tuning = known.tuning;
-  const double share = tuning.uses(Rule::discount_errors) ? tuning.price.caution : 1;
-  if (!tuning.uses(Rule::wary_after_overrun)) return share;
-  const auto& by_size = known.evidence.by_size;
-  const auto overruns = static_cast<double>(
-      std::distance(by_size.upper_bound(*known.evidence.largest), by_size.end()));
-  return share * std::pow(tuning.price.caution_after_overrun,
-                          std::min(overruns, tuning.price.cautious_overruns));
-}
-
-// Weighted mean and spread of the bound, given one outcome of a probe.
-class Moments {
- public:
-  void add(double x, double weight) {
-    total_ += weight;
-    sum_ += weight * x;
-    squares_ += weight * x * x;
-  }
-  double chance() const { return total_; }
-  double mean() const { return total_ > 0 ? sum_ / total_ : 0; }
-  double spread() const {
-    return total_ > 0 ? std::sqrt(std::max(0.0, squares_ / total_ - mean() * mean())) : 0;
-  }
-
- private:
-  double total_ = 0, sum_ = 0, squares_ = 0;
-};
+constexpr const auto& kWork = kTuning.work;
 
 class Lookahead {
  public:
-  Lookahead(const Knowledge& known, std::optional<Size> ceiling);
-  Size choose() const;
+  Lookahead(const Knowledge& known, Belief& belief)
+      : known_(known),
+        tuning_(known.tuning),
+        belief_(belief),
+        trend_(known.trend(belief.limited_by())),
+        problem_{.sizes = known.problem.sizes,
+                 .tolerance = std::max(known.problem.tolerance, kWork.finest_tolerance)},
+        bracket_{*known.evidence.largest, known.evidence.over},
+        low_(position(bracket_.low)),
+        most_(furthest()) {
+    if (trend_.likeness() < 0.5) return;
+    for (const Trial& hint : known.problem.hints) {
+      if (hint.fit == Fit::fits && hint.n <= most_ && bracket_.inside(problem_, hint.n) == hint.n)
+        hinted_.push_back(hint.n);
+    }
+  }
+
+  Size choose() {
+    const Rung rung = climb();
+    const bool in_sight = trend_.rising_count() > 0 || trend_.likeness() > 0.5 || bracket_.high;
+    if (!in_sight && tuning_.uses(Rule::flat_stride)) return std::max(rung.n, stride());
+    const bool matters = rung.price > tuning_.lookahead.trifle;
+    return tuning_.uses(Rule::play_out) && in_sight && matters ? race(candidates(rung.n)) : rung.n;
+  }
 
  private:
-  // One place where the bound may be, with what runs would cost if it is there.
-  struct Scenario {
-    double x, chance;
-    double offset;      // From the largest pass, with outliers pulled in.
-    double progress;    // progress(x)
-    double full_price;  // Of a run at the bound.
-    double last_pass;   // Of the run that would be the lower end of the proof.
-  };
-  struct Price {
-    double now = 0;
-    double later = 0;
-    double total() const { return now + later; }
+  struct Rung {
+    Size n;
+    double price;  // Expected, in runs at the bound.
   };
 
-  double seconds_at(double x) const;
-  double progress(double x) const;
-  double pass_price(double progress, const Scenario& scenario) const;
-  double waste(double spread) const;
-  double ends_missing(const Scenario& scenario, Size up, Size down) const;
-  Price price(Size n) const;
-  std::set<Size> candidates() const;
-  bool is_on_ladder(Size n, const Price& expected) const;
-  bool wastes_little(double total) const;
+  // The largest size that may be run. A guess, and what this program has run before, always may.
+  Size furthest() const {
+    if (!tuning_.uses(Rule::longest_jump)) return kLargestSize;
+    const Problem& problem = known_.problem;
+    Size most = times(problem.sizes.after(bracket_.low), tuning_.longest_jump);
+    if (trend_.readings().like_a_batch) {
+      const Size leap = times(size_at(belief_.quantile(tuning_.leap.risk)), tuning_.longest_jump);
+      const bool is_first = known_.evidence.by_size.size() == 1;
+      most = std::max(most, is_first ? std::min(leap, tuning_.leap.first) : leap);
+    }
+    most = std::max(most, problem.start.value_or(0));
+    if (problem.same_program) {
+      for (const Trial& hint : problem.hints) most = std::max(most, hint.n);
+    }
+    return most;
+  }
 
-  const Problem& problem_;
+  Size allowed(double x) const { return bracket_.inside(problem_, std::min(size_at(x), most_)); }
+
+  // Two programs are best compared at one size, so a hinted size is preferred to others near it.
+  std::optional<Size> hinted_near(double x) const {
+    std::optional<Size> nearest;
+    double least = (x - low_) / 2;
+    for (const Size n : hinted_) {
+      if (const double apart = std::abs(position(n) - x); apart < least) {
+        nearest = n;
+        least = apart;
+      }
+    }
+    return nearest;
+  }
+
+  // Evenly spaced sizes, from a share of the way to the likely bound up to it.
+  std::set<Size> rungs(double from) const {
+    const double top = std::min(belief_.quantile(0.5), position(most_));
+    std::set<Size> sizes;
+    for (int rung = 1; rung <= kWork.rungs; ++rung) {
+      const double x = std::lerp(low_, top, std::lerp(from, 1, 1.0 * rung / kWork.rungs));
+      sizes.insert(hinted_near(x).value_or(allowed(x)));
+    }
+    return sizes;
+  }
+
+  // Far from the bound the proof is beside the point: this gets furthest for its price.
+  Rung climb() {
+    Rung best{};
+    double least_rate = HUGE_VAL;
+    for (const Size n : rungs(0)) {
+      const double x = position(n);
+      double total = 0;
+      double price = 0;
+      double passes = 0;
+      for (const Future& future : belief_.futures()) {
+        const Future::Run run = future.run(x, 0);
+        total += future.weight;
+        price += future.weight * run.price;
+        passes += run.fits ? future.weight : 0;
+      }
+      const double rate = (price + total * tuning_.lookahead.overhead) /
+                          std::max(passes * (x - low_), kTuning.guards.tiny);
+      if (rate < least_rate) {
+        best = {n, price / total};
+        least_rate = rate;
+      }
+    }
+    return best;
+  }
+
+  // From half the longest jump at `flat_size`, towards all of it.
+  Size stride() const {
+    const auto n = static_cast<double>(bracket_.low);
+    const double share = n / (n + tuning_.lookahead.flat_size);
+    return allowed(low_ + std::log(std::lerp(1, tuning_.longest_jump, share)));
+  }
+
+  // The script knows its curve's law, so playouts overrate a timid step followed by a bold one.
+  // No candidate is timid.
+  std::vector<Size> candidates(Size climbed) const {
+    const Tuning::Lookaheads& tuning = tuning_.lookahead;
+    const auto proving = [&](double chance) {
+      return allowed(belief_.quantile(chance) - problem_.tolerance / 2);
+    };
+    std::set<Size> sizes = rungs(tuning.least_progress);
+    const Size least = std::max(*sizes.begin(), std::min(climbed, proving(tuning.least_risk)));
+    sizes.insert({least, allowed(position(reach(problem_, proving(0.5))))});
+    for (const double chance : kWork.quantiles) sizes.insert(proving(chance));
+    if (bracket_.high) sizes.insert(allowed(position(*bracket_.high)));
+    return {sizes.lower_bound(least), sizes.end()};
+  }
+
+  // Every candidate is played out on the same futures. The dearer half drops out, and the rest
+  // are played on as many futures again.
+  Size race(const std::vector<Size>& sizes) {
+    std::vector<std::pair<double, Size>> field;
+    field.reserve(sizes.size());
+    for (const Size n : sizes) field.emplace_back(0, n);
+    std::size_t played = 0;
+    for (std::size_t count = tuning_.first_heat; field.size() > 1; count *= 2) {
+      for (const Future& future : belief_.futures(count).subspan(played)) {
+        for (auto& [cost, n] : field) {
+          cost += future.weight * play_out(problem_, tuning_, future, bracket_, n);
+        }
+      }
+      played = count;
+      std::ranges::sort(field);
+      field.resize((field.size() + 1) / 2);
+    }
+    return field.front().second;
+  }
+
+  const Knowledge& known_;
   const Tuning& tuning_;
-  Size low_;
-  std::optional<Size> high_;
-  Belief belief_;
-  const Trend& time_;
-  bool timed_;  // Time is what runs out.
-  double time_limit_;
-  double setup_;
-  double low_price_;
-  double low_progress_ = 0;
-  double full_price_ = 0;
-  double width_ = 0;
-  Moments doubt_;
-  std::vector<Scenario> scenarios_;
+  Belief& belief_;
+  const Trend& trend_;  // Of what is expected to run out.
+  Problem problem_;
+  Bracket bracket_;
+  double low_;
+  Size most_;
+  std::vector<Size> hinted_;
 };
-
-Lookahead::Lookahead(const Knowledge& known, std::optional<Size> ceiling)
-    : problem_(known.problem),
-      tuning_(known.tuning),
-      low_(*known.evidence.largest),
-      high_(ceiling),
-      belief_(known, ceiling, caution(known)),
-      time_(known.trend(resource::kTime)),
-      timed_(belief_.limited_by() == resource::kTime),
-      time_limit_(amount(problem_.budget, resource::kTime).value_or(HUGE_VAL)),
-      setup_(known.evidence.at(low_).pass->setup_seconds),
-      low_price_(seconds_at(position(low_))) {
-  low_progress_ = progress(position(low_));
-  const double median = belief_.quantile(0.5);
-  const Size likely = std::max(low_, problem_.sizes.round_down(size_at(median)));
-  width_ = std::max(position(reach(problem_, likely)) - position(likely), tuning_.guards.tiny);
-
-  const double furthest = belief_.quantile(1 - tuning_.price.far_outliers);
-  const double nearest = belief_.quantile(tuning_.price.near_outliers);
-  for (const auto& [x, chance] : belief_.places()) {
-    const double offset = std::clamp(x, nearest, furthest) - position(low_);
-    const double full = timed_ ? time_limit_ + setup_ : seconds_at(std::min(x, furthest));
-    Scenario scenario{x, chance, offset, progress(x), full, full};
-    scenario.last_pass =
-        pass_price(progress(position(problem_.sizes.round_down(size_at(x)))), scenario);
-    scenarios_.push_back(scenario);
-    doubt_.add(offset, chance);
-    full_price_ += chance * full;
-  }
-}
-
-// Without timings every run costs the same.
-double Lookahead::seconds_at(double x) const {
-  if (time_.empty()) return std::min(1.0, time_limit_);
-  if (time_.rising_count() == 0 && !timed_) x = position(low_);
-  return std::min(time_.predict(x), time_limit_) + setup_;
-}
-
-// An axis along which log time rises evenly, and which still rises where time is flat.
-double Lookahead::progress(double x) const {
-  return (time_.empty() ? 0 : std::log(time_.predict(x))) + tuning_.guards.flat_progress * x;
-}
-
-double Lookahead::pass_price(double progress, const Scenario& scenario) const {
-  if (progress >= scenario.progress) return scenario.full_price;
-  const double share =
-      (progress - low_progress_) / std::max(scenario.progress - low_progress_, tuning_.guards.tiny);
-  return low_price_ * std::pow(scenario.full_price / low_price_, std::max(share, 0.0));
-}
-
-double Lookahead::waste(double spread) const {
-  return full_price_ * tuning_.price.waste *
-         std::log1p(std::pow(tuning_.price.waste_onset * spread / width_, 2));
-}
-
-// The price of the ends of the proof that an open bracket lacks. Its lower end will not do if the
-// size one width `up` from it fits, nor its upper end if the size one width `down` does not.
-double Lookahead::ends_missing(const Scenario& scenario, Size up, Size down) const {
-  const double lower = belief_.chance_to_fit(position(up), scenario.x);
-  const double upper = 1 - belief_.chance_to_fit(position(down), scenario.x);
-  return lower * scenario.last_pass + std::max(upper, 1 - lower) * scenario.full_price;
-}
-
-Lookahead::Price Lookahead::price(Size n) const {
-  const double x = position(n);
-  const double here = progress(x);
-  const double overrun_price = timed_ ? full_price_ : seconds_at(x);
-  const Size above_low = reach(problem_, low_);
-  const Size above_n = reach(problem_, n);
-  const Size below_n = reach_back(problem_, n);
-  const Size below_high = high_ ? reach_back(problem_, *high_) : kLargestSize;
-  const bool pass_ends = high_ ? *high_ <= above_n : n == problem_.sizes.last();
-  const bool overrun_ends = n <= above_low;
-  const double refund = tuning_.uses(Rule::refund_overrun) ? tuning_.price.overrun_refund : 0;
-
-  Price price;
-  Moments passed;
-  Moments overran;
-  for (const Scenario& scenario : scenarios_) {
-    const double pass = scenario.chance * belief_.chance_to_fit(x, scenario.x);
-    const double overrun = scenario.chance - pass;
-    if (pass > 0) {
-      price.now += pass * pass_price(here, scenario);
-      if (!pass_ends) price.later += pass * ends_missing(scenario, above_n, below_high);
-      passed.add(scenario.offset, pass);
-    }
-    if (overrun > 0) {
-      price.now += overrun * overrun_price;
-      if (!overrun_ends) price.later -= overrun * overrun_price * refund;
-      if (!overrun_ends) price.later += overrun * ends_missing(scenario, above_low, below_n);
-      overran.add(scenario.offset, overrun);
-    }
-  }
-  if (!pass_ends) {
-    const double left =
-        (passed.mean() - (x - position(low_))) / std::max(doubt_.mean(), tuning_.guards.tiny);
-    const double learned =
-        doubt_.spread() * std::pow(std::clamp(left, 0.0, 1.0), tuning_.price.learning);
-    const double noise = tuning_.price.noise_floor * belief_.jitter();
-    price.later += passed.chance() * waste(std::min(passed.spread(), std::hypot(learned, noise)));
-  }
-  if (!overrun_ends) {
-    price.later += overran.chance() * tuning_.price.waste_after_overrun * waste(overran.spread());
-  }
-  return price;
-}
-
-std::set<Size> Lookahead::candidates() const {
-  const Sizes& sizes = problem_.sizes;
-  const Size least =
-      high_ ? std::min(reach(problem_, low_), sizes.round_down(*high_ - 1)) : reach(problem_, low_);
-  Size most = high_ ? reach_back(problem_, *high_) : sizes.last();
-  if (tuning_.uses(Rule::longest_jump)) {
-    most = std::min(most, sizes.round_down(times(low_, tuning_.longest_jump)));
-  }
-  most = std::max(least, most);
-
-  std::set<Size> chosen{least, most};
-  const auto consider = [&](double x) {
-    chosen.insert(std::clamp(sizes.round_down(size_at(x)), least, most));
-  };
-  for (const double chance : tuning_.work.quantiles) consider(belief_.quantile(chance));
-  const double median = belief_.quantile(0.5);
-  consider(median - width_ / 2);
-  const int rungs = tuning_.work.rungs;
-  const double span = std::min(median, position(most)) - position(low_);
-  for (int rung = 1; rung < rungs; ++rung) consider(position(low_) + span * rung / rungs);
-  return chosen;
-}
-
-bool Lookahead::is_on_ladder(Size n, const Price& expected) const {
-  const Tuning::Ladder& ladder = tuning_.ladder;
-  if (expected.now <= std::max(ladder.step * low_price_, ladder.trifle * full_price_)) return true;
-  return tuning_.uses(Rule::free_rung) && !high_ &&
-         static_cast<double>(low_) >= ladder.many_sizes &&
-         seconds_at(position(n)) < ladder.least_rung * low_price_;
-}
-
-// Whether the rest of the search, at this price, costs little more than the proof itself.
-bool Lookahead::wastes_little(double total) const {
-  double proof_price = 0;
-  for (const Scenario& scenario : scenarios_) {
-    proof_price += scenario.chance * (scenario.last_pass + scenario.full_price);
-  }
-  return total - proof_price < tuning_.ladder.sure_enough * full_price_;
-}
-
-Size Lookahead::choose() const {
-  const std::set<Size> sizes = candidates();
-  const double share = tuning_.uses(Rule::least_progress) ? tuning_.ladder.least_progress : 0;
-  const Size far_enough = size_at(std::lerp(position(low_), belief_.quantile(0.5), share));
-  const Size worthwhile = std::min(*sizes.rbegin(), problem_.sizes.round_down(far_enough));
-
-  Size best = 0;
-  Size highest_rung = *sizes.begin();
-  double least_total = HUGE_VAL;
-  for (const Size n : sizes) {
-    const Price expected = price(n);
-    if (is_on_ladder(n, expected)) highest_rung = n;
-    if (n >= worthwhile && (best == 0 || expected.total() < least_total)) {
-      best = n;
-      least_total = expected.total();
-    }
-  }
-  const bool skip = tuning_.uses(Rule::skip_ladder) && wastes_little(least_total);
-  return tuning_.uses(Rule::ladder) && !skip ? std::min(best, highest_rung) : best;
-}
 
 }  // namespace
 
-Size cheapest_next(const Knowledge& known, std::optional<Size> ceiling) {
-  return Lookahead(known, ceiling).choose();
+Size cheapest_next(const Knowledge& known, Belief& belief) {
+  return Lookahead(known, belief).choose();
 }
 
 }  // namespace howbig::planner

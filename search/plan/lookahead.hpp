@@ -1,13 +1,11 @@
 // Chooses the size that leaves the least expected machine time to spend.
 #pragma once
 
-#include <optional>
-
-#include "belief/knowledge.hpp"
+#include "belief/belief.hpp"
 
 namespace howbig::planner {
 
-/// A size above the largest that fits, and below `ceiling` if there is one.
-Size cheapest_next(const Knowledge& known, std::optional<Size> ceiling);
+/// A size inside the open bracket that `known` proves. The belief must not be empty.
+Size cheapest_next(const Knowledge& known, Belief& belief);
 
 }  // namespace howbig::planner

@@ -20,10 +20,10 @@ Wording wording(Reason reason) {
     case Reason::lengthening:    return {"lengthening the stride", kRoutine};
     case Reason::scouting:       return {"scouting", kRoutine};
     case Reason::guess:          return {"the guess"};
-    case Reason::above_guess:    return {"just above the guess"};
-    case Reason::below_guess:    return {"just below the guess"};
-    case Reason::slope:          return {"measuring the slope"};
-    case Reason::other_end:      return {"the other end of the earlier proof"};
+    case Reason::comparing:      return {"comparing with the earlier search"};
+    case Reason::earlier_proof:  return {"an end of the earlier proof"};
+    case Reason::rehearsal:      return {"looking for a step in the cost, at a small size"};
+    case Reason::step:           return {"where the cost should take its next step"};
     case Reason::detour:         return {"going round a failure"};
     case Reason::majority:       return {"seeking a majority"};
     case Reason::check_overrun:  return {"checking an unforeseen overrun"};

@@ -2,21 +2,21 @@
 
 #include <algorithm>
 
-#include "belief/belief.hpp"
+#include "belief/foresight.hpp"
+#include "plan/retrace.hpp"
 #include "proof/doubt.hpp"
 
 namespace howbig::planner {
 namespace {
 
-bool is_foreseen(const Knowledge& known, std::optional<Size> expected) {
+bool is_foreseen(const Knowledge& known) {
   const Evidence& evidence = known.evidence;
   const Tuning& tuning = known.tuning;
   const Trial& overrun = *evidence.at(*evidence.over).overrun;
   const Trial* pass = evidence.largest ? evidence.at(*evidence.largest).pass : nullptr;
-  if (tuning.uses(Rule::held_up) && pass != nullptr && was_held_up(overrun, *pass)) return false;
-  if (tuning.uses(Rule::overran_in_hints) && overrun.n == expected) return true;
-  if (tuning.uses(Rule::kept_busy) && kept_busy(overrun)) return true;
-  if (tuning.uses(Rule::passed_in_hints) && passed_in_hints(known.problem, overrun.n)) return false;
+  if (tuning.uses(Rule::trust_cpu) && pass != nullptr && was_held_up(overrun, *pass)) return false;
+  if (repeats_earlier_proof(known)) return true;
+  if (tuning.uses(Rule::trust_cpu) && kept_busy(overrun)) return true;
   // A table may say only that a size was over budget. Nothing foresees a program's own cap.
   return pass != nullptr && std::ranges::any_of(known.problem.budget, [&](const auto& limit) {
            return (overrun.limited_by.empty() || overrun.limited_by == limit.first) &&
@@ -51,7 +51,8 @@ std::optional<Move> check_wrap(const Knowledge& known) {
   const Sizes& sizes = known.problem.sizes;
   const auto is_telling = [&](Size n) { return n >= shape.telling && n < shape.wrap; };
   if (!(known.evidence.largest > shape.wrap) || sizes.first() >= shape.overflow ||
-      std::ranges::any_of(known.problem.hints, is_telling, &Trial::n)) {
+      (known.problem.same_program &&
+       std::ranges::any_of(known.problem.hints, is_telling, &Trial::n))) {
     return {};
   }
   const auto tried = known.evidence.by_size.lower_bound(shape.telling)->first;
@@ -65,27 +66,25 @@ std::optional<Move> check_wrap(const Knowledge& known) {
 
 }  // namespace
 
-std::optional<Move> repeat_before(const Knowledge& known, Status verdict,
-                                  std::optional<Size> expected) {
+std::optional<Move> repeat_before(const Knowledge& known, Status verdict) {
   const Evidence& evidence = known.evidence;
+  const bool repeats = known.tuning.uses(Rule::repeat_accident);
   if (evidence.largest && !evidence.at(*evidence.largest).settled) {
     return Move{*evidence.largest, Reason::majority};
   }
-  if (verdict == Status::failed && known.tuning.uses(Rule::repeat_failure)) {
+  if (verdict == Status::failed && repeats) {
     if (const auto again = repeat_failure(known)) return again;
   }
   if (const auto move = known.tuning.uses(Rule::check_wrap) ? check_wrap(known) : std::nullopt) {
     return move;
   }
   if (!evidence.over) return {};
-  if (verdict == Status::found && !expected && known.tuning.uses(Rule::repeat_cheap_pass) &&
-      doubts_pass(known)) {
+  if (repeats && verdict == Status::found && doubts_pass(known) && !repeats_earlier_proof(known)) {
     return Move{*evidence.largest, Reason::check_pass};
   }
   const Standing& ceiling = evidence.at(*evidence.over);
   if (!ceiling.settled && verdict != Status::failed) return Move{*evidence.over, Reason::majority};
-  if (!known.tuning.uses(Rule::repeat_surprise)) return {};
-  if (is_confirmed(known.problem, ceiling) || is_foreseen(known, expected)) return {};
+  if (!repeats || is_confirmed(known.problem, ceiling) || is_foreseen(known)) return {};
   return Move{*evidence.over, Reason::check_overrun};
 }
 

@@ -7,9 +7,7 @@
 
 namespace howbig::planner {
 
-/// A size that must run again before the search may end with `verdict`. An overrun at `expected`
-/// is what an earlier search saw too.
-std::optional<Move> repeat_before(const Knowledge& known, Status verdict,
-                                  std::optional<Size> expected);
+/// A size that must run again before the search may end with `verdict`.
+std::optional<Move> repeat_before(const Knowledge& known, Status verdict);
 
 }  // namespace howbig::planner

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "plan/guess.hpp"
+#include "belief/stairs.hpp"
 #include "plan/lookahead.hpp"
+#include "plan/retrace.hpp"
 #include "scale.hpp"
 
 namespace howbig::planner {
@@ -19,8 +20,7 @@ bool is_bisections_turn(const Knowledge& known) {
   const auto& history = known.evidence.history;
   const auto misses =
       std::ranges::count_if(history, [](const Trial* trial) { return trial->fit != Fit::fits; });
-  return static_cast<double>(misses) > known.tuning.fallback.most_overruns &&
-         history.size() % 2 == 0;
+  return misses > known.tuning.fallback.patience && history.size() % 2 == 0;
 }
 
 // Whether the target crashed there, or met a cap of its own.
@@ -29,33 +29,16 @@ bool is_cap(const Knowledge& known, Size ceiling) {
          !known.problem.budget.contains(known.evidence.at(ceiling).overrun->limited_by);
 }
 
-bool is_flat(const Knowledge& known) {
-  return std::ranges::all_of(known.problem.budget, [&](const auto& limit) {
-    const Readings readings = known.readings(limit.first);
-    return readings.rising.empty() ||
-           readings.rising.back().value < known.tuning.fallback.flat_rise * readings.floor;
-  });
-}
-
-Size flat_stride(const Tuning& tuning, Size low) {
-  const auto n = static_cast<double>(low);
-  return times(low, 1 + (tuning.longest_jump - 1) * n / (n + tuning.fallback.flat_size));
-}
-
-// Whether too many of the latest probes had one outcome and, if passes, about one cost.
+// Whether too many of the latest probes were dear, and had one outcome.
 bool is_creeping(const Knowledge& known) {
-  const Tuning::Fallbacks& tuning = known.tuning.fallback;
   const auto& history = known.evidence.history;
-  const Fit fit = history.back()->fit;
-  const double share = share_of_budget(known.problem, *history.back());
   const auto differs = [&](const Trial* trial) {
-    return trial->fit != fit || (fit == Fit::fits && share_of_budget(known.problem, *trial) <
-                                                         tuning.little_gain * share);
+    return trial->fit != history.back()->fit ||
+           (trial->fit == Fit::fits &&
+            share_of_budget(known.problem, *trial) < known.tuning.fallback.dear);
   };
   const auto streak = std::find_if(history.rbegin(), history.rend(), differs) - history.rbegin();
-  const bool cheap = fit == Fit::fits && share < tuning.cheap_share;
-  return streak > 1 &&
-         static_cast<double>(streak) > (cheap ? tuning.patience_if_cheap : tuning.patience);
+  return streak > known.tuning.fallback.patience;
 }
 
 Move lengthened(const Evidence& evidence, std::optional<Size> ceiling, Move planned) {
@@ -73,27 +56,47 @@ Move lengthened(const Evidence& evidence, std::optional<Size> ceiling, Move plan
   return planned;
 }
 
+// Just below the step that the miniature foresees, and then just above it.
+std::optional<Move> follow_stairs(const Knowledge& known, const std::string& resource) {
+  const Stairs stairs = find_step(known, resource);
+  if (const auto* rehearsal = std::get_if<Rehearsal>(&stairs)) {
+    return Move{rehearsal->n, Reason::rehearsal};
+  }
+  const auto* step = std::get_if<Step>(&stairs);
+  if (step == nullptr) return {};
+  const Problem& problem = known.problem;
+  const Size low = *known.evidence.largest;
+  // The step is known to half the tolerance, which leaves a quarter to spare on each side.
+  const Size n = reach(problem, low) >= step->above
+                     ? reach(problem, low)
+                     : reach_back(problem, times(step->above, 1 + problem.tolerance / 4));
+  const bool wrong =
+      low >= step->above || n <= low || (known.evidence.over && n >= *known.evidence.over);
+  return wrong ? std::nullopt
+               : std::optional(
+                     Move{std::min(n, times(low, known.tuning.longest_jump)), Reason::step});
+}
+
 Move follow_trend(const Knowledge& known, std::optional<Size> ceiling) {
   const Tuning& tuning = known.tuning;
   const Size low = *known.evidence.largest;
+  const bool no_creeping = tuning.uses(Rule::no_creeping);
+  if (const auto move = retrace(known)) return *move;
   if (ceiling) {
-    const bool fine = *ceiling - low < low / tuning.work.finest;
-    if (tuning.uses(Rule::bisect_fine) && fine) return bisect(low, ceiling);
-    if (tuning.uses(Rule::bisect_in_turn) && is_bisections_turn(known)) return bisect(low, ceiling);
-    if (tuning.uses(Rule::bisect_cap) && is_cap(known, *ceiling)) {
+    const bool fine = *ceiling <= times(low, 1 + 2 * tuning.work.finest_tolerance);
+    if (fine || (no_creeping && is_bisections_turn(known))) return bisect(low, ceiling);
+    if (is_cap(known, *ceiling)) {
       return {size_at((position(low) + position(*ceiling)) / 2), Reason::bisecting};
     }
   }
-  Move move{cheapest_next(known, ceiling), Reason::trend};
-  if (tuning.uses(Rule::flat_stride) && !ceiling && is_flat(known)) {
-    move.n = std::max(move.n, flat_stride(tuning, low));
-  }
-  if (tuning.uses(Rule::lengthen_stride) && is_creeping(known)) {
-    move = lengthened(known.evidence, ceiling, move);
-  }
+  Belief belief(known, tuning.lookahead.trust);
+  if (belief.empty()) return bisect(low, ceiling);
+  if (const auto move = follow_stairs(known, belief.limited_by())) return *move;
+
+  Move move{cheapest_next(known, belief), Reason::trend};
+  if (no_creeping && is_creeping(known)) move = lengthened(known.evidence, ceiling, move);
   const Size wrap = known.problem.sizes.round_up(tuning.shape.wrap);
-  if (tuning.uses(Rule::stop_at_wrap) && low < wrap &&
-      move.n > times(wrap, tuning.shape.past_wrap)) {
+  if (tuning.uses(Rule::check_wrap) && low < wrap && move.n > times(wrap, tuning.shape.past_wrap)) {
     move.n = wrap;
   }
   return move;
@@ -108,8 +111,8 @@ Move narrow(const Knowledge& known, std::optional<Size> ceiling) {
   if (problem.strategy == Strategy::bisect) {
     move = bisect(low, ceiling);
   } else if (problem.strategy == Strategy::automatic) {
-    if (const auto near = follow_guess(known, ceiling)) return *near;
     move = follow_trend(known, ceiling);
+    if (move.reason == Reason::rehearsal) return move;
   }
   move.n = problem.sizes.round_down(std::min(move.n, ceiling ? *ceiling - 1 : kLargestSize));
   move.n = std::max(move.n, problem.sizes.after(low));

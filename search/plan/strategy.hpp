@@ -8,7 +8,8 @@
 
 namespace howbig::planner {
 
-/// Needs a size that fits, and an allowed size between it and `ceiling`.
+/// Needs a size that fits, and an allowed size between it and `ceiling`. Only a rehearsal lies
+/// outside them.
 Move narrow(const Knowledge& known, std::optional<Size> ceiling);
 
 }  // namespace howbig::planner

@@ -45,10 +45,4 @@ bool was_held_up(const Trial& overrun, const Trial& pass) {
          cpus_used(overrun).value_or(usual) < kAccidents.held_up * usual;
 }
 
-bool passed_in_hints(const Problem& problem, Size n) {
-  return std::ranges::any_of(problem.hints, [&](const Trial& hint) {
-    return hint.fit == Fit::fits && hint.n >= n && share_of_budget(problem, hint) <= 1;
-  });
-}
-
 }  // namespace howbig::planner

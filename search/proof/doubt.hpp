@@ -17,7 +17,4 @@ bool kept_busy(const Trial& overrun);
 /// Whether a timeout got clearly less of the CPU than a pass did.
 bool was_held_up(const Trial& overrun, const Trial& pass);
 
-/// Whether an earlier search saw this size, or a larger one, fit today's budget.
-bool passed_in_hints(const Problem& problem, Size n);
-
 }  // namespace howbig::planner

@@ -1,10 +1,10 @@
 #include "app/job.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <list>
 #include <set>
 
+#include "app/hints.hpp"
 #include "environment/continuity.hpp"
 #include "order/secrets.hpp"
 #include "report/summary.hpp"
@@ -13,34 +13,23 @@
 namespace howbig {
 namespace {
 
-// Tools differ, so another's bound may be far beyond this one's. Its cheap probes are a safe
-// hint: they skip the sizes that are all start-up.
-constexpr double kCheapShare = 0.01;
-constexpr double kCheapShareOfMemory = 0.1;  // Start-up alone takes more than a hundredth.
-
 std::vector<Trial> probes_in(const fs::path& folder) {
   const auto record = read_record(folder);
   return record ? as_trials(record->probes) : std::vector<Trial>();
 }
 
-std::vector<Trial> hints_for(const fs::path& study, const StudyPlan& plan, const Cell& cell,
-                             const Order& order) {
-  if (!cell.hints_from.empty()) return probes_in(cell.hints_from);
-  if (parse<Course>(cell.request.settings).from) return hints_of(cell.request);
-  std::vector<Trial> hints;
+// The tool's own instances of the model if it has any, or else the other tool that has run most.
+Hints hints_for(const fs::path& study, const StudyPlan& plan, const Cell& cell,
+                const Order& order) {
+  if (!cell.hints_from.empty()) return {probes_in(cell.hints_from), true};
+  if (parse<Course>(cell.request.settings).from)
+    return hints_of(cell.request, order.problem.budget);
+  Hints hints;
   for (const Cell& other : plan.cells) {
     if (other.model != cell.model || other.name == cell.name) continue;
     std::vector<Trial> trials = probes_in(cell_folder(study, other));
-    if (other.tool == cell.tool && trials.size() > 1) return trials;
-    std::erase_if(trials, [&](const Trial& trial) {
-      return trial.fit != Fit::fits ||
-             std::any_of(trial.used.begin(), trial.used.end(), [&](const auto& used) {
-               const double share =
-                   used.first == resource::kMemory ? kCheapShareOfMemory : kCheapShare;
-               return used.second > share * order.limit(used.first).value_or(HUGE_VAL);
-             });
-    });
-    if (trials.size() > hints.size()) hints = std::move(trials);
+    if (other.tool == cell.tool && trials.size() > 1) return {std::move(trials), true};
+    if (trials.size() > hints.trials.size()) hints.trials = std::move(trials);
   }
   return hints;
 }
@@ -121,7 +110,7 @@ class Worker {
       return;
     }
     if (cell.kind == Kind::search && !record) {
-      opening.order.problem.hints = hints_for(study_, plan_, cell, opening.order);
+      hints_for(study_, plan_, cell, opening.order).lend_to(opening.order.problem);
     }
     opening.siblings = siblings_of(study_, plan_, cell);
     opening.lock_file = study_ / "turns.lock";

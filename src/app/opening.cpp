@@ -37,6 +37,7 @@ Header new_header(const Opening& opening, const fs::path& folder) {
   constexpr std::ptrdiff_t kMostHints = 100;
   const std::vector<Trial>& hints = order.problem.hints;
   header.hints.assign(hints.end() - std::min(std::ssize(hints), kMostHints), hints.end());
+  header.same_program = order.problem.same_program;
   return header;
 }
 

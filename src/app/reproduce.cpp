@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/hints.hpp"
 #include "environment/whereabouts.hpp"
 #include "order/secrets.hpp"
 #include "order/spelling.hpp"
@@ -98,7 +99,8 @@ SearchAgain reproduce_search(const Record& old, const Rerun& rerun, Context& con
   Opening opening{parse_order_here(renewed(request, header.budget, rerun.changes)),
                   {.kind = header.kind},
                   rerun.destination};
-  if (header.kind == Kind::search) opening.order.problem.hints = as_trials(old.probes);
+  if (header.kind == Kind::search)
+    Hints{as_trials(old.probes), true}.lend_to(opening.order.problem);
   Answer answer = carry_out(std::move(opening), context);
   Comparison comparison = compare_records(old.folder, answer.record.folder, rerun.comparing);
   return {old.result, std::move(answer), std::move(comparison)};

@@ -1,5 +1,6 @@
 #include "app/search.hpp"
 
+#include "app/hints.hpp"
 #include "environment/survey.hpp"
 #include "order/secrets.hpp"
 
@@ -17,20 +18,12 @@ Opening opening_for(const Request& request, Kind kind, const Destination& destin
   // A record keeps its hints, so their source need not outlive its start.
   if (!destination.resume || !read_record(destination.out, Depth::ends)) {
     check_new(request);
-    order.problem.hints = hints_of(request);
+    hints_of(request, order.problem.budget).lend_to(order.problem);
   }
   return {std::move(order), {.kind = kind}, destination};
 }
 
 }  // namespace
-
-std::vector<Trial> hints_of(const Request& request) {
-  const auto from = parse<Course>(request.settings).from;
-  if (!from) return {};
-  const fs::path folder =
-      request.directory == full_path(".") ? fs::path(*from) : fs::path(request.directory) / *from;
-  return about("from", [&] { return as_trials(require_record(folder).probes); });
-}
 
 Request without_cap(const Header& header) {
   Request request = header.request;

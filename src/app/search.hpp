@@ -29,8 +29,6 @@ Preview preview(const Request& request, Kind kind, const Destination& destinatio
 /// The facts that a search would record here.
 Snapshot environment_of(const Request& request);
 
-/// The probes of --from, which is a path from the request's directory.
-std::vector<Trial> hints_of(const Request& request);
 /// A search's cap on time ends with the sitting that it was given for. A forecast is defined by it.
 Request without_cap(const Header& header);
 

@@ -2,40 +2,12 @@
 
 #include <algorithm>
 
+#include "app/hints.hpp"
 #include "report/summary.hpp"
 #include "table/cells.hpp"
 
 namespace howbig {
 namespace {
-
-std::vector<RunSeries> read_series(const fs::path& table, const Selection& selection,
-                                   const Amounts& budget) {
-  if (is_folder(table)) {
-    refuse("{0} is a folder, not a table; to use a record's probes, give --from {0}",
-           table.string());
-  }
-  TableQuery query{budget};
-  Strings roles{"size",       resource::kTime, resource::kCpu, resource::kMemory,
-                "gpu-memory", "outcome"};
-  for (const auto& [name, limit] : budget) {
-    if (is_metric(name)) roles.push_back(name);
-  }
-  for (const auto& [given, title] : selection.columns) {
-    const std::string role(trim(given));
-    if (std::ranges::count(roles, role) == 0) {
-      refuse_option("column", "'{}' is not one of {}, nor a metric of --limit{}", role,
-                    join(roles, ", "), suggestion(role, roles));
-    }
-    if (!query.titles.emplace(role == "gpu-memory" ? resource::kGpuMemory : role, trim(title))
-             .second) {
-      refuse_option("column", "{} is given twice; keep one", role);
-    }
-  }
-  for (const auto& [title, value] : selection.wanted) {
-    query.wanted[std::string(trim(title))].emplace_back(trim(value));
-  }
-  return read_table(table, query);
-}
 
 [[noreturn]] void refuse_several(const std::vector<RunSeries>& series) {
   constexpr std::size_t kMostShown = 20;
@@ -88,13 +60,42 @@ Result decide_on(const Record& record, const Problem& problem) {
 
 }  // namespace
 
+std::vector<RunSeries> read_series(const fs::path& table, const Selection& selection,
+                                   const Amounts& budget) {
+  if (is_folder(table)) {
+    refuse("{0} is a folder, not a table; to use a record's probes, give --from {0}",
+           table.string());
+  }
+  TableQuery query{budget};
+  Strings roles{"size",       resource::kTime, resource::kCpu, resource::kMemory,
+                "gpu-memory", "outcome"};
+  for (const auto& [name, limit] : budget) {
+    if (is_metric(name)) roles.push_back(name);
+  }
+  for (const auto& [given, title] : selection.columns) {
+    const std::string role(trim(given));
+    if (std::ranges::count(roles, role) == 0) {
+      refuse_option("column", "'{}' is not one of {}, nor a metric of --limit{}", role,
+                    join(roles, ", "), suggestion(role, roles));
+    }
+    if (!query.titles.emplace(role == "gpu-memory" ? resource::kGpuMemory : role, trim(title))
+             .second) {
+      refuse_option("column", "{} is given twice; keep one", role);
+    }
+  }
+  for (const auto& [title, value] : selection.wanted) {
+    query.wanted[std::string(trim(title))].emplace_back(trim(value));
+  }
+  return read_table(table, query);
+}
+
 void Selection::refuse_any() const {
   if (columns.empty() && wanted.empty()) return;
   refuse_option(columns.empty() ? "where" : "column",
                 "it is for a table, and none is read here; leave it out");
 }
 
-Problem table_problem(const Request& request) {
+Problem table_problem(const Request& request, const Selection& selection) {
   const auto budget = parse<Budget>(request.settings);
   for (const auto& [option, memory] :
        {std::pair{"memory", budget.memory}, {"gpu-memory", budget.gpu_memory}}) {
@@ -102,7 +103,7 @@ Problem table_problem(const Request& request) {
     refuse_option(option, "a percentage has no meaning for a table; give an amount such as 4GiB");
   }
   Problem problem = parse<Course>(request.settings).problem(budget.amounts());
-  problem.hints = hints_of(request);
+  hints_of(request, problem.budget, selection).lend_to(problem);
   return problem;
 }
 

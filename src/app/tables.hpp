@@ -31,7 +31,11 @@ struct SeriesAnswer : Answer {
 };
 
 /// The budget, sizes and effort of a request, which may hold no share of a machine.
-Problem table_problem(const Request& request);
+Problem table_problem(const Request& request, const Selection& selection);
+
+/// At least one series, judged against the budget.
+std::vector<RunSeries> read_series(const fs::path& table, const Selection& selection,
+                                   const Amounts& budget);
 
 /// Throws UserError, with the options that choose each, if the table has several series.
 Answer next_size(const fs::path& table, const Selection& selection, const Problem& problem);

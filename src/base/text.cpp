@@ -154,4 +154,8 @@ std::string suggestion(std::string_view word, const Strings& known) {
   return hint;
 }
 
+std::string with_margin(const std::string& figure, const std::string& margin) {
+  return margin.empty() ? figure : figure + " ± " + margin;
+}
+
 }  // namespace howbig

@@ -48,4 +48,7 @@ std::u32string code_points(std::string_view text);
 /// "; did you mean 'x'?" if one of `known` is near enough to `word`, otherwise empty.
 std::string suggestion(std::string_view word, const Strings& known);
 
+/// "3.0 ± 0.1", or the figure alone if the margin is empty.
+std::string with_margin(const std::string& figure, const std::string& margin);
+
 }  // namespace howbig

@@ -33,7 +33,7 @@ int report(const Arguments& arguments) {
   if (!chosen.format && arguments.json) chosen.format = Format::json;
   Sources sources{arguments.operands, arguments.get<Selection>(), {}};
   if (const Request order = arguments.request(); !order.settings.empty()) {
-    sources.problem = table_problem(order);
+    sources.problem = table_problem(order, arguments.get<Selection>());
   }
   const auto [text, warnings] = make_report(sources, chosen);
   print(text);

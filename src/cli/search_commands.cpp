@@ -43,7 +43,7 @@ int forecast(const Arguments& arguments) {
       if (!arguments.settings.contains(option.name)) continue;
       refuse_option(option.name, "it is for a command, and a table runs none; leave it out");
     }
-    const Problem problem = table_problem(arguments.request());
+    const Problem problem = table_problem(arguments.request(), arguments.get<Selection>());
     return show(forecast_each(table_operand(arguments), selection, problem), arguments);
   }
   selection.refuse_any();
@@ -52,7 +52,8 @@ int forecast(const Arguments& arguments) {
 
 int next(const Arguments& arguments) {
   const fs::path table = table_operand(arguments);
-  return show(next_size(table, arguments.get<Selection>(), table_problem(arguments.request())),
+  const auto selection = arguments.get<Selection>();
+  return show(next_size(table, selection, table_problem(arguments.request(), selection)),
               arguments);
 }
 

@@ -89,7 +89,7 @@ std::string summary_text(const Answer& answer, Stream stream) {
   Strings laws;
   for (const auto& [resource, growth] : result.growth) {
     laws.insert(resource == resource::kTime ? laws.begin() : laws.end(),
-                fmt::format("{} {}", resource, growth.formula()));
+                fmt::format("{} {}", resource, with_margin(growth.formula(), growth.margin())));
   }
   if (!laws.empty()) rows.push_back({"growth", join(laws, ", ")});
   if (result.probes > 0) {

@@ -80,8 +80,9 @@ void options(auto& each, Is<Course> auto& course) {
        {sizes, "sizes", "run only these: 5,10,20"});
   each(course.start, form::kSize,
        {sizes, "start", "a guess at the bound, right or wrong", Option::kGuide});
-  each(course.from, form::kFolder,
-       {sizes, "from", "take hints, never proof, from an earlier record", Option::kGuide});
+  each(course.from, form::kFile.labelled("PATH"),
+       {sizes, "from", "take hints, never proof, from an earlier record or a table",
+        Option::kGuide});
   each(course.tolerance, form::kShare,
        {effort, "tolerance", "width of the proof (default 1%; 0 for adjacent sizes)"});
   each(course.runs, Form<int>{Shape::quantity, "K", parse_runs},

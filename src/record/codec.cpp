@@ -10,10 +10,12 @@ void to_json(Json& json, const Growth& growth) {
           {"start_up", growth.start_up},
           {"scale", growth.scale},
           {"rate", growth.rate}};
+  if (growth.rate_error > 0) json["rate_error"] = growth.rate_error;
 }
 
 void from_json(const Json& json, Growth& growth) {
-  growth = {{}, json.at("start_up"), json.at("scale"), json.at("rate")};
+  growth = {
+      {}, json.at("start_up"), json.at("scale"), json.at("rate"), json.value("rate_error", 0.0)};
   for (const auto law : {Growth::Law::polynomial, Growth::Law::exponential}) {
     if (json.at("law") == Growth{law}.law_name()) growth.law = law;
   }
@@ -39,11 +41,18 @@ void from_json(const Json& json, Request& request) {
 NLOHMANN_JSON_SERIALIZE_ENUM(Fit,
                              {{Fit::failed, "failed"}, {Fit::fits, "fits"}, {Fit::over, "over"}})
 
+// Written only if it is set.
+template <typename Flag>
+void flag(auto& each, const char* key, Flag& value) {
+  if (value || !std::is_const_v<Flag>) each(key, value);
+}
+
 void fields(auto& each, Is<Trial> auto& trial) {
   each("n", trial.n);
   each("fit", trial.fit);
   each("used", trial.used);
   each("limited_by", trial.limited_by);
+  flag(each, "completed", trial.completed);
 }
 
 void fields(auto& each, Is<Header> auto& header) {
@@ -53,6 +62,7 @@ void fields(auto& each, Is<Header> auto& header) {
   each("root", header.root);
   each("folder", header.folder);
   each("hints", header.hints);
+  flag(each, "same_program", header.same_program);
   each("tool", header.tool);
   each("model", header.model);
   each("created_at", header.created_at);

@@ -26,7 +26,8 @@ struct Header {
   std::string root{};    ///< The checkout that held the order, or else its directory.
   std::string folder{};  ///< Where the record was made.
   std::vector<Trial> hints{};
-  std::string tool{};  ///< In a study.
+  bool same_program = false;  ///< The hints are of this very command.
+  std::string tool{};         ///< In a study.
   std::string model{};
   std::string created_at{};
 };

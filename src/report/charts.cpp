@@ -67,6 +67,7 @@ Curve curve_of(const Series& series, const std::string& resource, bool log_x, do
   if (const auto growth = series.growth.find(resource);
       growth != series.growth.end() && !curve.passes.empty()) {
     curve.formula = growth->second.formula();
+    curve.margin = growth->second.margin();
     curve.fitted =
         sample(growth->second, curve.passes.front()[0], curve.passes.back()[0], log_x, unit);
     std::erase_if(curve.fitted, [&](const auto& point) {

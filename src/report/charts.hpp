@@ -20,7 +20,8 @@ struct Curve {
   Points overruns{};     ///< At the limit, or above all else if the chart has none for them.
   Points fitted{};
   std::string formula{};
-  Strings remarks{};  ///< For the key, as a plot is seen without the report's notes.
+  std::string margin{};  ///< Of the formula's rate.
+  Strings remarks{};     ///< For the key, as a plot is seen without the report's notes.
 
   std::string remark() const;  ///< " (of 12, 2 not run)", or nothing.
 };

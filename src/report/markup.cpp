@@ -104,6 +104,7 @@ std::string latex_table(const Table& table) {
       }
       cells.push_back(escape_latex(cell.text));
       if (!cell.formula.empty()) cells.back() += "$" + replace_all(cell.formula, "^", "^{") + "}$";
+      if (!cell.margin.empty()) cells.back() += "\\,$\\pm$" + cell.margin;
       if (column < table.label_columns && same_labels) cells.back().clear();
     }
     if (has_runs_of_rows && above != nullptr && !same_labels) out += "\\addlinespace\n";
@@ -148,7 +149,7 @@ std::string to_markdown(const std::vector<Table>& tables, const Strings& notes) 
     add_row(alignments);
     for (const auto& row : table.rows) {
       Strings cells;
-      for (const TableCell& cell : row) cells.push_back(escape_markdown(cell.text + cell.formula));
+      for (const TableCell& cell : row) cells.push_back(escape_markdown(cell.plain()));
       add_row(cells);
     }
     out += "\n" + escape_markdown(table.legend) + "\n\n";
@@ -179,7 +180,7 @@ std::string to_html(const Table& table) {
     for (std::size_t column = 0; const TableCell& cell : row) {
       out += fmt::format("<td{}{}>{}</td>", alignment(column++),
                          cell.rank ? fmt::format(" data-rank={}", *cell.rank) : "",
-                         escape_html(cell.text + cell.formula));
+                         escape_html(cell.plain()));
     }
     out += "\n";
   }

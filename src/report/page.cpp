@@ -18,7 +18,7 @@ void fields(auto& each, Is<Curve> auto& curve) {
   each("rare_passes", curve.rare_passes);
   each("overruns", curve.overruns);
   each("fitted", curve.fitted);
-  each("formula", curve.formula);
+  each("formula", with_margin(curve.formula, curve.margin));
 }
 
 void fields(auto& each, Is<Chart> auto& chart) {

@@ -134,6 +134,7 @@ Tally tally(const Record& record) {
 Problem problem_of(const Record& record) {
   Problem problem = parse<Course>(record.header.request.settings).problem(record.header.budget);
   problem.hints = record.header.hints;
+  problem.same_program = record.header.same_program;
   return problem;
 }
 

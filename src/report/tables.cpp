@@ -78,7 +78,10 @@ TableCell growth_cell(const Series& series, bool names_resource) {
     const auto growth = series.growth.find(resource);
     if (growth == series.growth.end()) continue;
     const bool evident = names_resource && resource == cause;
-    return {evident ? "" : replace_all(resource, "_", " ") + ": ", {}, growth->second.formula()};
+    return {evident ? "" : replace_all(resource, "_", " ") + ": ",
+            {},
+            growth->second.formula(),
+            growth->second.margin()};
   }
   return {};
 }

@@ -13,6 +13,9 @@ struct TableCell {
   std::string text;
   std::optional<double> rank{};  ///< To sort by, where the text would mislead.
   std::string formula{};         ///< Follows the text; such as n^2.0
+  std::string margin{};          ///< Of the formula's rate.
+
+  std::string plain() const { return text + with_margin(formula, margin); }
 };
 
 struct Table {

@@ -174,14 +174,16 @@ TEST_CASE_METHOD(Bench, "sizes that an old record skipped are done until they ar
   CHECK(read_part(box / "r", cell).state == JobState::error);
 }
 
-TEST_CASE_METHOD(Bench, "reproducing an unchanged search takes its two proof runs", "[app]") {
+TEST_CASE_METHOD(Bench, "reproducing an unchanged search takes one cheap run and its proof",
+                 "[app]") {
   const Result first = run().result;
   machine.sizes.clear();
   const auto again = std::get<SearchAgain>(
       reproduce({box / "r", {box / "again"}, {box / ""}, {}, {}, {}}, context));
   CHECK(again.comparison.holds());
-  REQUIRE(machine.sizes.size() == 2);
-  CHECK(machine.sizes.front() == first.largest);
+  REQUIRE(machine.sizes.size() == 3);
+  CHECK(machine.sizes[0] < *first.largest / 4);
+  CHECK(machine.sizes[1] == first.largest);
 }
 
 TEST_CASE_METHOD(Bench, "a study's tools take their turns in rotation", "[app]") {

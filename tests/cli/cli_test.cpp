@@ -96,6 +96,25 @@ TEST_CASE("each run measures afresh, and --from only saves it time", "[cli]") {
   CHECK(box.run("howbig run --json --from " + folders[0].string() + order).json()["probes"] == 2);
 }
 
+TEST_CASE("--from also takes a table, of one series", "[cli]") {
+  Sandbox box;
+  box.write("old.csv", "n,x\n1,11\n10,110\n100,10010\n200,40010\n");
+  const auto probes = [&](const std::string& hints) {
+    const Json result = box.run("howbig run --json --limit x=30000 " + hints +
+                                " -- sh -c 'echo howbig: x=$(({n} * {n} + 10))'")
+                            .json();
+    CHECK(result["largest"] == 173);
+    return result["probes"].get<int>();
+  };
+  CHECK(probes("--from old.csv") < probes(""));
+
+  box.write("two.csv", "tool,n,seconds\na,1,1\na,2,2\nb,1,3\nb,2,6\n");
+  box.write("new.csv", "tool,n,seconds\na,1,1\n");
+  CHECK_THAT(box.run("howbig next --time 9s --from two.csv new.csv").err,
+             Has("--from") && Has("2 series"));
+  CHECK(box.run("howbig next --time 9s --where tool=a --from two.csv new.csv").status == 0);
+}
+
 TEST_CASE("a forecast gives an interval, or says that it cannot tell", "[cli]") {
   Sandbox box;
   const Json result = box.run(

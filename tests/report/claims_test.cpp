@@ -151,10 +151,10 @@ TEST_CASE("a limit is shown with the law of its own resource", "[report]") {
   const auto limits = [&](const std::string& options) {
     return box.run("howbig report t.csv --table limits " + options).out;
   };
-  CHECK_THAT(limits("--time 1h --cpu-time 4100s"), Has("| cpu | n^2.0 |"));
-  CHECK_THAT(limits("--time 1h --gpu-memory 270000MiB"), Has("| gpu memory | n^3.0 |"));
-  CHECK_THAT(limits("--time 1h --limit my_states=17e6"), Has("| n^4.0 |"));
-  CHECK_THAT(limits("--time 1h --max 65"), Has("| largest allowed | time: n^1.0 |"));
+  CHECK_THAT(limits("--time 1h --cpu-time 4100s"), Has("| cpu | n^2.0 ± 0.1 |"));
+  CHECK_THAT(limits("--time 1h --gpu-memory 270000MiB"), Has("| gpu memory | n^3.0 ± 0.1 |"));
+  CHECK_THAT(limits("--time 1h --limit my_states=17e6"), Has("| n^4.0 ± 0.1 |"));
+  CHECK_THAT(limits("--time 1h --max 65"), Has("| largest allowed | time: n^1.0 ± 0.1 |"));
   CHECK_THAT(limits("--limit my_states=1e9 --max 65 --format latex"), Has("my states: $n^{4.0}$"));
 }
 

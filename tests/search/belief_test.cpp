@@ -2,6 +2,7 @@
 
 #include <boost/math/distributions/students_t.hpp>
 
+#include "belief/foresight.hpp"
 #include "howbig/kernel.hpp"
 #include "scale.hpp"
 #include "support/simulation.hpp"
@@ -24,10 +25,11 @@ double median_size(const Belief& belief) { return std::exp(belief.quantile(0.5))
 }  // namespace
 
 TEST_CASE("the closed forms are Student's t", "[search]") {
-  const boost::math::students_t t(4);
+  const boost::math::students_t t(2);
   for (const double z : {-30.0, -2.0, -0.1, 0.0, 0.7, 5.0}) {
     CHECK(t_below(z) == Approx(cdf(t, z)));
     CHECK(t_log_density(z) == Approx(std::log(pdf(t, z) / pdf(t, 0))).margin(1e-12));
+    CHECK(t_quantile(cdf(t, z)) == Approx(z).margin(1e-9));
   }
 }
 
@@ -45,12 +47,21 @@ TEST_CASE("a trend extends the law that it has seen, through the start-up cost",
 
 TEST_CASE("a trend is less sure of what is further away", "[search]") {
   const Trend trend = trend_of(passes_at({1, 2, 5, 100, 200, 300}, cubic));
-  const auto width = [&](double limit, double caution) {
-    const Crossing crossing = trend.crossing(limit, caution);
+  const auto width = [&](double limit) {
+    const Crossing crossing = trend.crossing(limit);
     return crossing.quantile(0.9) - crossing.quantile(0.1);
   };
-  CHECK(width(1000, 1) > 3 * width(10, 1));
-  CHECK(width(10, 0.2) < width(10, 1));
+  CHECK(width(1000) > 3 * width(10));
+}
+
+TEST_CASE("an axis is inverted by its positions, and its steepness is its slope", "[search]") {
+  const Profile profile{{0.1, 0.5, 0.6, 2}, {-3, -1, 1, 1.5}, 1, {}};
+  const double bend = GENERATE(0.0, 0.4, 1.0);
+  const Axis axis{bend, 3, GENERATE(false, true) ? &profile : nullptr};
+  for (const double x : {0.5, 2.45, 3.2, 5.0}) {
+    CHECK(axis.position(axis.along(x)) == Approx(x));
+    CHECK(axis.steepness(x) == Approx((axis.along(x + 1e-6) - axis.along(x)) / 1e-6).epsilon(1e-3));
+  }
 }
 
 TEST_CASE("a crossing's quantiles invert its chances, and stop at the ends of the sizes",
@@ -83,8 +94,14 @@ TEST_CASE("a trend's 90% interval holds the bound of a noisy law, and is of use"
 TEST_CASE("noise moves the bound of a duration, and of nothing else", "[search]") {
   std::vector<Trial> trials = passes_at({1, 100, 200, 400}, cubic);
   for (Trial& trial : trials) trial.used["states"] = trial.used.at("time");
-  CHECK(trend_of(trials, "time").crossing(100).jitter() > 0.001);
-  CHECK(trend_of(trials, "states").crossing(100).jitter() == 0);
+  const std::string resource = GENERATE("time", "states");
+  const Problem problem{.budget = {{resource, 100}}};
+  const Knowledge known(problem, trials);
+  Belief belief(known);
+  const auto futures = belief.futures();
+  const auto noisy =
+      std::ranges::count_if(futures, [](const Future& one) { return one.jitter > 0; });
+  CHECK((resource == "time" ? noisy > std::ssize(futures) / 2 : noisy == 0));
 }
 
 TEST_CASE("a belief is a distribution around the limit that is met first", "[search]") {
@@ -93,41 +110,46 @@ TEST_CASE("a belief is a distribution around the limit that is met first", "[sea
   const auto [states, resource, bound] =
       GENERATE(table<double, std::string, double>({{5000, "time", 1000}, {800, "states", 800}}));
   const Problem problem{.budget = {{"time", 100}, {"states", states}}};
-  const Belief belief({problem, trials}, {});
+  const Knowledge known(problem, trials);
+  const Belief belief(known);
   CHECK(belief.limited_by() == resource);
-  CHECK(median_size(belief) == Approx(bound).epsilon(0.02));
-  CHECK(std::ranges::is_sorted(belief.places(), {}, &Belief::Place::x));
-  double total = 0;
-  for (const Belief::Place& place : belief.places()) total += place.chance;
-  CHECK(total == Approx(1));
+  CHECK(median_size(belief) == Approx(bound).epsilon(0.03));
+}
+
+TEST_CASE("every drawn curve rises from the last pass to the limit, and dearer runs cost more",
+          "[search]") {
+  const std::vector<Trial> trials = passes_at({1, 2, 5, 100, 200, 300, 450}, cubic);
+  const Knowledge known(kHundredSeconds, trials);
+  Belief belief(known);
+  for (const Future& future : belief.futures()) {
+    if (future.bound < position(500)) continue;
+    Future::Run last = future.run(position(450), 0);
+    REQUIRE(last.used == Approx(cubic(450)).epsilon(0.5));
+    for (const double share : {0.3, 0.6, 0.9, 0.999}) {
+      const Future::Run run = future.run(std::lerp(position(450), future.bound, share), 0);
+      REQUIRE((run.fits && run.used >= last.used && run.price >= last.price && run.price <= 1));
+      last = run;
+    }
+    REQUIRE_FALSE(future.run(future.bound + 1e-3, 0).fits);
+  }
 }
 
 TEST_CASE("an overrun that the trend cannot explain leaves a nearly flat belief", "[search]") {
   std::vector<Trial> trials = passes_at({1, 2, 5, 100, 200, 300, 450}, cubic);
   trials.push_back({550, Fit::over, {{"time", 100}}, "time"});
   const Knowledge known(kHundredSeconds, trials);
-  const Belief belief(known, 550);
-  CHECK(belief.jitter() == 0);
-  CHECK(belief.places().front().x > position(450));
-  CHECK(belief.places().back().x < position(550));
-  CHECK(belief.quantile(0.1) < position(470));
-  CHECK(belief.quantile(0.9) > position(530));
+  const Belief belief(known, kTuning.lookahead.trust);
+  CHECK(belief.quantile(0.1) < position(490));
+  CHECK(belief.quantile(0.9) > position(520));
   CHECK_FALSE(foresees_overrun(known, "time"));
-
-  const Tuning no_cliff = without(Rule::cliff);
-  CHECK(median_size(Belief({kHundredSeconds, trials, no_cliff}, 550)) > median_size(belief) + 5);
 }
 
-TEST_CASE("an overrun where the trend meets the limit is foreseen, and blurred by noise",
-          "[search]") {
+TEST_CASE("an overrun where the trend meets the limit is foreseen", "[search]") {
   std::vector<Trial> trials = passes_at({1, 2, 5, 100, 200, 450, 800, 990}, cubic);
   trials.push_back({1001, Fit::over, {{"time", 100}}, "time"});
   const Knowledge known(kHundredSeconds, trials);
-  const Belief belief(known, 1001);
   CHECK(foresees_overrun(known, "time"));
-  CHECK(belief.chance_to_fit(position(1000), position(1000)) == Approx(0.5));
-  CHECK(belief.chance_to_fit(position(900), position(1000)) == 1);
-  CHECK(belief.chance_to_fit(position(1100), position(1000)) == 0);
+  CHECK(median_size(Belief(known)) == Approx(1000).epsilon(0.01));
 }
 
 }  // namespace howbig::test

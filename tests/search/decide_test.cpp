@@ -247,35 +247,6 @@ TEST_CASE("a majority stops as soon as it is certain, and can overturn a lucky p
   CHECK(runs[21] == 4);
 }
 
-TEST_CASE("a guess is run first, and is cheap to be wrong about", "[search]") {
-  const double unaided = simulate(kMinute, kLinear).seconds;
-  Problem problem = kMinute;
-  problem.start = GENERATE(10'000, 999'000, 100'000'000);
-  const Simulation run = simulate(problem, kLinear);
-  CHECK(run.trials.front().n == problem.start);
-  CHECK(run.verdict.largest >= 989'000);
-  CHECK(run.seconds < (problem.start == 999'000 ? 121 : unaided + 120));
-}
-
-TEST_CASE("hints choose sizes and prove nothing", "[search]") {
-  Problem problem = kMinute;
-  problem.hints = simulate(kMinute, kDoubling).trials;
-  CHECK(simulate(problem, kDoubling).trials.size() == 2);
-  CHECK(simulate(problem, timed(60, [](double n) { return std::pow(2, n); })).verdict.largest == 5);
-  problem.budget["time"] = 1;
-  CHECK(decide(problem, {}).next < 16);
-}
-
-TEST_CASE("an overrun at a size that passed in the hints is run again", "[search]") {
-  Problem problem = kMinute;
-  const std::vector<Trial> trials{{10, Fit::fits, {{"time", 20}}},
-                                  {11, Fit::fits, {{"time", 40}}},
-                                  {12, Fit::over, {{"time", 60}}, "time"}};
-  CHECK(decide(problem, trials).status == Status::found);
-  problem.hints = {{12, Fit::fits, {{"time", 58}}}};
-  CHECK(decide(problem, trials).next == 12);
-}
-
 TEST_CASE("problems that make no sense are refused", "[search]") {
   CHECK_THROWS_AS(decide({.budget = {{"time", 0}}}, {}), std::invalid_argument);
   CHECK_THROWS_AS(decide({.runs = 2}, {}), std::invalid_argument);

@@ -28,6 +28,31 @@ TEST_CASE("the growth law is named through the start-up cost", "[search]") {
   CHECK(law_of([](double n) { return 0.01 + 1e-4 * std::pow(1.05, n); }) == "exponential 1.050^n");
 }
 
+TEST_CASE("a law's margin is wider for noisier readings, and holds the true rate", "[search]") {
+  std::mt19937 random(2);
+  std::map<double, double> margins;
+  int named = 0;
+  int held = 0;
+  for (int curve = 0; curve < 200; ++curve) {
+    const double noise = curve % 2 == 0 ? 0.01 : 0.1;
+    std::map<Size, double> seconds;
+    for (Size n = 1; n < 3000; n *= 2) {
+      seconds[n] =
+          (0.1 + 1e-4 * std::pow(n, 1.7)) * std::lognormal_distribution<>(0, noise)(random);
+    }
+    const auto growth = law_through(seconds);
+    if (!growth) continue;
+    ++named;
+    held += std::abs(growth->rate - 1.7) <= growth->rate_error ? 1 : 0;
+    margins[noise] = std::max(margins[noise], growth->rate_error);
+  }
+  CHECK(named >= 150);
+  CHECK(held >= 0.9 * named);
+  CHECK(margins[0.1] > margins[0.01]);
+  CHECK(Growth{Growth::Law::polynomial, 0, 1, 2.96, 0.11}.margin() == "0.2");
+  CHECK(Growth{Growth::Law::exponential, 0, 1, 1.05, 0.0004}.margin() == "0.001");
+}
+
 TEST_CASE("no law is claimed for a cliff or for scatter", "[search]") {
   CHECK(law_of([](double n) { return n < 5000 ? 1 : 500; }) == "none");
   std::vector<Trial> scatter;

@@ -14,7 +14,8 @@ double linear(double n) { return 0.01 + n / 1000; }  // The bound is 999,990.
 
 Size looking_ahead(const std::vector<Trial>& trials, const Tuning& tuning = kTuning) {
   const Knowledge known(kThousandSeconds, trials, tuning);
-  return cheapest_next(known, known.evidence.over);
+  Belief belief(known, tuning.lookahead.trust);
+  return cheapest_next(known, belief);
 }
 
 }  // namespace
@@ -31,16 +32,16 @@ TEST_CASE("the lookahead goes for the proof once it is sure, and from below", "[
 
 TEST_CASE("the lookahead never jumps further than it promises", "[search]") {
   const std::vector<Trial> trials = passes_at({1, 10, 100, 300, 1000, 3000}, linear);
-  CHECK(looking_ahead(trials) <= 10'500);
-  CHECK(looking_ahead(trials, without(Rule::longest_jump)) > 10'500);
+  CHECK(looking_ahead(trials) <= 12'004);
+  CHECK(looking_ahead(trials, without(Rule::longest_jump)) > 12'004);
 }
 
-TEST_CASE("far from the budget, the lookahead climbs by a few times the cost", "[search]") {
+TEST_CASE("far from the budget, the lookahead takes a step that costs next to nothing",
+          "[search]") {
   const auto doubling = [](double n) { return std::pow(2, n - 20); };
-  const std::vector<Trial> trials =
-      passes_at({10, 15, 18, 20}, [&](double n) { return doubling(n) * (n == 18 ? 1.3 : 1); });
-  CHECK(looking_ahead(trials) == 22);
-  CHECK(looking_ahead(trials, without(Rule::ladder)) > 23);
+  const Size n = looking_ahead(passes_at({10, 13, 15, 17}, doubling));
+  CHECK(n > 18);
+  CHECK(doubling(static_cast<double>(n)) < 100);
 }
 
 TEST_CASE("the lookahead stays inside any bracket", "[search]") {
@@ -91,9 +92,8 @@ TEST_CASE("only a reason that is worth showing is not routine", "[search]") {
 
   Problem guessed = kThousandSeconds;
   guessed.start = 100'000;
+  guessed.strategy = Strategy::bisect;
   CHECK_FALSE(decide(guessed, {}).routine);
-  const std::vector<Trial> trials = passes_at({100'000}, linear);
-  CHECK_FALSE(scout(guessed, trials, 1).routine);
 
   const Decision scouting = scout(kThousandSeconds, passes_at({1, 100, 1000, 10'000}, linear), 20);
   CHECK(scouting.reason == "scouting");
@@ -110,7 +110,7 @@ TEST_CASE("the table lists each rule once, in order, and a switch reaches only i
   }
   const std::vector<Trial> stalled{{1, Fit::over, {{"time", 1000}}, "time"}};
   CHECK(decide(kThousandSeconds, stalled).next == 1);
-  CHECK(decide(kThousandSeconds, stalled, without(Rule::repeat_surprise)).status == Status::none);
+  CHECK(decide(kThousandSeconds, stalled, without(Rule::repeat_accident)).status == Status::none);
 }
 
 }  // namespace howbig::test

@@ -1,0 +1,38 @@
+#include "belief/foresight.hpp"
+
+#include "belief/stairs.hpp"
+#include "scale.hpp"
+
+namespace howbig::planner {
+
+bool foresees_overrun(const Knowledge& known, const std::string& resource) {
+  const Evidence& evidence = known.evidence;
+  const Tuning::Accidents& needed = known.tuning.accidents;
+  const Stairs stairs = find_step(known, resource);
+  if (const auto* step = std::get_if<Step>(&stairs);
+      step != nullptr && step->sheer && step->above <= evidence.over) {
+    return true;
+  }
+
+  const double limit = known.problem.budget.at(resource);
+  Readings passes = known.readings(resource);
+  passes.beyond.reset();  // The overrun's own reading is what is in question.
+  const Trend trend(passes, known.tuning, hint_of(known.problem, resource, known.tuning));
+  if (trend.rising_count() < 2 && trend.rise() < needed.clear_rise) {
+    return amount(evidence.at(*evidence.largest).pass->used, resource) >=
+           needed.at_the_limit * limit;
+  }
+  // From so few readings, a long step is foreseen only by the fear of steep growth.
+  if (trend.rising_count() < needed.ample_readings &&
+      *evidence.over - 1 > times(*evidence.largest, needed.short_step)) {
+    return false;
+  }
+  const double x = position(*evidence.over);
+  const double share = trend.predict(x) / limit;
+  if (share >= 1) return true;
+  const Crossing crossing = trend.crossing(limit);
+  return share >= needed.least_share &&
+         crossing.chance_below(x + needed.noises * crossing.jitter()) >= needed.least_chance;
+}
+
+}  // namespace howbig::planner

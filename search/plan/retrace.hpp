@@ -1,0 +1,17 @@
+// A search whose hints are of the same program does not climb: it compares one cheap run, and while
+// all goes as it did then, runs the two ends of the earlier proof.
+#pragma once
+
+#include "belief/knowledge.hpp"
+#include "plan/move.hpp"
+
+namespace howbig::planner {
+
+/// A size that is not yet tried, or nothing once the earlier search has no more to offer than its
+/// curve.
+std::optional<Move> retrace(const Knowledge& known);
+
+/// Whether the earlier search had the same proof, and its lower end has run as it did then.
+bool repeats_earlier_proof(const Knowledge& known);
+
+}  // namespace howbig::planner
