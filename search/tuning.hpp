@@ -33,13 +33,15 @@ struct Tuning {
     double cpu_bound = 0.5;      // unless that pass used less of a CPU than this: then all wait.
     double long_enough = 0.2;    // Seconds. A shorter run's share of the CPU says nothing.
     double cheap_pass = 0.1;     // A pass within this share of the limit may have skipped its work.
-    int ample_readings = 3;      // Fewer readings than this foresee
-    double short_step = 1.25;    // only a size within this factor of the last.
     double clear_rise = 1.6;     // One reading is a trend if it stands this far above start-up.
     double at_the_limit = 0.97;  // With no trend, the pass below must use this much of the limit.
-    double least_share = 0.8;    // A trend must expect this much of the limit,
-    double least_chance = 0.3;   // and give this chance that the bound is below the size,
-    double noises = 2;           // or within so many times the noise of it.
+    int ample_readings = 3;      // Fewer readings than this foresee
+    double short_step = 1.25;    // only a size within this factor of the last.
+    double far_short = 0.6;      // That the size needs less than this share of the limit must be
+    double leniency = 0.75;     // less likely than this power of the share that the last pass used.
+    double least_share = 0.8;   // A trend must expect this much of the limit,
+    double least_chance = 0.3;  // and give this chance that the bound is below the size,
+    double noises = 2;          // or within so many times the noise of it.
   } accidents{};
 
   /// How hard the search tries to get past sizes at which the target breaks.
@@ -76,13 +78,15 @@ struct Tuning {
 
   /// When a growth law may be claimed.
   const struct Law {
-    int least_readings = 3;         // Above start-up. Fewer fit any law,
-    double least_span = 5;          // as do costs that span less than this factor.
-    double exponential_from = 0.5;  // Laws that bend more count as exponential.
-    double least_chance = 0.9;      // That the law is of that kind.
-    double most_doubt = 0.3;        // Its degree's 90% interval reaches this share either way.
-    double nearly_linear = 0.1;     // A degree this near 1 is called linear.
-    double small_base = 1.95;       // A smaller base needs more digits to say anything: 1.023^n.
+    int least_readings = 3;      // Above start-up. Fewer fit any law,
+    double least_span = 5;       // as do costs that span less than this factor.
+    double most_bend = 0.2;      // A polynomial bends no more than this.
+    double most_error = 0.4;     // In log cost, of each reading that cost
+    double near = 0.02;          // this share of the last or more.
+    double least_chance = 0.9;   // That the law is of that kind.
+    double most_doubt = 0.3;     // Its degree's 90% interval reaches this share either way.
+    double nearly_linear = 0.1;  // A degree this near 1 is called linear.
+    double small_base = 1.95;    // A smaller base needs more digits to say anything: 1.023^n.
   } law{};
 
   // ---- These say when a rule applies.
@@ -146,11 +150,12 @@ struct Tuning {
   std::size_t first_heat = 48;
 
   const struct Guards {
-    double tiny = 1e-12;       // The least width, variance or divisor.
-    double resolution = 1e-9;  // What a reading of 0 stands for, if all are 0.
-    double most_folds = 99;    // exp() of this is still far from overflow.
-    double tread = 0.02;       // A curve always rises at this share of its usual slope.
-    double moment = 0.3;       // Seconds. The work of a run at the bound takes at least so long.
+    double tiny = 1e-12;          // The least width, variance or divisor.
+    double resolution = 1e-9;     // What a reading of 0 stands for, if all are 0.
+    double most_folds = 99;       // exp() of this is still far from overflow.
+    double tread = 0.02;          // A curve always rises at this share of its usual slope.
+    double moment = 0.3;          // Seconds. The work of a run at the bound takes at least so long.
+    double longest_overrun = 30;  // Runs at the bound, for one that is not stopped.
   } guards{};
 
   // ---- These were fitted for cost.
@@ -170,6 +175,7 @@ struct Tuning {
     double exponential_folds = 2.5;  // or times this, if that is less.
     double exponential_sizes = 100;  // Past this size, a hidden exponential is ever less likely.
     double hidden_folds = 2;         // Growth that has not shown lies so far below what would.
+    double no_start_up = 0.05;       // The odds that flat readings were all work.
   } priors{};
 
   struct Trends {

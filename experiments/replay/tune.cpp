@@ -54,7 +54,7 @@ std::vector<Knob> knobs_of(Tuning& tuning) {
       AMOUNT(priors.jagged), AMOUNT(priors.counting_noise), AMOUNT(priors.against_degrees),
       AMOUNT(priors.degree_spread), AMOUNT(priors.exponential_rate),
       AMOUNT(priors.exponential_folds), AMOUNT(priors.exponential_sizes),
-      AMOUNT(priors.hidden_folds),
+      AMOUNT(priors.hidden_folds), AMOUNT(priors.no_start_up),
       AMOUNT(trend.visible), AMOUNT(trend.visible_of_limit), AMOUNT(trend.forgetting),
       AMOUNT(trend.least_degree),
       AMOUNT(hints.spreads[0]), AMOUNT(hints.spreads[1]), AMOUNT(hints.spreads[2]),

@@ -7,6 +7,16 @@
 #include "scale.hpp"
 
 namespace howbig::planner {
+namespace {
+
+// Whether a run is stopped at this limit, or goes on to its end as it must to report a metric.
+bool is_stopped(const Knowledge& known, std::string_view name) {
+  if (const auto over = known.evidence.over) return !known.evidence.at(*over).overrun->completed;
+  using namespace resource;
+  return name == kTime || name == kCpu || name == kMemory || name == kGpuMemory;
+}
+
+}  // namespace
 
 Belief::Belief(const Knowledge& known, double trust)
     : known_(known),
@@ -86,9 +96,11 @@ double Belief::likelihood(const Draw& drawn) const {
 Tariff Belief::tariff(const Draw& drawn, const Curve& curve, double luck) const {
   const double setup = known_.evidence.at(*known_.evidence.largest).pass->setup_seconds;
   const Explanation& fit = *drawn.source->fit;
+  const double longest =
+      is_stopped(known_, *drawn.limit->resource) ? 1 : kTuning.guards.longest_overrun;
   if (*drawn.limit->resource == resource::kTime) {
     const double last = std::exp(curve.last_level());
-    return {setup + fit.start_up, last, 1, setup + drawn.limit->amount};
+    return {setup + fit.start_up, last, 1, setup + drawn.limit->amount, longest};
   }
   if (time_.empty()) return {};
 
@@ -107,7 +119,8 @@ Tariff Belief::tariff(const Draw& drawn, const Curve& curve, double luck) const 
     tariff.work =
         std::min(most, (readings.top().value - readings.floor) * std::exp(tariff.power * folds));
   }
-  tariff.overrun = tariff.fixed + tariff.work;
+  tariff.at_bound = tariff.fixed + tariff.work;
+  tariff.most = std::clamp((setup + most) / tariff.at_bound, 1.0, longest);
   return tariff;
 }
 

@@ -1,5 +1,7 @@
 #include "belief/foresight.hpp"
 
+#include <algorithm>
+
 #include "belief/stairs.hpp"
 #include "scale.hpp"
 
@@ -18,16 +20,20 @@ bool foresees_overrun(const Knowledge& known, const std::string& resource) {
   Readings passes = known.readings(resource);
   passes.beyond.reset();  // The overrun's own reading is what is in question.
   const Trend trend(passes, known.tuning, hint_of(known.problem, resource, known.tuning));
-  if (trend.rising_count() < 2 && trend.rise() < needed.clear_rise) {
-    return amount(evidence.at(*evidence.largest).pass->used, resource) >=
-           needed.at_the_limit * limit;
-  }
+  const double last =
+      amount(evidence.at(*evidence.largest).pass->used, resource).value_or(0) / limit;
+  if (trend.rising_count() < 2 && trend.rise() < needed.clear_rise)
+    return last >= needed.at_the_limit;
+
   // From so few readings, a long step is foreseen only by the fear of steep growth.
   if (trend.rising_count() < needed.ample_readings &&
       *evidence.over - 1 > times(*evidence.largest, needed.short_step)) {
     return false;
   }
+  // The longer the step from the last pass, the surer the trend must be that it was no stall.
   const double x = position(*evidence.over);
+  if (trend.chance_under(x, needed.far_short * limit) > std::pow(last, needed.leniency))
+    return false;
   const double share = trend.predict(x) / limit;
   if (share >= 1) return true;
   const Crossing crossing = trend.crossing(limit);

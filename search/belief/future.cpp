@@ -19,11 +19,11 @@ Curve::Curve(const Explanation& fit, double limit, double bound, bool cliff, dou
     : axis_(fit.axis),
       end_(axis_.along(bound)),
       span_(std::max(end_ - fit.at, 0.0)),
-      last_slope_(fit.slope()),
-      cliff_(cliff) {
+      last_slope_(fit.slope()) {
   const double expected = fit.slope() * span_;
   const double top = fit.level_of(limit);
   const double last = cliff ? std::min(top, fit.level() + expected) : top;
+  if (cliff) cliff_top_ = top + 1;
   levels_.fill(last);
   if (span_ == 0) return;
 
@@ -44,7 +44,7 @@ Curve::Curve(const Explanation& fit, double limit, double bound, bool cliff, dou
 
 double Curve::level(double x) const {
   const double left = end_ - axis_.along(x);
-  if (left < 0 && cliff_) return kGuards.most_folds;
+  if (left < 0 && cliff_top_) return *cliff_top_;
   double from = span_;
   for (std::size_t i = 0; i < Luck::kKnots && from > 0; ++i, from /= 2) {
     if (left > from / 2) return std::lerp(levels_.at(i + 1), levels_.at(i), 2 * left / from - 1);
@@ -55,13 +55,14 @@ double Curve::level(double x) const {
 Future::Run Future::run(double x, double luck) const {
   const double level = curve.level(x);
   const double used = (fit->start_up + std::exp(level)) * std::exp(fit->noise * luck);
-  if (jitter > 0 ? used > limit : x > bound) return {false, limit, 1};
+  if (jitter > 0 ? used > limit : x > bound)
+    return {false, limit, tariff.most > 1 ? std::max(price(level), 1.0) : 1};
   return {true, std::min(used, limit), price(level)};
 }
 
 double Future::price(double level) const {
-  const double share = std::exp(tariff.power * std::min(level - curve.last_level(), 0.0));
-  return (tariff.fixed + tariff.work * share) / tariff.overrun;
+  const double share = std::exp(tariff.power * (level - curve.last_level()));
+  return std::min((tariff.fixed + tariff.work * share) / tariff.at_bound, tariff.most);
 }
 
 }  // namespace howbig::planner

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 
 #include "belief/explanation.hpp"
@@ -29,7 +30,7 @@ class Curve {
   double end_;
   double span_;
   double last_slope_;
-  bool cliff_;
+  std::optional<double> cliff_top_;
 };
 
 /// What runs take, in seconds. A pass takes `fixed`, and of `work` a power of the share that it
@@ -38,19 +39,20 @@ struct Tariff {
   double fixed = 1;
   double work = 0;
   double power = 1;
-  double overrun = 1;
+  double at_bound = 1;
+  double most = 1;  ///< An overrun is stopped after so many times that.
 };
 
 struct Future {
   struct Run {
     bool fits;
     double used;   ///< Of the resource that runs out.
-    double price;  ///< As a share of what an overrun takes.
+    double price;  ///< As a share of what a run at the bound takes.
   };
 
   /// `luck` is in standard deviations of the noise.
   Run run(double x, double luck) const;
-  /// Of a pass at that level of the curve.
+  /// Of a run at that level of the curve.
   double price(double level) const;
 
   double weight;

@@ -19,8 +19,8 @@ class Family {
  public:
   Family(const Trend& trend, Growth::Law law) : law_(law), top_(trend.readings().top().x) {
     for (const Explanation& fit : trend.explanations()) {
-      const bool exponential = fit.axis.bend > kLaw.exponential_from;
-      if (exponential != (law == Growth::Law::exponential)) continue;
+      if (law == Growth::Law::exponential ? fit.axis.bend < 1 : fit.axis.bend > kLaw.most_bend)
+        continue;
       fits_.push_back(&fit);
       chance_ += fit.weight;
     }
@@ -66,6 +66,14 @@ class Family {
   std::vector<const Explanation*> fits_;
   double chance_ = 0;
 };
+
+// A rough explanation follows any curve, but the law is shown without its texture.
+bool describes(const Growth& growth, const Readings& readings) {
+  return std::ranges::all_of(readings.rising, [&](const Reading& reading) {
+    return reading.value < kLaw.near * readings.top().value ||
+           std::abs(std::log(growth.at(std::exp(reading.x)) / reading.value)) < kLaw.most_error;
+  });
+}
 
 // A small base needs more digits to say anything: 1.023^n.
 int digits_of(const Growth& growth) {
@@ -122,7 +130,7 @@ std::optional<Growth> fit_growth(const std::vector<Trial>& trials, std::string_v
     const Family family(trend, law);
     if (family.chance() < kLaw.least_chance) continue;
     const auto growth = family.growth();
-    if (growth && growth->scale > 0 && std::isfinite(growth->scale * growth->rate) &&
+    if (growth && describes(*growth, trend.readings()) &&
         (law != Growth::Law::exponential || growth->rate > 1)) {
       return growth;
     }

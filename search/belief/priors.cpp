@@ -24,17 +24,18 @@ class Candidates {
                                  (readings_.like_a_batch ? tuning_.batch.against_bends : 0);
     const double against_degrees =
         readings_.like_a_batch ? tuning_.batch.against_steep : priors_.against_degrees;
+    const double spread =
+        readings_.like_a_batch ? tuning_.batch.whole_degree : priors_.degree_spread;
     for (const double bend : kTuning.laws.bends) {
       const Axis axis{bend, readings_.top().x};
       for (const double degree : kTuning.laws.degrees) {
         const double slope = degree * std::pow(folds, bend) / axis.steepness(x_);
-        Explanation law =
-            begin(axis, slope,
-                  readings_.like_a_batch ? tuning_.batch.whole_degree : priors_.degree_spread);
-        law.weight *= std::exp(-against_bends * bend) * std::pow(degree, -against_degrees);
+        Explanation law = begin(axis, slope, spread);
+        law.weight *= std::exp(-against_bends * bend - against_degrees * std::log(degree));
         add_textures(law, 1);
         if (!first_) add_if_all_work(law);
       }
+      if (first_) add_without_start_up(axis, std::exp(-against_bends * bend));
     }
     share_out(0, 1);
   }
@@ -112,6 +113,20 @@ class Candidates {
     law.start_up = 0;
     law.state[0] = std::log(readings_.top().value);
     law.covariance(0, 0) = 0;
+    add_textures(law, 1);
+  }
+
+  // A slow exponential is flat at first by itself. The readings then give its rate.
+  void add_without_start_up(const Axis& axis, double weight) {
+    const Reading& smallest = readings_.flat.front();
+    const double rise = std::log(first_->value / smallest.value);
+    if (!(rise > 0)) return;
+    Explanation law = begin(axis, 1, 1);
+    law.start_up = 0;
+    law.least_slope = tuning_.trend.least_degree;
+    law.weight = weight * priors_.no_start_up;
+    law.state = {std::log(first_->value), rise / (law.at - axis.along(smallest.x))};
+    law.covariance(1, 1) = square(priors_.degree_spread * law.state[1]);
     add_textures(law, 1);
   }
 

@@ -70,6 +70,13 @@ double Trend::predict(double x) const {
   return std::exp(mean_log);
 }
 
+double Trend::chance_under(double x, double amount) const {
+  double chance = 0;
+  for (Explanation fit : explanations_)
+    chance += fit.weight * t_below(fit.observe(x, amount).error / kTuning.forecasts.error_scale);
+  return chance;
+}
+
 double Trend::degree() const {
   double mean = 0;
   for (const Explanation& fit : explanations_) {

@@ -49,6 +49,8 @@ class Trend {
   /// The chance that the curve has the shape of the hint.
   double likeness() const;
   double predict(double x) const;
+  /// The chance that a run at x would use less than that.
+  double chance_under(double x, double amount) const;
   /// The slope in log-log of what is not start-up, at the largest pass.
   double degree() const;
   Texture texture() const;

@@ -26,17 +26,18 @@ class Lookahead {
         most_(furthest()) {
     if (trend_.likeness() < 0.5) return;
     for (const Trial& hint : known.problem.hints) {
-      if (hint.fit == Fit::fits && hint.n <= most_ && bracket_.inside(problem_, hint.n) == hint.n)
+      if (hint.fit == Fit::fits && hint.n <= most_ && bracket_.inside(problem_, hint.n) == hint.n) {
         hinted_.push_back(hint.n);
+      }
     }
   }
 
   Size choose() {
     const Rung rung = climb();
     const bool in_sight = trend_.rising_count() > 0 || trend_.likeness() > 0.5 || bracket_.high;
-    if (!in_sight && tuning_.uses(Rule::flat_stride)) return std::max(rung.n, stride());
+    if (!in_sight) return is_flat() ? std::max(rung.n, stride()) : rung.n;
     const bool matters = rung.price > tuning_.lookahead.trifle;
-    return tuning_.uses(Rule::play_out) && in_sight && matters ? race(candidates(rung.n)) : rung.n;
+    return tuning_.uses(Rule::play_out) && matters ? race(candidates(rung.n)) : rung.n;
   }
 
  private:
@@ -111,6 +112,13 @@ class Lookahead {
       }
     }
     return best;
+  }
+
+  // Several sizes have cost the same, and little.
+  bool is_flat() const {
+    const Trial& pass = *known_.evidence.at(bracket_.low).pass;
+    return tuning_.uses(Rule::flat_stride) && trend_.readings().flat.size() > 1 &&
+           share_of_budget(known_.problem, pass) < tuning_.fallback.dear;
   }
 
   // From half the longest jump at `flat_size`, towards all of it.

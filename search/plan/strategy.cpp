@@ -70,11 +70,21 @@ std::optional<Move> follow_stairs(const Knowledge& known, const std::string& res
   const Size n = reach(problem, low) >= step->above
                      ? reach(problem, low)
                      : reach_back(problem, times(step->above, 1 + problem.tolerance / 4));
-  const bool wrong =
-      low >= step->above || n <= low || (known.evidence.over && n >= *known.evidence.over);
-  return wrong ? std::nullopt
-               : std::optional(
-                     Move{std::min(n, times(low, known.tuning.longest_jump)), Reason::step});
+  const bool refuted = low >= step->above || n >= known.evidence.over.value_or(kLargestSize);
+  if (refuted || n <= low) return {};
+  return Move{std::min(n, times(low, known.tuning.longest_jump)), Reason::step};
+}
+
+// A search stops at 2^32 on its way past. If little has grown yet that a wrap could take away, it
+// stops at 2^31 first.
+Size short_of_wrap(const Knowledge& known, const std::string& resource, Size n) {
+  const Tuning::Shape& shape = known.tuning.shape;
+  const Size low = *known.evidence.largest;
+  const Size wrap = known.problem.sizes.round_up(shape.wrap);
+  if (low >= wrap || n < wrap) return n;
+  const Size overflow = known.problem.sizes.round_down(shape.overflow - 1);
+  if (low < overflow && known.trend(resource).rise() < shape.near_start_up) return overflow;
+  return n > times(wrap, shape.past_wrap) ? wrap : n;
 }
 
 Move follow_trend(const Knowledge& known, std::optional<Size> ceiling) {
@@ -95,10 +105,7 @@ Move follow_trend(const Knowledge& known, std::optional<Size> ceiling) {
 
   Move move{cheapest_next(known, belief), Reason::trend};
   if (no_creeping && is_creeping(known)) move = lengthened(known.evidence, ceiling, move);
-  const Size wrap = known.problem.sizes.round_up(tuning.shape.wrap);
-  if (tuning.uses(Rule::check_wrap) && low < wrap && move.n > times(wrap, tuning.shape.past_wrap)) {
-    move.n = wrap;
-  }
+  if (tuning.uses(Rule::check_wrap)) move.n = short_of_wrap(known, belief.limited_by(), move.n);
   return move;
 }
 

@@ -14,7 +14,10 @@ Hints from_record(const Record& record, const Request& request) {
 }
 
 Hints from_table(const fs::path& table, const Amounts& budget, const Selection& selection) {
-  const std::vector<RunSeries> series = read_series(table, selection, budget);
+  const auto read = [&] { return read_series(table, selection, budget); };
+  const std::vector<RunSeries> series = amending_errors(read, [](UserError& error) {
+    error.problem += ". A table of hints has no --column or --where of its own, so edit it instead";
+  });
   if (series.size() > 1) {
     refuse("{} mixes {} series; give a table of one", table.string(), series.size());
   }

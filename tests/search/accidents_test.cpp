@@ -100,6 +100,14 @@ TEST_CASE("a long run that kept a CPU busy was no stall, and one that did not ma
   CHECK(decide(hour, trials).next == 100);
 }
 
+TEST_CASE("a stall after a long step is not believed, however steep the trend", "[search]") {
+  const Problem problem{.budget = {{"time", 60}}, .sizes = Sizes::range(0)};
+  CHECK(decide(problem, {{0, Fit::fits, {{"time", 3}}},
+                         {1, Fit::fits, {{"time", 7}}},
+                         {2, Fit::over, {{"time", 60}}, "time"}})
+            .next == 2);
+}
+
 TEST_CASE("two stalls are no collapse", "[search]") {
   const std::string limited = GENERATE("memory", "time");
   const std::size_t first = GENERATE(1U, 2U, 3U);

@@ -53,6 +53,19 @@ TEST_CASE("a law's margin is wider for noisier readings, and holds the true rate
   CHECK(Growth{Growth::Law::exponential, 0, 1, 1.05, 0.0004}.margin() == "0.001");
 }
 
+TEST_CASE("a slow exponential without start-up is no polynomial", "[search]") {
+  int named = 0;
+  for (const double base : {1.02, 1.05, 1.1, 1.2, 1.3, 1.5}) {
+    for (const double scale : {0.001, 0.01, 0.2}) {
+      const std::string law = law_of([=](double n) { return scale * std::pow(base, n); });
+      CAPTURE(base, scale, law);
+      CHECK((law == "none" || law.starts_with("exponential")));
+      named += law == "none" ? 0 : 1;
+    }
+  }
+  CHECK(named >= 15);
+}
+
 TEST_CASE("no law is claimed for a cliff or for scatter", "[search]") {
   CHECK(law_of([](double n) { return n < 5000 ? 1 : 500; }) == "none");
   std::vector<Trial> scatter;

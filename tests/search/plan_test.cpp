@@ -20,12 +20,12 @@ Size looking_ahead(const std::vector<Trial>& trials, const Tuning& tuning = kTun
 
 }  // namespace
 
-TEST_CASE("the lookahead goes for the proof once it is sure, and from below", "[search]") {
+TEST_CASE("the lookahead goes for the proof once it is sure", "[search]") {
   std::vector<Trial> trials =
       passes_at({1, 100, 1000, 10'000, 100'000, 300'000, 700'000, 900'000}, linear);
   const Size n = looking_ahead(trials);
   CHECK(n > 980'000);
-  CHECK(n <= 1'000'000);
+  CHECK(n < 1'010'000);
   trials.push_back(passes_at({998'000}, linear).front());
   CHECK(looking_ahead(trials) == 1'007'980);
 }
@@ -36,12 +36,16 @@ TEST_CASE("the lookahead never jumps further than it promises", "[search]") {
   CHECK(looking_ahead(trials, without(Rule::longest_jump)) > 12'004);
 }
 
-TEST_CASE("far from the budget, the lookahead takes a step that costs next to nothing",
+TEST_CASE("far from the budget, a step costs next to nothing, and near it none is timid",
           "[search]") {
   const auto doubling = [](double n) { return std::pow(2, n - 20); };
   const Size n = looking_ahead(passes_at({10, 13, 15, 17}, doubling));
-  CHECK(n > 18);
   CHECK(doubling(static_cast<double>(n)) < 100);
+  CHECK(looking_ahead(passes_at({10, 15, 20, 24, 27}, doubling)) >= 29);
+}
+
+TEST_CASE("a lone pass that nearly fills the budget is not taken for start-up", "[search]") {
+  CHECK(looking_ahead(passes_at({990'000}, linear)) < 1'300'000);
 }
 
 TEST_CASE("the lookahead stays inside any bracket", "[search]") {
