@@ -1,5 +1,5 @@
 // Every number that the planner was given rather than derives, and a switch for each special rule.
-// Only halving, doubling and "it takes two" stand in the code.
+// Only halving, doubling, "it takes two" and the constants of mathematics stand in the code.
 //
 // The const groups keep an answer true or bound the work: a tuner must leave them alone, and cannot
 // reach them. The others were fitted together for cost; docs/search.md says how to fit them again.
@@ -37,11 +37,12 @@ struct Tuning {
     double at_the_limit = 0.97;  // With no trend, the pass below must use this much of the limit.
     int ample_readings = 3;      // Fewer readings than this foresee
     double short_step = 1.25;    // only a size within this factor of the last.
-    double far_short = 0.6;      // That the size needs less than this share of the limit must be
-    double leniency = 0.75;     // less likely than this power of the share that the last pass used.
-    double least_share = 0.8;   // A trend must expect this much of the limit,
-    double least_chance = 0.3;  // and give this chance that the bound is below the size,
-    double noises = 2;          // or within so many times the noise of it.
+    double far_short = 0.6;      // The chance that the size needs under this share of the limit
+    double leniency = 0.75;      // must be below this power of the last pass's share,
+    double most_doubt = 0.2;     // and below this, as it may not be on a jagged curve.
+    double least_share = 0.8;    // A trend must expect this much of the limit,
+    double least_chance = 0.3;   // and give this chance that the bound is below the size,
+    double noises = 2;           // or within so many times the noise of it.
   } accidents{};
 
   /// How hard the search tries to get past sizes at which the target breaks.
@@ -91,7 +92,7 @@ struct Tuning {
 
   // ---- These say when a rule applies.
 
-  /// No size is more than this many times the one after the largest pass: a promise of the manual.
+  /// No size is more than this many times the largest that has fitted: a promise of the manual.
   const double longest_jump = 4;
 
   /// When that promise gives way, for a resource that is counted.
@@ -163,68 +164,69 @@ struct Tuning {
   /// The explanations that a trend tries, and how likely each is before any reading.
   struct Priors {
     /// From exact, through gently bending and stepped, to sharply bending.
-    std::array<Texture, 4> textures{{{0.005, 0.001}, {0.08, 0.025}, {0.06, 0.45}, {0.55, 0.1}}};
-    double exact = 0.7;  // The odds of the first, against each of the others.
+    std::array<Texture, 4> textures{
+        {{0.0052, 0.0013}, {0.059, 0.016}, {0.041, 0.52}, {0.6, 0.085}}};
+    double exact = 1;  // The odds of the first, against each of the others.
     /// Of a duration. The last is no noise, but a cost that jumps from size to size.
-    std::array<double, 3> noises{0.015, 0.055, 0.35};
-    double jagged = 0.25;            // Its odds.
-    double counting_noise = 0.06;    // What is counted has this share of those noises.
-    double against_degrees = 0.6;    // A degree's odds fall as this power of it.
-    double degree_spread = 0.15;     // The share by which it may be off.
-    double exponential_rate = 0.4;   // An exponential's degree is such a one times this times n,
-    double exponential_folds = 2.5;  // or times this, if that is less.
-    double exponential_sizes = 100;  // Past this size, a hidden exponential is ever less likely.
-    double hidden_folds = 2;         // Growth that has not shown lies so far below what would.
-    double no_start_up = 0.05;       // The odds that flat readings were all work.
+    std::array<double, 3> noises{0.017, 0.06, 0.25};
+    double jagged = 0.22;            // Its odds.
+    double counting_noise = 0.063;   // What is counted has this share of those noises.
+    double against_degrees = 0.51;   // A degree's odds fall as this power of it.
+    double degree_spread = 0.23;     // The share by which it may be off.
+    double exponential_rate = 0.38;  // An exponential's degree is such a one times this times n,
+    double exponential_folds = 3.1;  // or times this, if that is less.
+    double exponential_sizes = 85;   // Past this size, a hidden exponential is ever less likely.
+    double hidden_folds = 2.1;       // Growth that has not shown lies so far below what would.
+    double no_start_up = 0.054;      // The odds that flat readings were all work.
   } priors{};
 
   struct Trends {
-    double visible = 0.13;            // Growth shows once it adds this share to start-up,
-    double visible_of_limit = 0.001;  // or, if it is counted, this share of the limit.
-    double forgetting = 0.4;          // How much a reading fades for each e-fold of later growth.
-    double least_degree = 0.25;       // Cost is never expected to stop growing.
+    double visible = 0.13;             // Growth shows once it adds this share to start-up,
+    double visible_of_limit = 0.0011;  // or, if it is counted, this share of the limit.
+    double forgetting = 0.39;          // How much a reading fades for each e-fold of later growth.
+    double least_degree = 0.19;        // Cost is never expected to stop growing.
   } trend{};
 
   /// How a program may differ from the one that gave the hints.
   struct Hints {
-    std::array<double, 3> spreads{0.03, 0.25, 1.5};  // In log cost: the same, a rebuild, a rival.
-    double tilt = 0.04;                              // Its degree differs by this share of that,
-    double unshared = 0.12;                          // and this share of its texture is its own.
-    double odds = 3;                                 // That it is related at all.
-    double pooled_folds = 0.17;                      // Hinted timings this close are averaged.
+    std::array<double, 3> spreads{0.027, 0.19, 1.2};  // In log cost: the same, a rebuild, a rival.
+    double tilt = 0.034;                              // Its degree differs by this share of that,
+    double unshared = 0.097;                          // and this share of its texture is its own.
+    double odds = 2.3;                                // That it is related at all.
+    double pooled_folds = 0.12;                       // Hinted timings this close are averaged.
   } hints{};
 
   /// What is expected of a counted resource beside a slow start.
   struct Batches {
-    double against_bends = 10;    // It is a polynomial,
-    double against_steep = 2;     // of low degree,
-    double whole_degree = 0.008;  // which is whole to within this share,
-    double exact_batch = 10;      // and exact, with these odds.
+    double against_bends = 15;     // It is a polynomial,
+    double against_steep = 2.2;    // of low degree,
+    double whole_degree = 0.0085;  // which is whole to within this share,
+    double exact_batch = 12;       // and exact, with these odds.
   } batch{};
 
   struct Beliefs {
-    double cliff_chance = 0.012;  // Of a cliff that no trend foresees.
-    double roughness = 0.45;      // The share of its texture that a drawn curve shows on its way.
-    double guess_spread = 0.15;   // A guess is off by about this share,
-    double wild_guess = 0.015;    // or, with these odds, by anything.
+    double cliff_chance = 0.011;  // Of a cliff that no trend foresees.
+    double roughness = 0.3;       // The share of its texture that a drawn curve shows on its way.
+    double guess_spread = 0.081;  // A guess is off by about this share,
+    double wild_guess = 0.019;    // or, with these odds, by anything.
   } belief{};
 
   struct Lookaheads {
-    double trust = 0.5;            // The share of the trends' errors that is planned with.
-    double overhead = 0.003;       // Each probe is charged this share of a run at the bound.
-    double trifle = 0.05;          // A probe that costs less than this share is not played out.
-    double least_progress = 0.45;  // A candidate covers this share of the way to the likely bound,
-    double least_risk = 0.3;       // and goes as far as a climb, or has this chance to overrun.
-    double flat_size = 70;  // While nothing grows, strides are half the longest at this size.
+    double trust = 0.4;           // The share of the trends' errors that is planned with.
+    double overhead = 0.0026;     // Each probe is charged this share of a run at the bound.
+    double trifle = 0.038;        // A probe that costs less than this share is not played out.
+    double least_progress = 0.4;  // A candidate covers this share of the way to the likely bound,
+    double least_risk = 0.34;     // and goes as far as a climb, or has this chance to overrun.
+    double flat_size = 60;        // While nothing grows, strides are half the longest at this size.
   } lookahead{};
 
   /// The script that plays searches out.
   struct Script {
-    double lean = 0.25;     // It aims this share of its doubt below the bound.
-    double closing = 0.4;   // It tries to close a proof within this share of its doubt.
-    double cheap = 0.22;    // After a run that cost less than this share, and if in doubt,
-    double approach = 0.6;  // it goes only this share of the way.
-    double surprise = 0.5;  // A reading this many deviations off makes it expect a rougher curve.
+    double lean = 0.2;       // It aims this share of its doubt below the bound.
+    double closing = 0.33;   // It tries to close a proof within this share of its doubt.
+    double cheap = 0.24;     // After a run that cost less than this share, and if in doubt,
+    double approach = 0.65;  // it goes only this share of the way.
+    double surprise = 0.73;  // A reading this many deviations off makes it expect a rougher curve.
   } script{};
 };
 

@@ -249,7 +249,7 @@ Trial Case::run(Size n, double luck) const {
     if (done >= 1) return;
     trial.fit = Fit::over;
     trial.limited_by = resource;
-    trial.completed = quirk == Quirk::finishes;
+    trial.completed = quirk == Quirk::finishes && done > 0.1;
     if (trial.completed) return;
     for (auto& [name, used] : trial.used) used *= done;
     // A batch fills its memory only once it has started.
@@ -292,8 +292,9 @@ Cases suite(const std::vector<int>& seeds) {
 
 Cases recorded(const std::string& path, int seed) {
   Cases cases;
-  for (const auto& program : programs_in(path))
+  for (const auto& program : programs_in(path)) {
     add_measured(cases, program, Source::measured, seed);
+  }
   return cases;
 }
 

@@ -26,7 +26,7 @@ enum class Relation { rebuild, rival, third_of_budget, unrelated };
 enum class Quirk {
   none,
   reads_cpu,      ///< Its runs come with CPU time, as under `howbig run`. A table's often do not.
-  finishes,       ///< A run that is out of time goes on to its end, and so measures the curve.
+  finishes,       ///< An overrun goes on to its end, for up to ten times the limit.
   invalid_start,  ///< It crashes on its three smallest sizes.
   own_cap,        ///< It refuses sizes above a third of its bound, with a message.
   crashes,        ///< It crashes on those.

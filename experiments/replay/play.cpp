@@ -26,6 +26,11 @@ bool is_right(const Case& c, const Problem& problem, const Decision& verdict) {
          c.run(high, kWildest).fit == (broke ? Fit::failed : Fit::over);
 }
 
+bool is_in_a_dip(const Case& c, const Decision& verdict) {
+  if (verdict.status != Status::found || c.run(*verdict.over).fit != Fit::fits) return false;
+  return c.share_of_budget(c.run(*verdict.over)) < c.share_of_budget(c.run(*verdict.largest));
+}
+
 }  // namespace
 
 Searcher planned(const planner::Tuning& tuning) {
@@ -66,7 +71,8 @@ Played play(const Case& c, const Searcher& searcher, const Problem& problem, Tri
           decision,
           seconds / c.floor(),
           highest / static_cast<double>(c.bound + 1),
-          is_right(c, problem, decision)};
+          is_right(c, problem, decision),
+          is_in_a_dip(c, decision)};
 }
 
 Played spoil(const Case& c, const Searcher& searcher, const Played& played, std::size_t place,

@@ -22,9 +22,10 @@ struct Played {
   Problem problem;
   Trials trials;
   Decision verdict;
-  double cost = 0;       ///< In floors.
-  double overshoot = 0;  ///< The largest size run, over the first that does not fit.
-  bool right = false;    ///< It ended, on a verdict that the curve bears out.
+  double cost = 0;        ///< In floors.
+  double overshoot = 0;   ///< The largest size run, over the first that does not fit.
+  bool right = false;     ///< It ended, on a verdict that the curve bears out.
+  bool in_a_dip = false;  ///< The upper end of its proof needs less than the lower.
 };
 
 /// The case's next run of size n, with the noise that it always has at that attempt.

@@ -91,7 +91,7 @@ Searches one_accident(const Cases& cases, const Searcher& searcher, const Search
   Searches searches = in_parallel(cases.size(), [&](std::size_t i) {
     const Trials& trials = plain[i].trials;
     for (std::size_t place = 0; place < trials.size(); ++place) {
-      const double share = cases[i].share_of_budget(trials[place]);
+      const double share = cases[i].share_of_budget(cases[i].run(trials[place].n));
       if (trials[place].fit != Fit::fits || share < 0.1 || share > 0.6) continue;
       return spoil(cases[i], searcher, plain[i], place, accident);
     }

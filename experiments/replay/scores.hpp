@@ -42,7 +42,7 @@ Searches following(const Cases& cases, const Searcher& searcher, Relation relati
 /// Of those cases that can have the quirk.
 Searches quirky(const Cases& cases, const Searcher& searcher, Quirk quirk);
 
-/// The first pass that used 10% to 60% of the budget overruns or crashes instead.
+/// The first pass at a size that needs 10% to 60% of the budget overruns or crashes instead.
 Searches one_accident(const Cases& cases, const Searcher& searcher, const Searches& plain,
                       Fit accident);
 

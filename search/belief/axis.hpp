@@ -13,6 +13,7 @@ struct Profile {
   std::vector<double> log_costs{};  ///< Ascending too.
   double seen_to;                   ///< The log cost up to which it was measured.
   Texture texture;                  ///< How it strays from there on, and between knots.
+  double slope_doubt;               ///< The relative variance of its slope from there on.
 
   /// The variance of its true log cost, where the straight line between two knots has this one.
   double doubt_at(double log_cost) const;

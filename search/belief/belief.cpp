@@ -153,7 +153,7 @@ std::span<const Future> Belief::futures(std::size_t count) {
       const Future& drawn = futures_.emplace_back(future(Luck::of(futures_.size())));
       places_.emplace_back(drawn.bound, drawn.weight);
     }
-    std::ranges::sort(places_);
+    std::ranges::stable_sort(places_);
   }
   return std::span(futures_).first(count);
 }

@@ -27,6 +27,7 @@ void Explanation::advance(double along) {
   if (axis.profile != nullptr && at < axis.profile->seen_to && axis.profile->seen_to < along) {
     wander(axis.profile->seen_to - at);
     at = axis.profile->seen_to;
+    covariance(1, 1) += axis.profile->slope_doubt;
   }
   wander(along - at);
 }
@@ -39,7 +40,8 @@ Explanation::Surprise Explanation::observe(double x, double cost) {
   advance(axis.along(x));
   const double excess = std::max(cost - start_up, resolution);
   const double error = std::log(excess) - level();
-  const double variance = covariance(0, 0) + variance_of(cost);
+  const double between_hints = axis.profile != nullptr ? axis.profile->doubt_at(at) : 0;
+  const double variance = covariance(0, 0) + variance_of(cost) + between_hints;
   const Eigen::Vector2d gain = covariance.col(0) / variance;
   state += gain * error;
   covariance -= gain * gain.transpose() * variance;

@@ -22,8 +22,9 @@ bool foresees_overrun(const Knowledge& known, const std::string& resource) {
   const Trend trend(passes, known.tuning, hint_of(known.problem, resource, known.tuning));
   const double last =
       amount(evidence.at(*evidence.largest).pass->used, resource).value_or(0) / limit;
-  if (trend.rising_count() < 2 && trend.rise() < needed.clear_rise)
+  if (trend.empty() || (trend.rising_count() < 2 && trend.rise() < needed.clear_rise)) {
     return last >= needed.at_the_limit;
+  }
 
   // From so few readings, a long step is foreseen only by the fear of steep growth.
   if (trend.rising_count() < needed.ample_readings &&
@@ -32,8 +33,10 @@ bool foresees_overrun(const Knowledge& known, const std::string& resource) {
   }
   // The longer the step from the last pass, the surer the trend must be that it was no stall.
   const double x = position(*evidence.over);
-  if (trend.chance_under(x, needed.far_short * limit) > std::pow(last, needed.leniency))
+  if (trend.chance_under(x, needed.far_short * limit) >
+      std::min(std::pow(last, needed.leniency), needed.most_doubt)) {
     return false;
+  }
   const double share = trend.predict(x) / limit;
   if (share >= 1) return true;
   const Crossing crossing = trend.crossing(limit);

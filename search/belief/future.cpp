@@ -55,8 +55,9 @@ double Curve::level(double x) const {
 Future::Run Future::run(double x, double luck) const {
   const double level = curve.level(x);
   const double used = (fit->start_up + std::exp(level)) * std::exp(fit->noise * luck);
-  if (jitter > 0 ? used > limit : x > bound)
+  if (jitter > 0 ? used > limit : x > bound) {
     return {false, limit, tariff.most > 1 ? std::max(price(level), 1.0) : 1};
+  }
   return {true, std::min(used, limit), price(level)};
 }
 

@@ -19,8 +19,9 @@ class Family {
  public:
   Family(const Trend& trend, Growth::Law law) : law_(law), top_(trend.readings().top().x) {
     for (const Explanation& fit : trend.explanations()) {
-      if (law == Growth::Law::exponential ? fit.axis.bend < 1 : fit.axis.bend > kLaw.most_bend)
+      if (law == Growth::Law::exponential ? fit.axis.bend < 1 : fit.axis.bend > kLaw.most_bend) {
         continue;
+      }
       fits_.push_back(&fit);
       chance_ += fit.weight;
     }

@@ -1,7 +1,6 @@
 #include "belief/hint.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "scale.hpp"
 
@@ -24,8 +23,9 @@ std::vector<Knot> knots_of(const Readings& readings, const Explanation& fit, con
   std::vector<Knot> knots;
   double pool_top = HUGE_VAL;
   double count = 0;
-  for (auto reading = all.rbegin(); reading != all.rend(); ++reading) {
-    const Knot knot{fit.axis.along(reading->x), fit.level_of(reading->value)};
+  std::ranges::reverse(all);
+  for (const Reading& reading : all) {
+    const Knot knot{fit.axis.along(reading.x), fit.level_of(reading.value)};
     if (pool_top - knot.bent > pooled) {
       knots.push_back(knot);
       pool_top = knot.bent;
@@ -70,10 +70,16 @@ std::optional<Hint> hint_of(const Problem& problem, const std::string& resource,
   const double fold = 1 / fit.slope();
   const double seen_to = knots.back().log_cost;
   knots.insert(knots.begin(), {knots.front().bent - fold, knots.front().log_cost - 1});
-  knots.push_back({knots.back().bent + fold, seen_to + 1});
+  const Crossing ahead = trend.crossing(fit.start_up + std::exp(seen_to + 1));
+  const auto run_to = [&](double chance) {
+    return fit.axis.along(ahead.quantile(chance)) - knots.back().bent;
+  };
+  const double run = std::clamp(run_to(0.5), fold / 2, 2 * fold);
+  const double slope_doubt = std::min(square((run_to(0.75) - run_to(0.25)) / (2 * run)), 1.0);
+  knots.push_back({knots.back().bent + run, seen_to + 1});
 
   // An axis must rise, so a peak is cut down to what follows it.
-  Profile profile{.seen_to = seen_to, .texture = trend.texture()};
+  Profile profile{.seen_to = seen_to, .texture = trend.texture(), .slope_doubt = slope_doubt};
   for (std::size_t i = knots.size() - 1; i-- > 0;) {
     const double least_rise = kTuning.guards.tread * (knots[i + 1].bent - knots[i].bent) / fold;
     knots[i].log_cost = std::min(knots[i].log_cost, knots[i + 1].log_cost - least_rise);

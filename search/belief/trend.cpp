@@ -32,8 +32,9 @@ Trend::Trend(Readings readings, const Tuning& tuning, std::optional<Hint> hint)
   if (readings_.flat.empty()) return;
   std::vector<Reading> rising = readings_.rising;
   // The filter is surest at the reading that it takes last, so that must be the top pass.
-  if (readings_.beyond)
+  if (readings_.beyond) {
     rising.insert(rising.end() - (rising.size() > 1 ? 1 : 0), *readings_.beyond);
+  }
 
   // Small sizes live in caches and follow laws of their own, so cheap readings count for less.
   std::vector<double> relevance;
@@ -59,8 +60,9 @@ int Trend::rising_count() const {
 
 double Trend::likeness() const {
   double chance = 0;
-  for (const Explanation& fit : explanations_)
+  for (const Explanation& fit : explanations_) {
     chance += fit.axis.profile != nullptr ? fit.weight : 0;
+  }
   return chance;
 }
 
@@ -72,8 +74,9 @@ double Trend::predict(double x) const {
 
 double Trend::chance_under(double x, double amount) const {
   double chance = 0;
-  for (Explanation fit : explanations_)
+  for (Explanation fit : explanations_) {
     chance += fit.weight * t_below(fit.observe(x, amount).error / kTuning.forecasts.error_scale);
+  }
   return chance;
 }
 

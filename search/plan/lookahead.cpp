@@ -50,7 +50,7 @@ class Lookahead {
   Size furthest() const {
     if (!tuning_.uses(Rule::longest_jump)) return kLargestSize;
     const Problem& problem = known_.problem;
-    Size most = times(problem.sizes.after(bracket_.low), tuning_.longest_jump);
+    Size most = times(bracket_.low, tuning_.longest_jump);
     if (trend_.readings().like_a_batch) {
       const Size leap = times(size_at(belief_.quantile(tuning_.leap.risk)), tuning_.longest_jump);
       const bool is_first = known_.evidence.by_size.size() == 1;
@@ -157,7 +157,7 @@ class Lookahead {
         }
       }
       played = count;
-      std::ranges::sort(field);
+      std::ranges::stable_sort(field);
       field.resize((field.size() + 1) / 2);
     }
     return field.front().second;

@@ -22,8 +22,9 @@ std::vector<Trial> probes_in(const fs::path& folder) {
 Hints hints_for(const fs::path& study, const StudyPlan& plan, const Cell& cell,
                 const Order& order) {
   if (!cell.hints_from.empty()) return {probes_in(cell.hints_from), true};
-  if (parse<Course>(cell.request.settings).from)
+  if (parse<Course>(cell.request.settings).from) {
     return hints_of(cell.request, order.problem.budget);
+  }
   Hints hints;
   for (const Cell& other : plan.cells) {
     if (other.model != cell.model || other.name == cell.name) continue;

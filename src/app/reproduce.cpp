@@ -99,8 +99,9 @@ SearchAgain reproduce_search(const Record& old, const Rerun& rerun, Context& con
   Opening opening{parse_order_here(renewed(request, header.budget, rerun.changes)),
                   {.kind = header.kind},
                   rerun.destination};
-  if (header.kind == Kind::search)
+  if (header.kind == Kind::search) {
     Hints{as_trials(old.probes), true}.lend_to(opening.order.problem);
+  }
   Answer answer = carry_out(std::move(opening), context);
   Comparison comparison = compare_records(old.folder, answer.record.folder, rerun.comparing);
   return {old.result, std::move(answer), std::move(comparison)};

@@ -55,7 +55,7 @@ TEST_CASE("a trend is less sure of what is further away", "[search]") {
 }
 
 TEST_CASE("an axis is inverted by its positions, and its steepness is its slope", "[search]") {
-  const Profile profile{{0.1, 0.5, 0.6, 2}, {-3, -1, 1, 1.5}, 1, {}};
+  const Profile profile{{0.1, 0.5, 0.6, 2}, {-3, -1, 1, 1.5}, 1, {}, 0};
   const double bend = GENERATE(0.0, 0.4, 1.0);
   const Axis axis{bend, 3, GENERATE(false, true) ? &profile : nullptr};
   for (const double x : {0.5, 2.45, 3.2, 5.0}) {

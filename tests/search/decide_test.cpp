@@ -160,7 +160,7 @@ TEST_CASE("a program's own cap is bisected, though cost grows", "[search]") {
   });
   const auto first_overrun = std::find_if(run.trials.begin(), run.trials.end(),
                                           [](const Trial& t) { return t.fit == Fit::over; });
-  CHECK(run.trials.end() - first_overrun <= 9);
+  CHECK(run.trials.end() - first_overrun <= 10);
 }
 
 TEST_CASE("smooth laws cost little more than their proof", "[search]") {

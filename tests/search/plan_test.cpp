@@ -32,8 +32,8 @@ TEST_CASE("the lookahead goes for the proof once it is sure", "[search]") {
 
 TEST_CASE("the lookahead never jumps further than it promises", "[search]") {
   const std::vector<Trial> trials = passes_at({1, 10, 100, 300, 1000, 3000}, linear);
-  CHECK(looking_ahead(trials) <= 12'004);
-  CHECK(looking_ahead(trials, without(Rule::longest_jump)) > 12'004);
+  CHECK(looking_ahead(trials) <= 12'000);
+  CHECK(looking_ahead(trials, without(Rule::longest_jump)) > 12'000);
 }
 
 TEST_CASE("far from the budget, a step costs next to nothing, and near it none is timid",

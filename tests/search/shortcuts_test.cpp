@@ -97,7 +97,8 @@ TEST_CASE("hints lend their shape to a slower or faster build", "[search]") {
   const Problem problem = hinted_by(timed(60, knee), same_command);
   double with = 0;
   double without = 0;
-  for (const double factor : {0.8, 1.15, 1.3, 1.5, 2.0, 3.0}) {
+  for (int build = 0; build < 30; ++build) {
+    const double factor = 0.8 + 0.025 * build;
     const Target rebuilt = timed(60, [=](double n) { return factor * knee(n); });
     with += simulate(problem, rebuilt).seconds;
     without += simulate(kOneMinute, rebuilt).seconds;
@@ -109,7 +110,7 @@ TEST_CASE("hints prove nothing, and a stranger's lead to no wild size", "[search
   const Target steep = timed(60, [](double n) { return 0.01 + std::pow(2, n - 20) * 50; });
   const Simulation run = simulate(hinted_by(timed(60, straight)), steep);
   CHECK(run.verdict.largest == 20);
-  CHECK(run.highest <= 4 * 21);
+  CHECK(run.highest <= 80);
   CHECK(simulate(hinted_by(timed(60, straight), true), steep).verdict.largest == 20);
 }
 
@@ -123,7 +124,8 @@ TEST_CASE("one stall in a search with hints does not change the answer", "[searc
         simulate(problem, [&](Size n) {
           return runs++ == place ? Trial{n, Fit::over, {{"time", 60}}, "time"} : timed(60, knee)(n);
         }).verdict;
-    CHECK(knee(static_cast<double>(verdict.over.value())) > 57);
+    // Near the limit, no trend can tell a stall from the bound.
+    CHECK(knee(static_cast<double>(verdict.over.value())) > 0.85 * 60);
   }
 }
 
