@@ -217,6 +217,30 @@ Case batch(int index, int seed) {
   return with_bound({name, "batch", Source::batch, seconds, 3600, 0.03, 1, bytes, limit});
 }
 
+// Unlike in stairs(), the limit lies at any height, and so is mostly passed at a step.
+Case doubling_table(int index, int seed) {
+  const std::string name = fmt::format("table/{}/{}", index, seed);
+  Dice dice(name);
+  const double limit = dice.magnitude(1024, 65'536) * kMiB;
+  const double base = dice.magnitude(2, 20) * kMiB;
+  const double first = dice.between(4, 8);
+  const double slot = dice.magnitude(8, 64);
+  const double entry = slot * dice.between(0, 1);
+  const auto bytes = [=](double n) {
+    return base + entry * n + slot * first * std::exp2(std::ceil(std::log2(n / first)));
+  };
+  const auto seconds = [=](double n) { return 0.01 + 1e-9 * bytes(n); };
+  return with_bound({name, "table", Source::awkward, seconds, 3600, 0.03, 1, bytes, limit});
+}
+
+Cases sixty_of(Case (*make)(int, int), const std::vector<int>& seeds) {
+  Cases cases;
+  for (const int seed : seeds) {
+    for (int index = 0; index < 60; ++index) cases.push_back(make(index, seed));
+  }
+  return cases;
+}
+
 nlohmann::json programs_in(const std::string& path) {
   return nlohmann::json::parse(std::ifstream(path));
 }
@@ -298,14 +322,9 @@ Cases recorded(const std::string& path, int seed) {
   return cases;
 }
 
-Cases batches(const std::vector<int>& seeds) {
-  constexpr int kOfEachSeed = 60;
-  Cases cases;
-  for (const int seed : seeds) {
-    for (int index = 0; index < kOfEachSeed; ++index) cases.push_back(batch(index, seed));
-  }
-  return cases;
-}
+Cases batches(const std::vector<int>& seeds) { return sixty_of(batch, seeds); }
+
+Cases doubling_tables(const std::vector<int>& seeds) { return sixty_of(doubling_table, seeds); }
 
 Case relative(Relation relation, const Case& c, const Cases& others) {
   Dice dice(fmt::format("{}/{}", c.name, static_cast<int>(relation)));

@@ -64,7 +64,9 @@ Cases suite(const std::vector<int>& seeds);
 
 /// The programs of one file like curves/measured.json.
 Cases recorded(const std::string& path, int seed);
+/// Two kinds of memory budget that are scored apart from the suite.
 Cases batches(const std::vector<int>& seeds);
+Cases doubling_tables(const std::vector<int>& seeds);
 
 /// A case that is so related to `c`. An unrelated one is taken from `others`.
 Case relative(Relation relation, const Case& c, const Cases& others);

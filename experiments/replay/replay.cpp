@@ -11,9 +11,9 @@ namespace howbig::replay {
 namespace {
 
 // What --check holds the planner to. Lower them with each change that makes searches cheaper.
-constexpr double kCommittedCost = 9;
-constexpr double kCommittedBatchCost = 9;
-constexpr double kCommittedRebuildCost = 9;
+constexpr double kCommittedCost = 1.92;
+constexpr double kCommittedBatchCost = 2.45;
+constexpr double kCommittedRebuildCost = 1.62;
 constexpr double kMostOvershoot = 4;
 
 const std::vector<int> kSeeds{1, 2, 3};
@@ -111,9 +111,12 @@ void print_costs(const Cases& cases, const Searcher& howbig, const Searches& pla
         fmt::format("{} ({})", group.name, only(cases, group.has).size()),
         [&](auto&, auto& searches) { return fixed(score(within(group, cases, searches)).cost); });
   }
-  const Cases slow_starts = batches(kSeeds);
-  compare(fmt::format("besides: a batch size ({})", slow_starts.size()),
-          [&](auto& searcher, auto&) { return fixed(score(unaided(slow_starts, searcher)).cost); });
+  const auto besides = [&](const char* name, const Cases& others) {
+    compare(fmt::format("besides: {} ({})", name, others.size()),
+            [&](auto& searcher, auto&) { return fixed(score(unaided(others, searcher)).cost); });
+  };
+  besides("a batch size", batches(kSeeds));
+  besides("a table that doubles", doubling_tables(kSeeds));
   figure("95th percentile", &Score::percentile_95, 1);
   figure("worst", &Score::worst, 1);
   figure("probes a search", &Score::probes, 0);
@@ -250,16 +253,17 @@ void print_ablated(Cells cells, const planner::Tuning& tuning) {
   for (const Tally band : believed(with_cpu, howbig, unaided(with_cpu, howbig))) fooled += band;
 
   const int wrong = plain.right.misses() + score(aided).right.misses() + score(odd).right.misses();
-  cells.insert(cells.end(),
-               {fixed(plain.cost, 3), fixed(plain.worst, 1), fixed(plain.probes, 1),
-                fixed(plain.overshoot, 1), fixed(score(unaided(batches(kSeeds), howbig)).cost),
-                fixed(score(aided).cost, 3), fixed(score(odd).cost, 3), std::to_string(wrong),
-                std::to_string(fooled.hits)});
+  cells.insert(
+      cells.end(),
+      {fixed(plain.cost, 3), fixed(plain.worst, 1), fixed(plain.probes, 1),
+       fixed(plain.overshoot, 1), fixed(score(unaided(batches(kSeeds), howbig)).cost),
+       fixed(score(unaided(doubling_tables(kSeeds), howbig)).cost), fixed(score(aided).cost, 3),
+       fixed(score(odd).cost, 3), std::to_string(wrong), std::to_string(fooled.hits)});
   row(cells);
 }
 
 void ablate(std::string_view text) {
-  heading({"without", "serves", "cost", "worst", "probes", "overshoot", "batch", "aided",
+  heading({"without", "serves", "cost", "worst", "probes", "overshoot", "batch", "table", "aided",
            "troubled", "wrong", "believed"});
   print_ablated({"nothing", ""}, planner::kTuning);
   constexpr std::array kPurposes{"truth", "safety", "cost"};
