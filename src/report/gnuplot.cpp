@@ -34,8 +34,9 @@ std::string key_title(const Curve& curve) {
     title += c;
   }
   title += curve.remark();
-  if (!curve.formula.empty())
+  if (!curve.formula.empty()) {
     title += ", " + with_margin(replace_all(curve.formula, "^", "^{") + "}", curve.margin);
+  }
   return literal(title);
 }
 
