@@ -25,12 +25,14 @@ Hints hints_for(const fs::path& study, const StudyPlan& plan, const Cell& cell,
   if (parse<Course>(cell.request.settings).from) {
     return hints_of(cell.request, order.problem.budget);
   }
+  // Only a curve makes another tool's runs safe to use: stepping would start at its bound.
+  const bool follows_curve = order.problem.strategy == Strategy::automatic;
   Hints hints;
   for (const Cell& other : plan.cells) {
     if (other.model != cell.model || other.name == cell.name) continue;
     std::vector<Trial> trials = probes_in(cell_folder(study, other));
     if (other.tool == cell.tool && trials.size() > 1) return {std::move(trials), true};
-    if (trials.size() > hints.trials.size()) hints.trials = std::move(trials);
+    if (follows_curve && trials.size() > hints.trials.size()) hints.trials = std::move(trials);
   }
   return hints;
 }

@@ -198,4 +198,15 @@ TEST_CASE_METHOD(Bench, "a study's tools take their turns in rotation", "[app]")
   CHECK(outcome.standing.parts.at(0).state == JobState::done);
 }
 
+TEST_CASE_METHOD(Bench, "a tool that bisects does not start at another tool's bound", "[app]") {
+  box.write("p.toml",
+            "limit.x = 100\nstrategy = 'bisect'\n[tool.a]\ncommand = ['echo', 'howbig: x={n}']\n"
+            "[tool.b]\ncommand = ['echo', 'howbig: x={n}0']\n[model.m]\nsearch = true\n");
+  REQUIRE(box.run("howbig study p.toml --out s --quiet").status == 0);
+  for (const Json& job : Json(box.run("howbig status s --json").json()["jobs"])) {
+    CHECK(job["largest"] == (job["tool"] == "a" ? 100 : 10));
+  }
+  CHECK(box.run("grep -rl '\"hints\"' s").out.empty());
+}
+
 }  // namespace howbig::test
