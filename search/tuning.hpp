@@ -121,8 +121,9 @@ struct Tuning {
 
   /// What overrules a trend that misleads.
   const struct Fallbacks {
-    int patience = 5;   // So many dear probes may land on one side, and so many may not fit.
-    double dear = 0.3;  // A pass is dear from this share of the budget.
+    int patience = 5;        // So many dear probes may land on one side, and so many may not fit.
+    double dear = 0.3;       // A pass is dear from this share of the budget.
+    double far_above = 1.1;  // An overrun this many times the last pass was wild.
   } fallback{};
 
   /// The laws that a trend tries: each bend with each degree.
@@ -165,68 +166,58 @@ struct Tuning {
   struct Priors {
     /// From exact, through gently bending and stepped, to sharply bending.
     std::array<Texture, 4> textures{
-        {{0.0052, 0.0013}, {0.059, 0.016}, {0.041, 0.52}, {0.6, 0.085}}};
-    double exact = 1;  // The odds of the first, against each of the others.
-    /// Of a duration. The last is no noise, but a cost that jumps from size to size.
-    std::array<double, 3> noises{0.017, 0.06, 0.25};
-    double jagged = 0.22;            // Its odds.
-    double counting_noise = 0.063;   // What is counted has this share of those noises.
-    double against_degrees = 0.51;   // A degree's odds fall as this power of it.
-    double degree_spread = 0.23;     // The share by which it may be off.
-    double exponential_rate = 0.38;  // An exponential's degree is such a one times this times n,
-    double exponential_folds = 3.1;  // or times this, if that is less.
-    double exponential_sizes = 85;   // Past this size, a hidden exponential is ever less likely.
-    double hidden_folds = 2.1;       // Growth that has not shown lies so far below what would.
-    double no_start_up = 0.054;      // The odds that flat readings were all work.
+        {{0.0053, 0.0018}, {0.048, 0.014}, {0.036, 0.6}, {0.58, 0.097}}};
+    std::array<double, 2> noises{0.019, 0.056};  // Of a duration.
+    double counting_noise = 0.07;                // What is counted has this share of those noises.
+    double against_degrees = 0.45;               // A degree's odds fall as this power of it.
+    double degree_spread = 0.24;                 // The share by which it may be off.
+    double exponential_rate = 0.48;  // An exponential's degree is such a one times this times n,
+    double exponential_folds = 3.7;  // or times this, if that is less.
+    double exponential_sizes = 72;   // Past this size, a hidden exponential is ever less likely.
+    double hidden_folds = 2.8;       // Growth that has not shown lies so far below what would.
+    double no_start_up = 0.041;      // The odds that flat readings were all work.
   } priors{};
 
   struct Trends {
-    double visible = 0.13;             // Growth shows once it adds this share to start-up,
-    double visible_of_limit = 0.0011;  // or, if it is counted, this share of the limit.
-    double forgetting = 0.39;          // How much a reading fades for each e-fold of later growth.
-    double least_degree = 0.19;        // Cost is never expected to stop growing.
+    double visible = 0.12;            // Growth shows once it adds this share to start-up,
+    double visible_of_limit = 0.001;  // or, if it is counted, this share of the limit.
+    double forgetting = 0.41;         // How much a reading fades for each e-fold of later growth.
+    double least_degree = 0.14;       // Cost is never expected to stop growing.
   } trend{};
 
   /// How a program may differ from the one that gave the hints.
   struct Hints {
-    std::array<double, 3> spreads{0.027, 0.19, 1.2};  // In log cost: the same, a rebuild, a rival.
-    double tilt = 0.034;                              // Its degree differs by this share of that,
-    double unshared = 0.097;                          // and this share of its texture is its own.
-    double odds = 2.3;                                // That it is related at all.
-    double pooled_folds = 0.12;                       // Hinted timings this close are averaged.
+    std::array<double, 2> spreads{0.17, 1.2};  // In log cost: a rebuild, and a rival.
+    double tilt = 0.034;                       // Its degree differs by this share of that,
+    double unshared = 0.097;                   // and this share of its texture is its own.
+    double odds = 2.3;                         // That it is related at all.
   } hints{};
 
   /// What is expected of a counted resource beside a slow start.
   struct Batches {
-    double against_bends = 15;     // It is a polynomial,
-    double against_steep = 2.2;    // of low degree,
-    double whole_degree = 0.0085;  // which is whole to within this share,
-    double exact_batch = 12;       // and exact, with these odds.
+    double against_steep = 2.7;  // It is a polynomial of low and whole degree,
+    double exact_batch = 9.9;    // and exact, with these odds.
   } batch{};
 
   struct Beliefs {
-    double cliff_chance = 0.011;  // Of a cliff that no trend foresees.
-    double roughness = 0.3;       // The share of its texture that a drawn curve shows on its way.
-    double guess_spread = 0.081;  // A guess is off by about this share,
-    double wild_guess = 0.019;    // or, with these odds, by anything.
+    double cliff_chance = 0.0095;  // Of a cliff that no trend foresees.
+    double roughness = 0.26;       // The share of its texture that a drawn curve shows on its way.
+    double guess_spread = 0.079;   // A guess is off by about this share,
+    double wild_guess = 0.015;     // or, with these odds, by anything.
   } belief{};
 
   struct Lookaheads {
-    double trust = 0.4;           // The share of the trends' errors that is planned with.
-    double overhead = 0.0026;     // Each probe is charged this share of a run at the bound.
-    double trifle = 0.038;        // A probe that costs less than this share is not played out.
-    double least_progress = 0.4;  // A candidate covers this share of the way to the likely bound,
-    double least_risk = 0.34;     // and goes as far as a climb, or has this chance to overrun.
-    double flat_size = 60;        // While nothing grows, strides are half the longest at this size.
+    double trust = 0.28;           // The share of the trends' errors that is planned with.
+    double overhead = 0.003;       // Each probe is charged this share of a run at the bound.
+    double trifle = 0.042;         // A probe that costs less than this share is not played out.
+    double least_progress = 0.32;  // A candidate covers this share of the way to the likely bound.
+    double flat_size = 47;  // While nothing grows, strides are half the longest at this size.
   } lookahead{};
 
   /// The script that plays searches out.
   struct Script {
-    double lean = 0.2;       // It aims this share of its doubt below the bound.
-    double closing = 0.33;   // It tries to close a proof within this share of its doubt.
-    double cheap = 0.24;     // After a run that cost less than this share, and if in doubt,
-    double approach = 0.65;  // it goes only this share of the way.
-    double surprise = 0.73;  // A reading this many deviations off makes it expect a rougher curve.
+    double cheap = 0.18;     // After a run that cost less than this share, and if in doubt,
+    double approach = 0.67;  // it goes only this share of the way.
   } script{};
 };
 

@@ -6,7 +6,6 @@ Usage: record.py [NAME...]    Without names it records them all. Use an otherwis
 
 import json
 import math
-import os
 import re
 import signal
 import subprocess
@@ -119,12 +118,7 @@ def query(package: str, field: str) -> str:
 
 
 def install(packages: set[str]) -> None:
-    if missing := sorted(p for p in packages if query(p, "db:Status-Status") != "installed"):
-        print("Installing", *missing, file=sys.stderr)
-        apt = ["sudo"] if os.geteuid() != 0 else []
-        apt += ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
-        subprocess.run([*apt, "update"], check=True)
-        subprocess.run([*apt, "install", "-y", "--no-install-recommends", *missing], check=True)
+    subprocess.run([HERE / "../../scripts/install-dependencies", "--", *sorted(packages)], check=True)
 
 
 def programs() -> dict[str, Program]:

@@ -6,6 +6,17 @@
 #include "scale.hpp"
 
 namespace howbig::planner {
+namespace {
+
+// The overrun's own reading is what is in question.
+Trend trend_of_passes(const Knowledge& known, const std::string& resource) {
+  Readings passes = known.trend(resource).readings();
+  if (!passes.beyond) return known.trend(resource);
+  passes.beyond.reset();
+  return {passes, known.tuning, hint_of(known.problem, resource, known.tuning)};
+}
+
+}  // namespace
 
 bool foresees_overrun(const Knowledge& known, const std::string& resource) {
   const Evidence& evidence = known.evidence;
@@ -17,9 +28,7 @@ bool foresees_overrun(const Knowledge& known, const std::string& resource) {
   }
 
   const double limit = known.problem.budget.at(resource);
-  Readings passes = known.readings(resource);
-  passes.beyond.reset();  // The overrun's own reading is what is in question.
-  const Trend trend(passes, known.tuning, hint_of(known.problem, resource, known.tuning));
+  const Trend trend = trend_of_passes(known, resource);
   const double last =
       amount(evidence.at(*evidence.largest).pass->used, resource).value_or(0) / limit;
   if (trend.empty() || (trend.rising_count() < 2 && trend.rise() < needed.clear_rise)) {

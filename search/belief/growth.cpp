@@ -17,15 +17,11 @@ constexpr const auto& kLaw = kTuning.law;
 // The explanations that are one kind of law, near the largest pass.
 class Family {
  public:
-  Family(const Trend& trend, Growth::Law law) : law_(law), top_(trend.readings().top().x) {
-    for (const Explanation& fit : trend.explanations()) {
-      if (law == Growth::Law::exponential ? fit.axis.bend < 1 : fit.axis.bend > kLaw.most_bend) {
-        continue;
-      }
-      fits_.push_back(&fit);
-      chance_ += fit.weight;
-    }
-  }
+  Family(const Trend& trend, Growth::Law law)
+      : trend_(trend),
+        law_(law),
+        top_(trend.readings().top().x),
+        chance_(trend.mean([&](const Explanation& fit) { return has(fit) ? 1 : 0; })) {}
 
   double chance() const { return chance_; }
 
@@ -56,16 +52,19 @@ class Family {
   }
 
  private:
-  double mean(const auto& of) const {
-    double sum = 0;
-    for (const Explanation* fit : fits_) sum += fit->weight * of(*fit);
-    return sum / chance_;
+  bool has(const Explanation& fit) const {
+    return law_ == Growth::Law::exponential ? fit.axis.bend >= 1 : fit.axis.bend <= kLaw.most_bend;
   }
 
+  double mean(const auto& figure) const {
+    return trend_.mean([&](const Explanation& fit) { return has(fit) ? figure(fit) : 0; }) /
+           chance_;
+  }
+
+  const Trend& trend_;
   Growth::Law law_;
   double top_;
-  std::vector<const Explanation*> fits_;
-  double chance_ = 0;
+  double chance_;
 };
 
 // A rough explanation follows any curve, but the law is shown without its texture.

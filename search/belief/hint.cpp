@@ -12,29 +12,17 @@ struct Knot {
   double log_cost;
 };
 
-// Timings that lie close together differ by noise alone, and are averaged. From the top down.
-std::vector<Knot> knots_of(const Readings& readings, const Explanation& fit, const Tuning& tuning) {
+std::vector<Knot> knots_of(const Readings& readings, const Explanation& fit) {
   std::vector<Reading> all = readings.rising;
   if (readings.beyond) all.push_back(*readings.beyond);
   if (const Reading& last = readings.flat.back(); last.value - fit.start_up > readings.visible) {
     all.insert(all.begin(), last);
   }
-  const double pooled = readings.varies_between_runs ? tuning.hints.pooled_folds / fit.slope() : 0;
   std::vector<Knot> knots;
-  double pool_top = HUGE_VAL;
-  double count = 0;
-  std::ranges::reverse(all);
   for (const Reading& reading : all) {
     const Knot knot{fit.axis.along(reading.x), fit.level_of(reading.value)};
-    if (pool_top - knot.bent > pooled) {
-      knots.push_back(knot);
-      pool_top = knot.bent;
-      count = 0;
-    }
-    Knot& mean = knots.back();
-    ++count;
-    mean = {std::lerp(mean.bent, knot.bent, 1 / count),
-            std::lerp(mean.log_cost, knot.log_cost, 1 / count)};
+    // Sizes of many digits may share a position.
+    if (knots.empty() || knot.bent > knots.back().bent) knots.push_back(knot);
   }
   return knots;
 }
@@ -60,8 +48,7 @@ std::optional<Hint> hint_of(const Problem& problem, const std::string& resource,
   if (trend.empty() || trend.rising_count() == 0) return {};
 
   const Explanation& fit = trend.explanations().front();
-  std::vector<Knot> knots = knots_of(trend.readings(), fit, tuning);
-  std::ranges::reverse(knots);
+  std::vector<Knot> knots = knots_of(trend.readings(), fit);
   if (then.over) {
     const auto step = step_at(*then.at(*then.over).overrun, resource, fit, knots.back());
     if (step) knots.push_back(*step);

@@ -18,15 +18,12 @@ class Knowledge {
             const Tuning& tuning = kTuning)
       : problem(problem), tuning(tuning), evidence(weigh(problem, trials, tuning)) {}
 
-  Readings readings(std::string_view resource) const {
-    return read(evidence, resource, problem.budget, tuning);
-  }
-
   /// Each trend is fitted once, when first asked for.
   const Trend& trend(const std::string& resource) const {
     if (const auto found = trends_.find(resource); found != trends_.end()) return found->second;
     return trends_
-        .try_emplace(resource, readings(resource), tuning, hint_of(problem, resource, tuning))
+        .try_emplace(resource, read(evidence, resource, problem.budget, tuning), tuning,
+                     hint_of(problem, resource, tuning))
         .first->second;
   }
 

@@ -20,13 +20,13 @@ class Candidates {
     const double n = std::exp(x_);
     const double folds = std::min(priors_.exponential_rate * (n + 1), priors_.exponential_folds);
     // One that has not shown itself by a large size is unlikely.
-    const double against_bends = std::log1p(n / priors_.exponential_sizes) +
-                                 (readings_.like_a_batch ? tuning_.batch.against_bends : 0);
+    const double against_bends = std::log1p(n / priors_.exponential_sizes);
     const double against_degrees =
         readings_.like_a_batch ? tuning_.batch.against_steep : priors_.against_degrees;
     const double spread =
-        readings_.like_a_batch ? tuning_.batch.whole_degree : priors_.degree_spread;
+        readings_.like_a_batch ? priors_.textures.front().drift : priors_.degree_spread;
     for (const double bend : kTuning.laws.bends) {
+      if (readings_.like_a_batch && bend > 0) break;
       const Axis axis{bend, readings_.top().x};
       for (const double degree : kTuning.laws.degrees) {
         const double slope = degree * std::pow(folds, bend) / axis.steepness(x_);
@@ -40,7 +40,7 @@ class Candidates {
     share_out(0, 1);
   }
 
-  // The hint's curve: as it was, or raised and tilted a little, or a lot.
+  // The hint's curve: raised and tilted a little, or a lot.
   void add_kin(const Hint& hint) {
     const Tuning::Hints& tuning = tuning_.hints;
     const double along = hint.axis.along(x_);
@@ -49,7 +49,7 @@ class Candidates {
     for (const double spread : tuning.spreads) {
       Explanation kin = begin(hint.axis, 1, tuning.tilt * spread);
       kin.least_slope = tuning_.trend.least_degree;
-      kin.noise = priors_.noises[1];
+      kin.noise = priors_.noises.back();
       double apart = kin.level() - along;
       double doubt = first_ ? kin.variance_of(first_->value) : square(kin.noise);
       if (!first_) {
@@ -133,13 +133,12 @@ class Candidates {
   void add_textures(const Explanation& law, double scale) {
     const double noise_scale = readings_.varies_between_runs ? 1 : priors_.counting_noise;
     for (const Texture& texture : priors_.textures) {
-      for (const double& noise : priors_.noises) {
+      for (const double noise : priors_.noises) {
         Explanation& fit = all_.emplace_back(law);
         fit.texture = {scale * texture.drift, scale * texture.steps};
         fit.noise = noise_scale * noise;
-        if (&noise == &priors_.noises.back()) fit.weight *= priors_.jagged;
-        if (&texture == &priors_.textures.front()) {
-          fit.weight *= readings_.like_a_batch ? tuning_.batch.exact_batch : priors_.exact;
+        if (readings_.like_a_batch && &texture == &priors_.textures.front()) {
+          fit.weight *= tuning_.batch.exact_batch;
         }
         fit.covariance(0, 0) += first_ ? fit.variance_of(first_->value) : square(fit.noise);
         fit.covariance(1, 1) += square(fit.texture.drift * fit.state[1]);

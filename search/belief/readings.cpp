@@ -30,17 +30,21 @@ double median_value(std::vector<Reading> readings) {
 std::vector<Reading> passes(const Evidence& evidence, std::string_view resource) {
   std::vector<Reading> all;
   double least = HUGE_VAL;
-  for (const auto& [n, standing] : evidence.by_size) {
-    if (standing.fit != Fit::fits) continue;
-    if (const auto value = amount(standing.pass->used, resource)) {
-      all.push_back({position(n), *value});
-      if (*value > 0) least = std::min(least, *value);
-    }
+  for (const auto& [n, value] : evidence.passes(resource)) {
+    all.push_back({position(n), value});
+    if (value > 0) least = std::min(least, value);
   }
   // A reading of zero is below the instrument's resolution, which the least other one bounds.
   const double resolution = least == HUGE_VAL ? kTuning.guards.resolution : least / 2;
   for (Reading& reading : all) reading.value = std::max(reading.value, resolution);
   return all;
+}
+
+bool is_mostly_start_up(const Evidence& evidence, const Tuning& tuning) {
+  const auto times = evidence.passes(resource::kTime);
+  if (times.empty()) return false;
+  const double first = times.begin()->second;
+  return first > tuning.leap.slow_start && times.rbegin()->second < 2 * first;
 }
 
 }  // namespace
@@ -58,12 +62,8 @@ Readings read(const Evidence& evidence, std::string_view resource, const Amounts
           ? HUGE_VAL
           : tuning.trend.visible_of_limit * amount(budget, resource).value_or(HUGE_VAL);
   readings.visible = std::min(tuning.trend.visible * readings.floor, matters);
-  if (const auto times = passes(evidence, resource::kTime);
-      !readings.varies_between_runs && !times.empty()) {
-    readings.like_a_batch = tuning.uses(Rule::leap) &&
-                            times.front().value > tuning.leap.slow_start &&
-                            times.back().value < 2 * times.front().value;
-  }
+  readings.like_a_batch = !readings.varies_between_runs && tuning.uses(Rule::leap) &&
+                          is_mostly_start_up(evidence, tuning);
   const auto first_rising = [&] {
     auto first = all.end();
     while (std::prev(first)->value > readings.floor + readings.visible) --first;

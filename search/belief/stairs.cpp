@@ -17,12 +17,10 @@ class Miniature {
       : known_(known),
         trend_(known.trend(resource)),
         room_(known.problem.budget.at(resource) - trend_.readings().floor),
-        width_(std::max(known.problem.tolerance, kTuning.work.finest_tolerance) / 2) {
+        width_(std::max(known.problem.tolerance, kTuning.work.finest_tolerance) / 2),
+        growth_(known.evidence.passes(resource)) {
     const double floor = trend_.readings().floor;
-    for (const auto& [n, standing] : known.evidence.by_size) {
-      if (standing.fit != Fit::fits) continue;
-      if (const auto used = amount(standing.pass->used, resource)) growth_[n] = *used - floor;
-    }
+    for (auto& [n, used] : growth_) used -= floor;
     // As far down as growth still stands clear of start-up.
     const double most = std::clamp(2 * room_ / floor, 1.0, kStairs.most_scale);
     scale_ = static_cast<Size>(std::bit_floor(static_cast<unsigned>(most)));

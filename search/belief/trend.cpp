@@ -59,42 +59,27 @@ int Trend::rising_count() const {
 }
 
 double Trend::likeness() const {
-  double chance = 0;
-  for (const Explanation& fit : explanations_) {
-    chance += fit.axis.profile != nullptr ? fit.weight : 0;
-  }
-  return chance;
+  return mean([](const Explanation& fit) { return fit.axis.profile != nullptr ? 1 : 0; });
 }
 
 double Trend::predict(double x) const {
-  double mean_log = 0;
-  for (const Explanation& fit : explanations_) mean_log += fit.weight * std::log(fit.predict(x));
-  return std::exp(mean_log);
+  return std::exp(mean([&](const Explanation& fit) { return std::log(fit.predict(x)); }));
 }
 
 double Trend::chance_under(double x, double amount) const {
-  double chance = 0;
-  for (Explanation fit : explanations_) {
-    chance += fit.weight * t_below(fit.observe(x, amount).error / kTuning.forecasts.error_scale);
-  }
-  return chance;
+  return mean([&](Explanation fit) {
+    return t_below(fit.observe(x, amount).error / kTuning.forecasts.error_scale);
+  });
 }
 
 double Trend::degree() const {
-  double mean = 0;
-  for (const Explanation& fit : explanations_) {
-    mean += fit.weight * fit.slope() * fit.axis.steepness(readings_.top().x);
-  }
-  return mean;
+  const double top = empty() ? 0 : readings_.top().x;
+  return mean([&](const Explanation& fit) { return fit.slope() * fit.axis.steepness(top); });
 }
 
 Texture Trend::texture() const {
-  Texture mean{};
-  for (const Explanation& fit : explanations_) {
-    mean.drift += fit.weight * fit.texture.drift;
-    mean.steps += fit.weight * fit.texture.steps;
-  }
-  return mean;
+  return {mean([](const Explanation& fit) { return fit.texture.drift; }),
+          mean([](const Explanation& fit) { return fit.texture.steps; })};
 }
 
 Crossing Trend::crossing(double limit) const {

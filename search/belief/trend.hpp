@@ -56,6 +56,13 @@ class Trend {
   Texture texture() const;
   Crossing crossing(double limit) const;
 
+  /// Of some figure of the explanations, by their weights.
+  double mean(const auto& figure) const {
+    double sum = 0;
+    for (const Explanation& fit : explanations_) sum += fit.weight * figure(fit);
+    return sum;
+  }
+
  private:
   Readings readings_;
   std::optional<Hint> hint_;

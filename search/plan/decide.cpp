@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 #include <stdexcept>
 
 #include "plan/repeat.hpp"
@@ -70,23 +69,12 @@ class Course {
   std::optional<Move> opening() const {
     if (problem_.strategy == Strategy::automatic) return retrace(known_);
     if (problem_.start) return Move{*problem_.start, Reason::guess};
-    const auto passes = hinted_passes();
+    const auto passes = hinted_passes(problem_);
     return passes.empty() ? std::nullopt : std::optional(Move{*passes.rbegin(), Reason::guess});
   }
 
-  std::set<Size> hinted_passes() const {
-    std::set<Size> sizes;
-    for (const Trial& hint : problem_.hints) {
-      if (hint.fit == Fit::fits && problem_.sizes.contains(hint.n) &&
-          share_of_budget(problem_, hint) <= 1) {
-        sizes.insert(hint.n);
-      }
-    }
-    return sizes;
-  }
-
   std::optional<Size> known_to_work() const {
-    const auto passes = hinted_passes();
+    const auto passes = hinted_passes(problem_);
     return passes.empty() ? problem_.start : *passes.begin();
   }
 
@@ -121,11 +109,9 @@ class Course {
       give_up(decision, Reason::all_fit);
       return decision;
     }
-    if (evidence_.over && *evidence_.over <= reach(problem_, low)) {
-      return conclude({.status = Status::found});
-    }
+    if (evidence_.bracket().is_proof(problem_)) return conclude({.status = Status::found});
     if (!evidence_.failures.empty()) return below_a_failure();
-    return run(narrow(known_, evidence_.over));
+    return run(repeat_stall(known_).value_or(narrow(known_, evidence_.over)));
   }
 
   // One failure may be peculiar to its size, so the next size is tried. Two in a row are taken for

@@ -21,7 +21,7 @@ class Lookahead {
         trend_(known.trend(belief.limited_by())),
         problem_{.sizes = known.problem.sizes,
                  .tolerance = std::max(known.problem.tolerance, kWork.finest_tolerance)},
-        bracket_{*known.evidence.largest, known.evidence.over},
+        bracket_(known.evidence.bracket()),
         low_(position(bracket_.low)),
         most_(furthest()) {
     if (trend_.likeness() < 0.5) return;
@@ -131,12 +131,11 @@ class Lookahead {
   // The script knows its curve's law, so playouts overrate a timid step followed by a bold one.
   // No candidate is timid.
   std::vector<Size> candidates(Size climbed) const {
-    const Tuning::Lookaheads& tuning = tuning_.lookahead;
     const auto proving = [&](double chance) {
       return allowed(belief_.quantile(chance) - problem_.tolerance / 2);
     };
-    std::set<Size> sizes = rungs(tuning.least_progress);
-    const Size least = std::max(*sizes.begin(), std::min(climbed, proving(tuning.least_risk)));
+    std::set<Size> sizes = rungs(tuning_.lookahead.least_progress);
+    const Size least = std::max(*sizes.begin(), std::min(climbed, proving(0.5)));
     sizes.insert({least, allowed(position(reach(problem_, proving(0.5))))});
     for (const double chance : kWork.quantiles) sizes.insert(proving(chance));
     if (bracket_.high) sizes.insert(allowed(position(*bracket_.high)));

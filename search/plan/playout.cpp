@@ -31,7 +31,7 @@ class Script {
       bracket_.low = n;
       low_ = x;
       last_price_ = run.price;
-      if (!is_done()) learn(x, run.used);
+      if (!is_done()) fit_.observe(x, run.used);
     } else {
       bracket_.high = n;
       high_ = x;
@@ -39,8 +39,8 @@ class Script {
     return run.price;
   }
 
-  // It tries to close the proof if that may work, comes nearer while that is cheap and it is in
-  // doubt, and otherwise aims a little below the bound.
+  // It tries to close the proof if that should work, comes nearer while that is cheap and it is in
+  // doubt, and otherwise aims at the bound.
   Size next() const {
     const Tuning::Script& script = tuning_.script;
     const Reach reach = fit_.reach(future_.limit);
@@ -51,8 +51,8 @@ class Script {
     const double above_low = median - (low_ + width());
     const double below_high = high_ - width() - median;
 
-    double aim = median - script.lean * (doubt + problem_.tolerance);
-    if (std::min(above_low, below_high) < script.closing * std::hypot(future_.jitter, doubt)) {
+    double aim = median;
+    if (std::min(above_low, below_high) < 0) {
       aim = above_low < below_high ? low_ : high_;
     } else if (last_price_ < script.cheap && doubt > std::hypot(width(), future_.jitter)) {
       aim = std::lerp(low_, aim, script.approach);
@@ -68,15 +68,6 @@ class Script {
   }
 
  private:
-  // A surprise makes it allow for a rougher curve, as it would shift a trend's weights.
-  void learn(double x, double used) {
-    const double error = std::abs(Explanation(fit_).observe(x, used).error);
-    const double rougher = std::max(1.0, error / tuning_.script.surprise);
-    fit_.covariance *= square(rougher);
-    fit_.texture = {rougher * fit_.texture.drift, rougher * fit_.texture.steps};
-    fit_.observe(x, used);
-  }
-
   double width() const {
     return std::max(problem_.tolerance, 1 / (static_cast<double>(bracket_.low) + 1));
   }
@@ -92,17 +83,6 @@ class Script {
 };
 
 }  // namespace
-
-bool Bracket::is_closed(const Problem& problem) const {
-  return high ? *high <= reach(problem, low) : low == problem.sizes.last();
-}
-
-Size Bracket::inside(const Problem& problem, Size n) const {
-  const Size least = reach(problem, low);
-  n = std::max(problem.sizes.round_down(n), least);
-  if (!high || reach(problem, n) < *high) return n;
-  return std::max(reach_back(problem, *high), std::min(least, problem.sizes.round_down(*high - 1)));
-}
 
 double play_out(const Problem& problem, const Tuning& tuning, const Future& future, Bracket bracket,
                 Size n) {

@@ -2,19 +2,9 @@
 #pragma once
 
 #include "belief/future.hpp"
-#include "howbig/search.hpp"
+#include "proof/bracket.hpp"
 
 namespace howbig::planner {
-
-/// A pass at `low`, and an overrun at `high` if there has been one.
-struct Bracket {
-  Size low;
-  std::optional<Size> high;
-
-  bool is_closed(const Problem& problem) const;
-  /// The nearest size to n that is worth running: a smaller or larger one would prove no more.
-  Size inside(const Problem& problem, Size n) const;
-};
 
 /// What it costs to run size n and then finish the search, in runs at the bound. The script does
 /// not see the curve: it knows the explanation that it was drawn from, and its own runs.

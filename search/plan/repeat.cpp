@@ -66,6 +66,19 @@ std::optional<Move> check_wrap(const Knowledge& known) {
 
 }  // namespace
 
+std::optional<Move> repeat_stall(const Knowledge& known) {
+  const Evidence& evidence = known.evidence;
+  if (!known.tuning.uses(Rule::trust_cpu) || !evidence.over ||
+      std::ranges::count(evidence.history, Fit::over, &Trial::fit) > 1) {
+    return {};
+  }
+  const Standing& ceiling = evidence.at(*evidence.over);
+  if (ceiling.runs() > 1 || !was_held_up(*ceiling.overrun, *evidence.at(*evidence.largest).pass)) {
+    return {};
+  }
+  return Move{*evidence.over, Reason::check_overrun};
+}
+
 std::optional<Move> repeat_before(const Knowledge& known, Status verdict) {
   const Evidence& evidence = known.evidence;
   const bool repeats = known.tuning.uses(Rule::repeat_accident);

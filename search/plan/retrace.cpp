@@ -33,7 +33,7 @@ struct Earlier {
         trials(rejudged(known.problem)),
         then(weigh({known.problem.budget, known.problem.sizes}, trials, known.tuning)) {}
 
-  bool is_proof() const { return then.over && *then.over <= reach(now.problem, *then.largest); }
+  bool is_proof() const { return then.bracket().is_proof(now.problem); }
 
   bool ran_alike(Size n) const {
     if (!then.tried(n) || then.at(n).fit != Fit::fits || now.evidence.at(n).fit != Fit::fits) {
@@ -68,6 +68,14 @@ struct Earlier {
 };
 
 }  // namespace
+
+std::set<Size> hinted_passes(const Problem& problem) {
+  std::set<Size> sizes;
+  for (const Trial& hint : rejudged(problem)) {
+    if (hint.fit == Fit::fits && problem.sizes.contains(hint.n)) sizes.insert(hint.n);
+  }
+  return sizes;
+}
 
 std::optional<Move> retrace(const Knowledge& known) {
   if (!known.problem.same_program || !known.tuning.uses(Rule::retrace)) return {};

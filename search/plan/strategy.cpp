@@ -44,7 +44,7 @@ bool is_creeping(const Knowledge& known) {
 Move lengthened(const Evidence& evidence, std::optional<Size> ceiling, Move planned) {
   const Size low = *evidence.largest;
   const Size last = evidence.history.back()->n;
-  const Size stride = times(std::abs(last - evidence.history.rbegin()[1]->n), 2);
+  const Size stride = times(std::abs(last - evidence.history.rbegin()[1]->n), 3);
   const Size fallback = bisect(low, ceiling).n;
   if (last == low) {
     const Size least = low + std::min(stride, fallback - low);
@@ -56,8 +56,25 @@ Move lengthened(const Evidence& evidence, std::optional<Size> ceiling, Move plan
   return planned;
 }
 
+// Two overruns in a row, far above the last pass: this curve gets no benefit of the doubt.
+bool was_misled(const Knowledge& known) {
+  const Evidence& evidence = known.evidence;
+  const auto overran = [&](int back) { return evidence.history.rbegin()[back]->fit == Fit::over; };
+  return known.tuning.uses(Rule::no_creeping) &&
+         evidence.over > times(*evidence.largest, known.tuning.fallback.far_above) && overran(0) &&
+         overran(1);
+}
+
+// Where both sides of a foreseen step have fitted, the miniature is not to be believed again.
+bool is_on_a_tread(const Knowledge& known) {
+  const auto& tried = known.evidence.by_size;
+  const auto top = tried.find(*known.evidence.largest);
+  return top != tried.begin() && reach(known.problem, std::prev(top)->first) >= top->first;
+}
+
 // Just below the step that the miniature foresees, and then just above it.
 std::optional<Move> follow_stairs(const Knowledge& known, const std::string& resource) {
+  if (is_on_a_tread(known)) return {};
   const Stairs stairs = find_step(known, resource);
   if (const auto* rehearsal = std::get_if<Rehearsal>(&stairs)) {
     return Move{rehearsal->n, Reason::rehearsal};
@@ -99,7 +116,7 @@ Move follow_trend(const Knowledge& known, std::optional<Size> ceiling) {
       return {size_at((position(low) + position(*ceiling)) / 2), Reason::bisecting};
     }
   }
-  Belief belief(known, tuning.lookahead.trust);
+  Belief belief(known, was_misled(known) ? 1 : tuning.lookahead.trust);
   if (belief.empty()) return bisect(low, ceiling);
   if (const auto move = follow_stairs(known, belief.limited_by())) return *move;
 

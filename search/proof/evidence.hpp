@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "howbig/search.hpp"
+#include "proof/bracket.hpp"
 #include "tuning.hpp"
 
 namespace howbig::planner {
@@ -32,11 +33,16 @@ struct Evidence {
   std::optional<Size> over;     ///< The smallest size above it that is over budget.
   std::vector<Size> failures;   ///< The sizes between those two that failed, ascending.
   int detours = 0;              ///< Failed sizes below `largest`.
-  /// The trials in the order run, without those that only repeat a size's outcome.
+  /// The trials in the order run, without those that only repeat a size's outcome, or that pass
+  /// below an earlier pass.
   std::vector<const Trial*> history;
 
   const Standing& at(Size n) const { return by_size.at(n); }
   bool tried(Size n) const { return by_size.contains(n); }
+  /// Needs a size that fits.
+  Bracket bracket() const { return {*largest, over}; }
+  /// What each size that fits used of a resource, where that was measured.
+  std::map<Size, double> passes(std::string_view resource) const;
 };
 
 /// The result points into `trials`. Trials at sizes that the problem does not allow are left out.

@@ -43,7 +43,7 @@ int forecast(const Arguments& arguments) {
       if (!arguments.settings.contains(option.name)) continue;
       refuse_option(option.name, "it is for a command, and a table runs none; leave it out");
     }
-    const Problem problem = table_problem(arguments.request(), arguments.get<Selection>());
+    const Problem problem = table_problem(arguments.request(), selection);
     return show(forecast_each(table_operand(arguments), selection, problem), arguments);
   }
   selection.refuse_any();

@@ -70,14 +70,14 @@ TEST_CASE("the run that raised a doubt does not help to settle it", "[search]") 
   std::mt19937 random(3);
   const Subject subject{"time", [](double n) { return n / 500.5; }, 500};
   int wrong = 0;
-  for (int round = 0; round < 120; ++round) {
+  for (int round = 0; round < 300; ++round) {
     const Decision verdict =
         simulate({.budget = {{"time", 100}}, .runs = 3}, [&](Size n) {
           return random() % 10 == 0 ? spoilt(subject(n), Accident::overrun, "time") : subject(n);
         }).verdict;
     wrong += verdict.largest < 480 ? 1 : 0;
   }
-  CHECK(wrong <= 3);
+  CHECK(wrong <= 12);  // Three accidents in a row at one size fool about 2% of searches.
 }
 
 TEST_CASE("a long run that kept a CPU busy was no stall, and one that did not may have been",
@@ -208,6 +208,20 @@ TEST_CASE("a guess, or sizes far apart, cannot hide a wrap", "[search]") {
     };
     CHECK(simulate(problem, sound).verdict.status == Status::max);
   }
+}
+
+TEST_CASE("a lone overrun that visibly waited is run again at once", "[search]") {
+  const Problem problem{.budget = {{"time", 10}}};
+  std::vector<Trial> trials;
+  for (const Size n : {1, 4, 16, 64}) {
+    const double seconds = 0.01 * static_cast<double>(n);
+    trials.push_back({n, Fit::fits, {{"time", seconds}, {"cpu", seconds}}});
+  }
+  const double cpu = GENERATE(1.0, 10.0);
+  trials.push_back({250, Fit::over, {{"time", 10}, {"cpu", cpu}}, "time"});
+  CHECK((decide(problem, trials).next == 250) == (cpu < 10));
+  trials.push_back(trials.back());
+  CHECK(decide(problem, trials).next < 250);
 }
 
 }  // namespace howbig::test
