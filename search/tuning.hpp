@@ -82,7 +82,7 @@ struct Tuning {
     int least_readings = 3;      // Above start-up. Fewer fit any law,
     double least_span = 5;       // as do costs that span less than this factor.
     double most_bend = 0.2;      // A polynomial bends no more than this.
-    double most_error = 0.4;     // In log cost, of each reading that cost
+    double most_error = 0.22;    // In log cost, of each reading that cost
     double near = 0.02;          // this share of the last or more.
     double least_chance = 0.9;   // That the law is of that kind.
     double most_doubt = 0.3;     // Its degree's 90% interval reaches this share either way.
@@ -99,7 +99,7 @@ struct Tuning {
   const struct Leaps {
     double slow_start = 2.5;  // Seconds: loading a framework, which is more than a JVM takes.
     double risk = 0.03;       // The chance with which a leap may be that many times too far.
-    Size first = 16;          // From a single reading, it goes no further than this.
+    double blind = 12;        // Until growth shows, it multiplies the size by this at most.
   } leap{};
 
   /// When the steps of a table that doubles are sought in miniature.
@@ -144,6 +144,7 @@ struct Tuning {
     std::size_t futures = 256;            // So many stand for a belief,
     std::size_t forecast_futures = 2048;  // or so many where its tails matter.
     double finest_tolerance = 0.001;      // Twice this is the narrowest bracket that is planned.
+    int most_planned = 32;                // More workers than this would shorten no wait.
     int rungs = 8;                        // Candidates, evenly spaced up to the likely bound,
     std::array<double, 6> quantiles{0.05, 0.15, 0.28, 0.4, 0.52, 0.7};  // and those near it.
   } work{};
@@ -219,6 +220,24 @@ struct Tuning {
     double cheap = 0.18;     // After a run that cost less than this share, and if in doubt,
     double approach = 0.67;  // it goes only this share of the way.
   } script{};
+
+  struct Teams {
+    double trust_of_team = 0.5;
+    double machine = 0.003;
+    double least_share = 0.4;
+    double gap = 1;
+    double anchor = 1;
+    double power = 1.5;
+    double economy = 0.3;
+    double doubt = 2;
+    double fading = 1;
+    double noises = 1.5;
+    double round = 0.6;
+    double dear_round = 0.6;
+    double lateness = 0.1;
+    double overdue = 0.03;
+    double restart = 0.003;
+  } team{};
 };
 
 /// The planner as released.

@@ -11,8 +11,6 @@
 namespace howbig::replay {
 namespace {
 
-constexpr std::size_t kMostProbes = 1000;
-
 // Judged by the curve and not by the trials, which may hold an accident.
 bool is_right(const Case& c, const Problem& problem, const Decision& verdict) {
   const bool broke = verdict.status == Status::failed;
@@ -56,6 +54,18 @@ Problem with_hints(const Case& c, const Case& earlier) {
   return problem;
 }
 
+Played judged(const Case& c, const Problem& problem, Trials trials, const Decision& verdict,
+              double seconds, Size highest) {
+  return {c.name,
+          problem,
+          std::move(trials),
+          verdict,
+          seconds / c.floor(),
+          static_cast<double>(highest) / static_cast<double>(c.bound + 1),
+          is_right(c, problem, verdict),
+          is_in_a_dip(c, verdict)};
+}
+
 Played play(const Case& c, const Searcher& searcher, const Problem& problem, Trials trials) {
   Decision decision = searcher(problem, trials);
   while (decision.next && trials.size() < kMostProbes) {
@@ -64,15 +74,8 @@ Played play(const Case& c, const Searcher& searcher, const Problem& problem, Tri
   }
   double seconds = 0;
   for (const Trial& trial : trials) seconds += trial.used.at(resource::kTime);
-  const auto highest = static_cast<double>(std::ranges::max(trials, {}, &Trial::n).n);
-  return {c.name,
-          problem,
-          std::move(trials),
-          decision,
-          seconds / c.floor(),
-          highest / static_cast<double>(c.bound + 1),
-          is_right(c, problem, decision),
-          is_in_a_dip(c, decision)};
+  const Size highest = std::ranges::max(trials, {}, &Trial::n).n;
+  return judged(c, problem, std::move(trials), decision, seconds, highest);
 }
 
 Played spoil(const Case& c, const Searcher& searcher, const Played& played, std::size_t place,

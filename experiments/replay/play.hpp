@@ -36,6 +36,12 @@ Problem with_guess(const Case& c, double factor);
 /// And with the probes that secant() makes on another case.
 Problem with_hints(const Case& c, const Case& earlier);
 
+/// A search with more clearly never ends.
+inline constexpr std::size_t kMostProbes = 1000;
+
+Played judged(const Case& c, const Problem& problem, Trials trials, const Decision& verdict,
+              double seconds, Size highest);
+
 /// Goes on from `trials` until there is a verdict, or clearly never will be.
 Played play(const Case& c, const Searcher& searcher, const Problem& problem, Trials trials = {});
 

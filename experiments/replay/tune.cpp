@@ -15,6 +15,7 @@
 #include "dice.hpp"
 #include "in_parallel.hpp"
 #include "scores.hpp"
+#include "teams.hpp"
 
 namespace howbig::replay {
 namespace {
@@ -39,7 +40,10 @@ struct Knob {
   }
 };
 
-std::vector<Knob> knobs_of(Tuning& tuning) {
+// The constants of one worker are fitted first, and those of a team on top of them.
+enum class Aim { cost, wait };
+
+std::vector<Knob> knobs_of(Tuning& tuning, Aim aim) {
 #define AMOUNT(name) \
   { #name, &tuning.name }
 #define SHARE(name) \
@@ -65,19 +69,26 @@ std::vector<Knob> knobs_of(Tuning& tuning) {
       AMOUNT(lookahead.trust), AMOUNT(lookahead.overhead), SHARE(lookahead.trifle),
       SHARE(lookahead.least_progress), AMOUNT(lookahead.flat_size),
       SHARE(script.cheap), SHARE(script.approach),
+      AMOUNT(team.trust_of_team), AMOUNT(team.machine), SHARE(team.least_share), AMOUNT(team.gap), AMOUNT(team.anchor),
+      AMOUNT(team.power), AMOUNT(team.economy), AMOUNT(team.doubt), AMOUNT(team.fading), AMOUNT(team.noises),
+      AMOUNT(team.round), AMOUNT(team.dear_round), AMOUNT(team.lateness), AMOUNT(team.overdue), AMOUNT(team.restart),
   };
   // clang-format on
-  if (knobs.size() * sizeof(double) !=
-      sizeof tuning.priors + sizeof tuning.trend + sizeof tuning.hints + sizeof tuning.batch +
-          sizeof tuning.belief + sizeof tuning.lookahead + sizeof tuning.script) {
+  if (knobs.size() * sizeof(double) != sizeof tuning.priors + sizeof tuning.trend +
+                                           sizeof tuning.hints + sizeof tuning.batch +
+                                           sizeof tuning.belief + sizeof tuning.lookahead +
+                                           sizeof tuning.script + sizeof tuning.team) {
     throw std::logic_error("a constant of search/tuning.hpp is missing from knobs_of()");
   }
+  std::erase_if(knobs, [&](const Knob& knob) {
+    return knob.name.starts_with("team.") != (aim == Aim::wait);
+  });
   return knobs;
 }
 
-Tuning turned(const Turns& turns) {
+Tuning turned(const Turns& turns, Aim aim) {
   Tuning tuning;
-  const std::vector<Knob> knobs = knobs_of(tuning);
+  const std::vector<Knob> knobs = knobs_of(tuning, aim);
   for (std::size_t i = 0; i < knobs.size(); ++i) knobs[i].turn(turns[i]);
   return tuning;
 }
@@ -85,7 +96,7 @@ Tuning turned(const Turns& turns) {
 // Each pool of cases is drawn from as often as any other.
 class Practice {
  public:
-  explicit Practice(std::span<char*> files) {
+  Practice(Aim aim, std::span<char*> files) : aim(aim) {
     // These seeds are not those of the published figures.
     const std::vector<int> seeds{11, 12, 13, 14, 15, 16, 17, 18};
     const Cases all = suite(seeds);
@@ -110,15 +121,21 @@ class Practice {
     return {c, with_hints(c, relative(relation, c, pools_[1]))};
   }
 
+  const Aim aim;
+
  private:
   std::vector<Cases> pools_;
   Cases batches_;
 };
 
 // Besides cost, it counts each probe a little, and the dearest searches more.
-double loss(const Case& c, const Problem& problem, const Turns& turns) {
-  Tuning tuning = turned(turns);
+double loss(const Case& c, const Problem& problem, Tuning tuning, int workers) {
   tuning.first_heat /= 2;  // More rounds teach more than better ones.
+  if (workers > 1) {
+    const auto [played, machine] = play_together(c, planned_together(tuning), problem, workers);
+    return std::log(played.cost) + 0.08 * std::log(machine) +
+           0.0005 * static_cast<double>(played.trials.size());
+  }
   const Played played = play(c, planned(tuning), problem);
   return std::log(played.cost) + 0.0015 * static_cast<double>(played.trials.size()) +
          0.05 * std::max(0.0, played.cost - 3);
@@ -130,7 +147,11 @@ Turns slope_at(const Turns& turns, const Practice& practice, int round) {
     const auto [c, problem] = practice.draw(dice);
     Turns nudges(turns.size());
     for (double& nudge : nudges) nudge = dice.one_of(std::array{-kNudge, kNudge});
-    return (loss(c, problem, turns + nudges) - loss(c, problem, turns - nudges)) / (2.0 * nudges);
+    const int workers = practice.aim == Aim::wait ? dice.one_of(kTeamSizes) : 1;
+    const auto loss_at = [&, &c = c, &problem = problem](const Turns& at) {
+      return loss(c, problem, turned(at, practice.aim), workers);
+    };
+    return (loss_at(turns + nudges) - loss_at(turns - nudges)) / (2.0 * nudges);
   });
   Turns sum(turns.size());
   for (const Turns& slope : slopes) sum += slope;
@@ -151,11 +172,20 @@ Turns fit(const Practice& practice, std::size_t count, int rounds) {
   return sum / static_cast<double>(rounds - settled);
 }
 
-void tune(int rounds, std::span<char*> files) {
+double figure(const Cases& cases, const Tuning& tuning, Aim aim) {
+  if (aim == Aim::cost) return score(unaided(cases, planned(tuning))).cost;
+  const auto one = [&](std::size_t i) {
+    const int workers = kTeamSizes.at(i % kTeamSizes.size());
+    return play_together(cases[i], planned_together(tuning), cases[i].problem(), workers).played;
+  };
+  return score(in_parallel(cases.size(), one)).cost;
+}
+
+void tune(Aim aim, int rounds, std::span<char*> files) {
   Tuning before;
-  const std::vector<Knob> old_knobs = knobs_of(before);
-  Tuning after = turned(fit(Practice(files), old_knobs.size(), rounds));
-  const std::vector<Knob> new_knobs = knobs_of(after);
+  const std::vector<Knob> old_knobs = knobs_of(before, aim);
+  Tuning after = turned(fit(Practice(aim, files), old_knobs.size(), rounds), aim);
+  const std::vector<Knob> new_knobs = knobs_of(after, aim);
 
   fmt::print("| constant | now | fitted |\n| --- | --- | --- |\n");
   for (std::size_t i = 0; i < old_knobs.size(); ++i) {
@@ -169,8 +199,7 @@ void tune(int rounds, std::span<char*> files) {
     const Cases cases =
         only(all, [&](const Case& c) { return (c.source == Source::held_out) == unseen; });
     fmt::print("| {} ({}) | {:.3f} | {:.3f} |\n", unseen ? "held out" : "fitted on", cases.size(),
-               score(unaided(cases, planned(before))).cost,
-               score(unaided(cases, planned(after))).cost);
+               figure(cases, before, aim), figure(cases, after, aim));
   }
 }
 
@@ -178,15 +207,17 @@ void tune(int rounds, std::span<char*> files) {
 }  // namespace howbig::replay
 
 int main(int argc, char** argv) try {
-  const std::span<char*> words(argv + 1, argv + argc);
+  using howbig::replay::Aim;
+  const Aim aim = argc > 1 && argv[1] == std::string_view("team") ? Aim::wait : Aim::cost;
+  const std::span<char*> words(argv + (aim == Aim::wait ? 2 : 1), argv + argc);
   const std::string_view text = words.empty() ? "1000" : words.front();
   const char* end = text.data() + text.size();
   int rounds = 0;
   if (std::from_chars(text.data(), end, rounds).ptr != end || rounds < 1) {
-    std::fputs("usage: scripts/replay tune [ROUNDS [CURVES.json...]]\n", stderr);
+    std::fputs("usage: scripts/replay tune [team] [ROUNDS [CURVES.json...]]\n", stderr);
     return 2;
   }
-  howbig::replay::tune(rounds, words.subspan(words.empty() ? 0 : 1));
+  howbig::replay::tune(aim, rounds, words.subspan(words.empty() ? 0 : 1));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

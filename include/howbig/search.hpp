@@ -68,6 +68,7 @@ struct Trial {
   std::string limited_by{};  ///< For an overrun: the resource that ran out, if known.
   bool completed = false;    ///< For an overrun: it ran to its end, so `used` is its whole cost.
   double setup_seconds = 0;  ///< Machine time spent on it outside the budget.
+  bool crowded = false;      ///< It did not fit, and runs beside it may be to blame.
 };
 
 enum class Strategy { automatic, step, bisect };
@@ -86,6 +87,27 @@ struct Problem {
 
 enum class Status { searching, found, max, none, failed, unfinished };
 
+/// A run that has not ended.
+struct Running {
+  Size n = 0;
+  double seconds = 0;  ///< So far.
+};
+
+/// Those who run the sizes, side by side.
+struct Team {
+  int workers = 1;
+  std::vector<Running> running{};
+  bool shares_machine = false;  ///< Their runs may slow each other.
+};
+
+/// A size that should be running. Its members are as in a Decision.
+struct Errand {
+  Size n = 0;
+  std::string reason{};
+  Amounts predicted{};
+  bool routine = false;
+};
+
 struct Decision {
   Status status = Status::searching;
   std::optional<Size> next{};       ///< While searching: the size to run.
@@ -97,10 +119,16 @@ struct Decision {
   std::string limited_by{};
   std::vector<std::string> warnings{};
   bool routine = false;  ///< The reason is the search's usual business, and not worth showing.
+  /// Everything that should be running now, with `next` first. Any other run is to be cancelled.
+  /// A size is there twice only if a majority needs that.
+  std::vector<Errand> run{};
+  bool alone = false;  ///< `next` must have the machine to itself.
 };
 
 /// Throws std::invalid_argument for a problem that makes no sense.
 Decision decide(const Problem& problem, const std::vector<Trial>& trials);
+/// As that, for the shortest wait. Ask again whenever a run ends.
+Decision decide(const Problem& problem, const std::vector<Trial>& trials, const Team& team);
 
 /// How each size stands once its runs are counted, by the rule that decide() uses.
 std::map<Size, Fit> verdicts(const std::vector<Trial>& trials, int runs = 1,

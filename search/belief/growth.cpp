@@ -75,6 +75,15 @@ bool describes(const Growth& growth, const Readings& readings) {
   });
 }
 
+// An overrun well before the law reaches the limit shows that the curve has left it.
+bool leads_to_overrun(const Growth& growth, const Evidence& evidence, std::string_view resource) {
+  if (!evidence.over) return true;
+  const Trial& overrun = *evidence.at(*evidence.over).overrun;
+  return overrun.limited_by != resource ||
+         growth.at(static_cast<double>(overrun.n)) >=
+             kTuning.accidents.least_share * amount(overrun.used, resource).value_or(0);
+}
+
 // A small base needs more digits to say anything: 1.023^n.
 int digits_of(const Growth& growth) {
   if (growth.law != Growth::Law::exponential || growth.rate >= kLaw.small_base) return 1;
@@ -131,6 +140,7 @@ std::optional<Growth> fit_growth(const std::vector<Trial>& trials, std::string_v
     if (family.chance() < kLaw.least_chance) continue;
     const auto growth = family.growth();
     if (growth && describes(*growth, trend.readings()) &&
+        leads_to_overrun(*growth, evidence, resource) &&
         (law != Growth::Law::exponential || growth->rate > 1)) {
       return growth;
     }

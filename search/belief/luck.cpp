@@ -31,4 +31,8 @@ Luck Luck::of(std::size_t number) {
   return luck;
 }
 
+double Luck::of_size(std::int64_t n) const {
+  return of_runs.at(kernel::SplitMix64(static_cast<std::uint64_t>(n)).next() % kRuns);
+}
+
 }  // namespace howbig::planner

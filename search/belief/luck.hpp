@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 
 namespace howbig::planner {
 
@@ -21,6 +22,9 @@ struct Luck {
   /// In standard deviations.
   std::array<double, kKnots> of_knots;
   std::array<double, kRuns> of_runs;
+
+  /// For a run of that size among others, in standard deviations.
+  double of_size(std::int64_t n) const;
 
   /// Of the future with that number.
   static Luck of(std::size_t number);

@@ -4,10 +4,12 @@
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
+#include <variant>
 
 #include "plan/repeat.hpp"
 #include "plan/retrace.hpp"
 #include "plan/strategy.hpp"
+#include "plan/team.hpp"
 #include "proof/shape.hpp"
 #include "scale.hpp"
 
@@ -32,28 +34,31 @@ class Course {
   explicit Course(const Knowledge& known)
       : known_(known), problem_(known.problem), evidence_(known.evidence) {}
 
-  Decision decide() const {
-    Decision decision = evidence_.largest ? above_a_pass() : without_a_pass();
+  Decision decide(const Team& team) const {
+    const Next next = evidence_.largest ? above_a_pass() : without_a_pass();
+    Decision decision;
+    if (const auto* lead = std::get_if<Move>(&next)) {
+      const Duty duty = staff(known_, team, *lead);
+      for (const Move move : duty.moves) propose(decision, move, predict(move.n));
+      decision.alone = duty.alone;
+    } else {
+      decision = std::get<Decision>(next);
+    }
     decision.largest = evidence_.largest;
     decision.over = evidence_.over;
     if (evidence_.over && decision.status != Status::failed) {
       decision.limited_by = evidence_.at(*evidence_.over).overrun->limited_by;
     }
     decision.warnings = caveats(problem_, evidence_);
-    if (decision.next) decision.predicted = predict(*decision.next);
     return decision;
   }
 
  private:
-  static Decision run(Move move) {
-    Decision decision;
-    propose(decision, move);
-    return decision;
-  }
+  using Next = std::variant<Move, Decision>;  // What one worker would run, or how the search ends.
 
-  Decision conclude(const Decision& verdict) const {
+  Next conclude(const Decision& verdict) const {
     const auto again = repeat_before(known_, verdict.status);
-    return again ? run(*again) : verdict;
+    return again ? Next(*again) : verdict;
   }
 
   bool may_detour() const {
@@ -61,7 +66,7 @@ class Course {
                                                    known_.tuning.failures.most_detours;
   }
 
-  Decision broken() const {
+  Next broken() const {
     return conclude({.status = Status::failed, .failed_at = evidence_.failures.front()});
   }
 
@@ -78,15 +83,15 @@ class Course {
     return passes.empty() ? problem_.start : *passes.begin();
   }
 
-  Decision without_a_pass() const {
+  Next without_a_pass() const {
     const Sizes& sizes = problem_.sizes;
     if (evidence_.by_size.empty()) {
-      if (const auto move = opening()) return run(*move);
+      if (const auto move = opening()) return *move;
     }
     // The smallest size is cheap, and the climb from there soon shows how good a guess was.
-    if (!evidence_.tried(sizes.first())) return run({sizes.first(), Reason::smallest});
+    if (!evidence_.tried(sizes.first())) return Move{sizes.first(), Reason::smallest};
     if (evidence_.failures.empty()) return conclude({.status = Status::none});
-    if (const auto n = known_to_work(); n && !evidence_.tried(*n)) return run({*n, Reason::detour});
+    if (const auto n = known_to_work(); n && !evidence_.tried(*n)) return Move{*n, Reason::detour};
     if (!may_detour()) return broken();
 
     // The smallest sizes may be invalid: leave them by doubling, or by halves below an overrun.
@@ -98,10 +103,10 @@ class Course {
     Size n = times(failed, 2);
     if (evidence_.over) n = std::min(n, failed + (*evidence_.over - failed) / 2);
     n = std::max(sizes.round_down(n), sizes.after(failed));
-    return evidence_.tried(n) ? broken() : run({n, Reason::detour});
+    return evidence_.tried(n) ? broken() : Move{n, Reason::detour};
   }
 
-  Decision above_a_pass() const {
+  Next above_a_pass() const {
     const Size low = *evidence_.largest;
     if (low == problem_.sizes.last()) {
       if (problem_.sizes.capped()) return conclude({.status = Status::max});
@@ -111,21 +116,21 @@ class Course {
     }
     if (evidence_.bracket().is_proof(problem_)) return conclude({.status = Status::found});
     if (!evidence_.failures.empty()) return below_a_failure();
-    return run(repeat_stall(known_).value_or(narrow(known_, evidence_.over)));
+    return repeat_stall(known_).value_or(narrow(known_, evidence_.over));
   }
 
   // One failure may be peculiar to its size, so the next size is tried. Two in a row are taken for
   // an edge, which is then found like a bound; a third confirms it before the search ends.
-  Decision below_a_failure() const {
+  Next below_a_failure() const {
     const std::vector<Size>& failures = evidence_.failures;
     const bool at_edge = failures.front() <= reach(problem_, *evidence_.largest);
     const Tuning::Failures& needed = known_.tuning.failures;
     if (may_detour() &&
         std::ssize(failures) < (at_edge ? needed.confirm_edge : needed.suggest_edge)) {
       const Size beyond = problem_.sizes.after(failures.back());
-      if (!evidence_.tried(beyond)) return run({beyond, Reason::detour});
+      if (!evidence_.tried(beyond)) return Move{beyond, Reason::detour};
     }
-    return at_edge ? broken() : run(narrow(known_, failures.front()));
+    return at_edge ? broken() : narrow(known_, failures.front());
   }
 
   Amounts predict(Size n) const {
@@ -146,17 +151,23 @@ class Course {
 
 }  // namespace
 
-Decision decide(const Problem& problem, const std::vector<Trial>& trials, const Tuning& tuning) {
+Decision decide(const Problem& problem, const std::vector<Trial>& trials, const Tuning& tuning,
+                const Team& team) {
   validate(problem);
+  if (team.workers < 1) throw std::invalid_argument("there must be a worker");
   Problem guided = problem;
   if (guided.start) guided.start = problem.sizes.round_down(*guided.start);
-  return Course({guided, trials, tuning}).decide();
+  return Course({guided, trials, tuning}).decide(team);
 }
 
 }  // namespace planner
 
 Decision decide(const Problem& problem, const std::vector<Trial>& trials) {
   return planner::decide(problem, trials, planner::kTuning);
+}
+
+Decision decide(const Problem& problem, const std::vector<Trial>& trials, const Team& team) {
+  return planner::decide(problem, trials, planner::kTuning, team);
 }
 
 }  // namespace howbig

@@ -7,6 +7,7 @@
 namespace howbig::planner {
 
 /// howbig::decide(), with other constants or fewer rules.
-Decision decide(const Problem& problem, const std::vector<Trial>& trials, const Tuning& tuning);
+Decision decide(const Problem& problem, const std::vector<Trial>& trials, const Tuning& tuning,
+                const Team& team = {});
 
 }  // namespace howbig::planner

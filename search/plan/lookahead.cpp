@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "plan/jumps.hpp"
 #include "plan/playout.hpp"
 #include "scale.hpp"
 
@@ -23,7 +24,7 @@ class Lookahead {
                  .tolerance = std::max(known.problem.tolerance, kWork.finest_tolerance)},
         bracket_(known.evidence.bracket()),
         low_(position(bracket_.low)),
-        most_(furthest()) {
+        most_(furthest(known, belief)) {
     if (trend_.likeness() < 0.5) return;
     for (const Trial& hint : known.problem.hints) {
       if (hint.fit == Fit::fits && hint.n <= most_ && bracket_.inside(problem_, hint.n) == hint.n) {
@@ -45,23 +46,6 @@ class Lookahead {
     Size n;
     double price;  // Expected, in runs at the bound.
   };
-
-  // The largest size that may be run. A guess, and what this program has run before, always may.
-  Size furthest() const {
-    if (!tuning_.uses(Rule::longest_jump)) return kLargestSize;
-    const Problem& problem = known_.problem;
-    Size most = times(bracket_.low, tuning_.longest_jump);
-    if (trend_.readings().like_a_batch) {
-      const Size leap = times(size_at(belief_.quantile(tuning_.leap.risk)), tuning_.longest_jump);
-      const bool is_first = known_.evidence.by_size.size() == 1;
-      most = std::max(most, is_first ? std::min(leap, tuning_.leap.first) : leap);
-    }
-    most = std::max(most, problem.start.value_or(0));
-    if (problem.same_program) {
-      for (const Trial& hint : problem.hints) most = std::max(most, hint.n);
-    }
-    return most;
-  }
 
   Size allowed(double x) const { return bracket_.inside(problem_, std::min(size_at(x), most_)); }
 

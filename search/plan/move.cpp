@@ -32,6 +32,7 @@ Wording wording(Reason reason) {
     case Reason::check_peak:     return {"checking the cost before a collapse"};
     case Reason::check_pass:     return {"checking a pass that cost next to nothing"};
     case Reason::check_wrap:     return {"checking that the size does not wrap round"};
+    case Reason::check_alone:    return {"again, with the machine to itself"};
     case Reason::all_fit:        return {"every size fits, up to the largest there is: "
                                          "does the target use it?"};
     case Reason::no_time:        return {"no larger size would end in the time left"};
@@ -49,10 +50,19 @@ void set(Decision& decision, Status status, std::optional<Size> next, Reason rea
 
 }  // namespace
 
-void propose(Decision& decision, Move move) {
+void propose(Decision& decision, Move move, const Amounts& predicted) {
+  const auto [text, routine] = wording(move.reason);
+  decision.run.push_back({move.n, text, predicted, routine});
+  if (decision.run.size() > 1) return;
   set(decision, Status::searching, move.n, move.reason);
+  decision.predicted = predicted;
 }
 
-void give_up(Decision& decision, Reason reason) { set(decision, Status::unfinished, {}, reason); }
+bool is_routine(Move move) { return wording(move.reason).routine; }
+
+void give_up(Decision& decision, Reason reason) {
+  set(decision, Status::unfinished, {}, reason);
+  decision.run.clear();
+}
 
 }  // namespace howbig::planner

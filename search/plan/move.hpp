@@ -26,6 +26,7 @@ enum class Reason {
   check_peak,
   check_pass,
   check_wrap,
+  check_alone,
   all_fit,
   no_time,
 };
@@ -33,10 +34,14 @@ enum class Reason {
 struct Move {
   Size n;
   Reason reason;
+  std::optional<Size> then{};  ///< The size that will follow, if this one fits as expected.
 };
 
-/// Makes the decision one to run the move's size.
-void propose(Decision& decision, Move move);
+/// Adds the move's size to what the decision runs.
+void propose(Decision& decision, Move move, const Amounts& predicted);
+
+/// Whether it merely narrows the bracket, as other sizes might.
+bool is_routine(Move move);
 
 /// Makes the decision one to end without a verdict.
 void give_up(Decision& decision, Reason reason);

@@ -73,7 +73,8 @@ std::optional<Move> repeat_stall(const Knowledge& known) {
     return {};
   }
   const Standing& ceiling = evidence.at(*evidence.over);
-  if (ceiling.runs() > 1 || !was_held_up(*ceiling.overrun, *evidence.at(*evidence.largest).pass)) {
+  if (ceiling.runs() > 1 || ceiling.crowded ||
+      !was_held_up(*ceiling.overrun, *evidence.at(*evidence.largest).pass)) {
     return {};
   }
   return Move{*evidence.over, Reason::check_overrun};
@@ -85,6 +86,8 @@ std::optional<Move> repeat_before(const Knowledge& known, Status verdict) {
   if (evidence.largest && !evidence.at(*evidence.largest).settled) {
     return Move{*evidence.largest, Reason::majority};
   }
+  const auto miss = verdict == Status::failed ? evidence.failures.front() : evidence.over;
+  if (miss && evidence.at(*miss).crowded) return Move{*miss, Reason::check_alone};
   if (verdict == Status::failed && repeats) {
     if (const auto again = repeat_failure(known)) return again;
   }

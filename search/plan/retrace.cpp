@@ -86,7 +86,8 @@ std::optional<Move> retrace(const Knowledge& known) {
   if (tried.empty()) return Move{earlier.cheap_size().value_or(bound), Reason::comparing};
   const auto ran_alike = [&](const auto& size) { return earlier.ran_alike(size.first); };
   if (!earlier.is_proof() || !std::ranges::all_of(tried, ran_alike)) return {};
-  return Move{known.evidence.tried(bound) ? *earlier.then.over : bound, Reason::earlier_proof};
+  if (known.evidence.tried(bound)) return Move{*earlier.then.over, Reason::earlier_proof};
+  return Move{bound, Reason::earlier_proof, earlier.then.over};
 }
 
 bool repeats_earlier_proof(const Knowledge& known) {

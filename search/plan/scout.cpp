@@ -43,8 +43,8 @@ Decision scout(const Problem& problem, const std::vector<Trial>& trials, double 
   if (n <= known.evidence.largest) {
     give_up(decision, Reason::no_time);
   } else if (n != decision.next) {
-    propose(decision, {n, Reason::scouting});
-    decision.predicted = {{resource::kTime, time.predict(position(n))}};
+    decision.run.clear();
+    propose(decision, {n, Reason::scouting}, {{resource::kTime, time.predict(position(n))}});
   }
   return decision;
 }

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "belief/stairs.hpp"
+#include "plan/jumps.hpp"
 #include "plan/lookahead.hpp"
 #include "plan/retrace.hpp"
 #include "scale.hpp"
@@ -29,16 +31,32 @@ bool is_cap(const Knowledge& known, Size ceiling) {
          !known.problem.budget.contains(known.evidence.at(ceiling).overrun->limited_by);
 }
 
-// Whether too many of the latest probes were dear, and had one outcome.
-bool is_creeping(const Knowledge& known) {
+// How many of the latest probes were dear, and had one outcome.
+std::ptrdiff_t streak(const Knowledge& known) {
   const auto& history = known.evidence.history;
   const auto differs = [&](const Trial* trial) {
     return trial->fit != history.back()->fit ||
            (trial->fit == Fit::fits &&
             share_of_budget(known.problem, *trial) < known.tuning.fallback.dear);
   };
-  const auto streak = std::find_if(history.rbegin(), history.rend(), differs) - history.rbegin();
-  return streak > known.tuning.fallback.patience;
+  return std::find_if(history.rbegin(), history.rend(), differs) - history.rbegin();
+}
+
+// A trend that remembers a steeper past keeps falling short. After two dear passes, a probe goes at
+// least half as far as the latest rise alone would lead.
+Move hastened(const Knowledge& known, const std::string& resource, std::optional<Size> ceiling,
+              Move planned) {
+  const auto& rising = known.trend(resource).readings().rising;
+  const auto before = std::find_if(rising.rbegin(), rising.rend(), [&](const Reading& reading) {
+    return reading.value < known.tuning.accidents.least_share * rising.back().value;
+  });
+  const auto passes = known.evidence.history.back()->fit == Fit::fits ? streak(known) : 0;
+  if (passes < 2 || before == rising.rend()) return planned;
+  const auto [x, used] = rising.back();
+  const double degree = std::log(used / before->value) / (x - before->x);
+  const double way = std::log(known.problem.budget.at(resource) / used) / degree;
+  const Size n = size_at(x + std::min(way / 2, std::numbers::ln2));
+  return n > planned.n && (!ceiling || n < *ceiling) ? Move{n, Reason::lengthening} : planned;
 }
 
 Move lengthened(const Evidence& evidence, std::optional<Size> ceiling, Move planned) {
@@ -65,11 +83,19 @@ bool was_misled(const Knowledge& known) {
          overran(1);
 }
 
-// Where both sides of a foreseen step have fitted, the miniature is not to be believed again.
+// The two largest passes are neighbours, so a try at closing the proof has just failed.
 bool is_on_a_tread(const Knowledge& known) {
   const auto& tried = known.evidence.by_size;
   const auto top = tried.find(*known.evidence.largest);
   return top != tried.begin() && reach(known.problem, std::prev(top)->first) >= top->first;
+}
+
+// In a fine bracket at a limit on time, the very next size is as likely to overrun as any.
+bool is_within_noise(const Knowledge& known) {
+  const Evidence& evidence = known.evidence;
+  return evidence.over && is_duration(evidence.at(*evidence.over).overrun->limited_by) &&
+         share_of_budget(known.problem, *evidence.at(*evidence.largest).pass) >
+             known.tuning.accidents.least_share;
 }
 
 // Just below the step that the miniature foresees, and then just above it.
@@ -89,19 +115,9 @@ std::optional<Move> follow_stairs(const Knowledge& known, const std::string& res
                      : reach_back(problem, times(step->above, 1 + problem.tolerance / 4));
   const bool refuted = low >= step->above || n >= known.evidence.over.value_or(kLargestSize);
   if (refuted || n <= low) return {};
-  return Move{std::min(n, times(low, known.tuning.longest_jump)), Reason::step};
-}
-
-// A search stops at 2^32 on its way past. If little has grown yet that a wrap could take away, it
-// stops at 2^31 first.
-Size short_of_wrap(const Knowledge& known, const std::string& resource, Size n) {
-  const Tuning::Shape& shape = known.tuning.shape;
-  const Size low = *known.evidence.largest;
-  const Size wrap = known.problem.sizes.round_up(shape.wrap);
-  if (low >= wrap || n < wrap) return n;
-  const Size overflow = known.problem.sizes.round_down(shape.overflow - 1);
-  if (low < overflow && known.trend(resource).rise() < shape.near_start_up) return overflow;
-  return n > times(wrap, shape.past_wrap) ? wrap : n;
+  const Size most = times(low, known.tuning.longest_jump);
+  if (reach(problem, n) > most || n >= step->above) return Move{std::min(n, most), Reason::step};
+  return Move{n, Reason::step, reach(problem, n)};
 }
 
 Move follow_trend(const Knowledge& known, std::optional<Size> ceiling) {
@@ -111,6 +127,9 @@ Move follow_trend(const Knowledge& known, std::optional<Size> ceiling) {
   if (const auto move = retrace(known)) return *move;
   if (ceiling) {
     const bool fine = *ceiling <= times(low, 1 + 2 * tuning.work.finest_tolerance);
+    if (fine && is_within_noise(known) && !is_on_a_tread(known)) {
+      return {reach(known.problem, low), Reason::stepping};
+    }
     if (fine || (no_creeping && is_bisections_turn(known))) return bisect(low, ceiling);
     if (is_cap(known, *ceiling)) {
       return {size_at((position(low) + position(*ceiling)) / 2), Reason::bisecting};
@@ -121,8 +140,10 @@ Move follow_trend(const Knowledge& known, std::optional<Size> ceiling) {
   if (const auto move = follow_stairs(known, belief.limited_by())) return *move;
 
   Move move{cheapest_next(known, belief), Reason::trend};
-  if (no_creeping && is_creeping(known)) move = lengthened(known.evidence, ceiling, move);
-  if (tuning.uses(Rule::check_wrap)) move.n = short_of_wrap(known, belief.limited_by(), move.n);
+  if (no_creeping) move = hastened(known, belief.limited_by(), ceiling, move);
+  if (no_creeping && streak(known) > tuning.fallback.patience)
+    move = lengthened(known.evidence, ceiling, move);
+  move.n = short_of_wrap(known, belief.limited_by(), move.n);
   return move;
 }
 

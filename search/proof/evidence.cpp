@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "proof/doubt.hpp"
 #include "proof/shape.hpp"
@@ -19,6 +20,7 @@ namespace {
 
 // Returns how many runs of its size have now had the trial's outcome.
 int count(const Problem& problem, Standing& standing, const Trial& trial) {
+  standing.crowded = trial.crowded;
   if (trial.fit == Fit::failed) return ++standing.failures;
   if (trial.fit == Fit::over) {
     standing.overrun = &trial;
@@ -50,6 +52,29 @@ void judge(const Problem& problem, Standing& standing, const Tuning& tuning) {
   }
 }
 
+// A crowded miss only guides. It gives way to a run of its size that had the machine to itself, and
+// once one has been shown up, all of them do.
+class Crowding {
+ public:
+  explicit Crowding(const std::vector<Trial>& trials) {
+    if (std::ranges::none_of(trials, &Trial::crowded)) return;
+    std::set<Size> doubted;
+    for (const Trial& trial : trials) {
+      misled_ = misled_ || (trial.fit == Fit::fits && doubted.contains(trial.n));
+      (trial.crowded ? doubted : settled_).insert(trial.n);
+    }
+  }
+
+  bool misled() const { return misled_; }
+  bool voids(const Trial& trial) const {
+    return trial.crowded && (misled_ || settled_.contains(trial.n));
+  }
+
+ private:
+  std::set<Size> settled_;
+  bool misled_ = false;
+};
+
 }  // namespace
 
 std::optional<double> amount(const Amounts& amounts, std::string_view resource) {
@@ -78,9 +103,11 @@ std::map<Size, double> Evidence::passes(std::string_view resource) const {
 
 Evidence weigh(const Problem& problem, const std::vector<Trial>& trials, const Tuning& tuning) {
   Evidence evidence;
+  const Crowding crowding(trials);
+  evidence.crowding_misled = crowding.misled();
   Size furthest = 0;
   for (const Trial& trial : trials) {
-    if (!problem.sizes.contains(trial.n)) continue;
+    if (!problem.sizes.contains(trial.n) || crowding.voids(trial)) continue;
     const bool behind = trial.fit == Fit::fits && trial.n < furthest;
     if (trial.fit == Fit::fits) furthest = std::max(furthest, trial.n);
     if (count(problem, evidence.by_size[trial.n], trial) == 1 && !behind)

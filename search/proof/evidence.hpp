@@ -17,6 +17,7 @@ struct Standing {
   Fit fit = Fit::failed;
   bool settled = false;    ///< No further run can change the majority.
   bool collapsed = false;  ///< It passed, but too cheaply to have done the work: counted as failed.
+  bool crowded = false;    ///< It has not fitted, but has only run beside others.
   int overruns = 0;
   int overruns_since_pass = 0;
   int failures = 0;
@@ -29,16 +30,19 @@ struct Standing {
 
 struct Evidence {
   std::map<Size, Standing> by_size;
-  std::optional<Size> largest;  ///< The largest size that fits.
-  std::optional<Size> over;     ///< The smallest size above it that is over budget.
-  std::vector<Size> failures;   ///< The sizes between those two that failed, ascending.
-  int detours = 0;              ///< Failed sizes below `largest`.
+  std::optional<Size> largest;   ///< The largest size that fits.
+  std::optional<Size> over;      ///< The smallest size above it that is over budget.
+  std::vector<Size> failures;    ///< The sizes between those two that failed, ascending.
+  int detours = 0;               ///< Failed sizes below `largest`.
+  bool crowding_misled = false;  ///< A size has fitted, where a crowded run did not.
   /// The trials in the order run, without those that only repeat a size's outcome, or that pass
   /// below an earlier pass.
   std::vector<const Trial*> history;
 
   const Standing& at(Size n) const { return by_size.at(n); }
   bool tried(Size n) const { return by_size.contains(n); }
+  /// Whether a run of that size could narrow the bracket.
+  bool is_open(Size n) const { return n > largest && (!over || n < over) && !tried(n); }
   /// Needs a size that fits.
   Bracket bracket() const { return {*largest, over}; }
   /// What each size that fits used of a resource, where that was measured.

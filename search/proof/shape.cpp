@@ -183,6 +183,10 @@ std::vector<std::string> caveats(const Problem& problem, const Evidence& evidenc
     notes.push_back("cost collapses at size " + std::to_string(*collapse) +
                     ", which is not taken as fitting: does the size overflow in the target?");
   }
+  if (evidence.over && evidence.at(*evidence.over).crowded) {
+    notes.push_back("size " + std::to_string(*evidence.over) +
+                    " went over budget only beside other runs, which may have slowed it");
+  }
   if (const auto text = jag(problem, evidence)) {
     notes.push_back(*text + ": smaller sizes may not all fit");
   }

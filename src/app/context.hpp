@@ -1,6 +1,7 @@
 // What a front end gives to each use case that runs probes.
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <memory>
 
@@ -14,7 +15,8 @@ class Observer {
  public:
   virtual ~Observer() = default;
   virtual void opened(const Record& /*record*/) {}
-  virtual void starting(const Record& /*record*/, const Decision& /*decision*/) {}
+  /// The record has it as the latest that was started.
+  virtual void starting(const Record& /*record*/, const Errand& /*errand*/) {}
   virtual void progressed(const Progress& /*progress*/) {}
   virtual void finished(const Record& /*record*/) {}
   virtual void noted(const std::string& /*text*/) {}
@@ -34,9 +36,17 @@ inline RunnerMaker local_runners() {
   };
 }
 
+/// How long this process may go on, as in a Slurm job.
+struct Term {
+  double ends_at = HUGE_VAL;  ///< By now().
+  bool was_used = false;      ///< A probe has counted, so the next term would get further.
+  bool ran_out = false;
+};
+
 struct Context {
   Observer& observer;
   RunnerMaker make_runner = local_runners();
+  Term term{};
 };
 
 }  // namespace howbig

@@ -5,10 +5,12 @@
 #include <set>
 
 #include "app/hints.hpp"
+#include "base/clock.hpp"
 #include "environment/continuity.hpp"
 #include "order/secrets.hpp"
 #include "report/summary.hpp"
-#include "study/jobs.hpp"
+#include "slurm/commands.hpp"
+#include "study/excerpts.hpp"
 
 namespace howbig {
 namespace {
@@ -57,8 +59,8 @@ std::vector<Record> siblings_of(const fs::path& study, const StudyPlan& plan, co
 
 class Worker {
  public:
-  Worker(const fs::path& study, const StudyPlan& plan, Context& context)
-      : study_(study), plan_(plan), context_(context) {}
+  Worker(const fs::path& study, const StudyPlan& plan, Context& context, bool is_batch)
+      : study_(study), plan_(plan), context_(context), is_batch_(is_batch) {}
 
   Strings run(const Job& job) {
     for (const Cell* cell : job.cells) attempt(*cell, [&] { open(*cell); });
@@ -115,6 +117,7 @@ class Worker {
     if (cell.kind == Kind::search && !record) {
       hints_for(study_, plan_, cell, opening.order).lend_to(opening.order.problem);
     }
+    opening.order.workers.slurm = is_batch_ && opening.order.workers.jobs > 1;
     opening.siblings = siblings_of(study_, plan_, cell);
     opening.lock_file = study_ / "turns.lock";
     active_.push_back({&cell, open_session(std::move(opening), context_)});
@@ -145,7 +148,7 @@ class Worker {
       for (const Size n : sizes) {
         for (int turn = 1; Active * active : turns) {
           const Decision decision{.next = n,
-                                  .reason = fmt::format("repeat {}, turn {}", round, turn++)};
+                                  .run = {{n, fmt::format("repeat {}, turn {}", round, turn++)}}};
           if (!attempt(*active->cell, [&] { take_turn(*active, decision, round); })) {
             active->stopped = true;
           }
@@ -182,22 +185,29 @@ class Worker {
   const fs::path& study_;
   const StudyPlan& plan_;
   Context& context_;
+  bool is_batch_;
   std::list<Active> active_;
   Strings troubles_;
 };
 
 }  // namespace
 
-JobOutcome run_jobs(const fs::path& study, const Strings& names, Context& context) {
-  const auto plan = read_study(study);
+JobOutcome run_jobs(const fs::path& study, const Strings& names, Context& context, bool is_batch) {
+  const auto plan = read_study_for(study, names);
   if (!plan) {
     refuse("there is no study in {}; is the folder shared with this machine?", study.string());
   }
   const std::vector<Job> jobs = jobs_of(*plan, names);
   if (jobs.empty()) refuse("the study has no job {}", names.front());
+  if (is_batch) context.term.ends_at = now() + seconds_left_in_job().value_or(HUGE_VAL);
   Strings troubles;
   for (const Job& job : jobs) {
-    std::ranges::move(Worker(study, *plan, context).run(job), std::back_inserter(troubles));
+    std::ranges::move(Worker(study, *plan, context, is_batch).run(job),
+                      std::back_inserter(troubles));
+  }
+  if (context.term.ran_out) {
+    context.observer.noted("Too little time is left for another probe, so the job requeues itself");
+    if (const auto complaint = requeue_own_job()) troubles.push_back(*complaint);
   }
   return {standing_of(study, cells_of(jobs)), std::move(troubles)};
 }

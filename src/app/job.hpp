@@ -11,6 +11,8 @@ struct JobOutcome {
   Strings troubles;
 };
 
-JobOutcome run_jobs(const fs::path& study, const Strings& names, Context& context);
+/// A Slurm batch job puts a search's workers on its nodes, and requeues itself to get more time.
+JobOutcome run_jobs(const fs::path& study, const Strings& names, Context& context,
+                    bool is_batch = false);
 
 }  // namespace howbig

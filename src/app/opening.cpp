@@ -8,9 +8,11 @@
 #include "base/machine.hpp"
 #include "environment/continuity.hpp"
 #include "environment/describers.hpp"
+#include "environment/seats.hpp"
 #include "environment/survey.hpp"
 #include "order/secrets.hpp"
 #include "probe/preflight.hpp"
+#include "slurm/cluster.hpp"
 
 namespace howbig {
 namespace {
@@ -41,10 +43,20 @@ Header new_header(const Opening& opening, const fs::path& folder) {
   return header;
 }
 
-Placement place(const Inspection& inspection) {
-  Placement placement{inspection.devices.environment, {}};
-  for (const Gpu& gpu : inspection.devices.gpus) placement.gpus.push_back(gpu.index);
-  return placement;
+// The first node stands in for this machine, which may be nothing like it.
+std::unique_ptr<Cluster> reach_cluster(Opening& opening, Observer& observer) {
+  check_launchable(opening.order);
+  const fs::path& out = opening.destination.out;
+  const auto record = out.empty() ? std::nullopt : read_record(out);
+  if (record) check_resumable(*record, opening);
+  if (record) Journal{out};  // Nor is a node waited for while another howbig has the record.
+  const Snapshot* baseline = record && record->has_evidence() ? record->baseline() : nullptr;
+  auto cluster = std::make_unique<Cluster>(
+      opening.order, baseline != nullptr ? std::optional(*baseline) : std::nullopt,
+      Cluster::Voice{[&](const std::string& text) { observer.noted(text); },
+                     [&](const std::string& text) { observer.warned(text); }});
+  opening.order.problem.budget = cluster->budget();
+  return cluster;
 }
 
 }  // namespace
@@ -101,7 +113,12 @@ void check_resumable(const Record& record, const Opening& opening) {
 
 Session open_session(Opening opening, Context& context) {
   Order& order = opening.order;
-  Inspection inspection = inspect(order);
+  auto cluster = order.workers.slurm ? reach_cluster(opening, context.observer) : nullptr;
+  Inspection inspection = cluster ? Inspection{{}, cluster->first_snapshot()} : inspect(order);
+  if (const fs::path& out = opening.destination.out;
+      !cluster && (out.empty() || !is_file(journal_path(out)))) {
+    seats_for(order, inspection.devices, {});  // So that a refusal leaves no record.
+  }
   for (const Record& sibling : opening.siblings) {
     check_same_files(sibling, order, inspection.snapshot);
   }
@@ -119,10 +136,15 @@ Session open_session(Opening opening, Context& context) {
     check_same_machine(*record, inspection.snapshot);
     order.problem.budget = record->header.budget;
   }
-  auto runner = context.make_runner(order, place(inspection), full_path(folder));
+  if (cluster) cluster->work_for(full_path(folder), order.problem.budget);
+  std::unique_ptr<Runner> runner = std::move(cluster);
+  if (!runner) {
+    runner = context.make_runner(order, {seats_for(order, inspection.devices, *record)},
+                                 full_path(folder));
+  }
   return Session({std::move(journal), std::move(*record), std::move(inspection.snapshot),
                   std::move(runner), std::move(order), opening.lock_file},
-                 context.observer);
+                 context);
 }
 
 }  // namespace howbig

@@ -94,8 +94,10 @@ SearchAgain reproduce_search(const Record& old, const Rerun& rerun, Context& con
   if (header.kind == Kind::instances) {
     refuse("{} is part of a study; reproduce the study, with --only", old.folder.string());
   }
-  const Request request =
-      moved(without_cap(header), header.root, root_for(old, rerun, context.observer));
+  Request request = moved(without_cap(header), header.root, root_for(old, rerun, context.observer));
+  // A cluster is not to be counted on. On one machine, --jobs says how much of it a probe had.
+  if (request.settings.erase("slurm") > 0) request.settings.erase("jobs");
+  for (const auto& [name, values] : rerun.queueing.as_workers()) request.settings[name] = values;
   Opening opening{parse_order_here(renewed(request, header.budget, rerun.changes)),
                   {.kind = header.kind},
                   rerun.destination};

@@ -1,8 +1,10 @@
 #include "app/search.hpp"
 
 #include "app/hints.hpp"
+#include "environment/seats.hpp"
 #include "environment/survey.hpp"
 #include "order/secrets.hpp"
+#include "probe/preflight.hpp"
 
 namespace howbig {
 namespace {
@@ -14,6 +16,9 @@ Opening opening_for(const Request& request, Kind kind, const Destination& destin
         "table");
   }
   Order order = parse_order_here(request);
+  if (kind == Kind::forecast && order.workers.jobs > 1) {
+    refuse_option("jobs", "each run of a forecast is chosen from the one before; leave it out");
+  }
   destination.check();
   // A record keeps its hints, so their source need not outlive its start.
   if (!destination.resume || !read_record(destination.out, Depth::ends)) {
@@ -32,6 +37,12 @@ Request without_cap(const Header& header) {
 }
 
 Answer carry_out(Opening opening, Context& context) {
+  if (const fs::path& out = opening.destination.out; opening.order.workers.slurm && !out.empty()) {
+    if (auto record = read_record(out); record && record->is_final()) {  // It needs no node.
+      check_resumable(*record, opening);
+      return {*record, *record->result};
+    }
+  }
   Session session = open_session(std::move(opening), context);
   Result result = session.drive();
   return {session.record(), std::move(result)};
@@ -58,7 +69,14 @@ Preview preview(const Request& request, Kind kind, const Destination& destinatio
     check_resumable(*record, opening);
   }
   Order& order = opening.order;
-  Snapshot snapshot = inspect(order, false).snapshot;
+  Snapshot snapshot;
+  if (order.workers.slurm) {
+    check_launchable(order);
+  } else {
+    const Inspection inspection = inspect(order, false);
+    seats_for(order, inspection.devices, {});
+    snapshot = inspection.snapshot;
+  }
   const Size first = *decide(order.problem, {}).next;
   order.request = conceal(order.request);
   order.cwd = conceal(order.cwd);

@@ -1,21 +1,37 @@
 #include "app/session.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/clock.hpp"
+#include "base/folders.hpp"
 #include "base/spawn.hpp"
 #include "environment/detect.hpp"
 #include "report/summary.hpp"
+#include "slurm/needs.hpp"
 #include "study/turns.hpp"
 
 namespace howbig {
 
-Session::Session(Parts parts, Observer& observer)
+Session::Session(Parts parts, Context& context)
     : parts_(std::move(parts)),
-      observer_(observer),
+      observer_(context.observer),
+      term_(context.term),
       files_(parts_.order, parts_.record, parts_.snapshot),
-      spent_(parts_.record.spent()) {
+      company_(parts_.order, parts_.record),
+      spent_(parts_.record.spent()),
+      one_by_one_(parts_.order.workers.jobs == 1) {
+  for (const Probe& probe : record().probes) last_index_ = std::max(last_index_, probe.index);
+  for (const Started& lost : record().in_flight) {
+    clear_scratch(lost.index);
+    // It may take a node a moment to stop, and meanwhile it has that folder.
+    if (parts_.order.workers.slurm) last_index_ = std::max(last_index_, lost.index);
+  }
   observer_.opened(record());
+}
+
+void Session::clear_scratch(int index) const {
+  if (!parts_.order.keep) remove_tree(record().folder / "scratch" / std::to_string(index));
 }
 
 std::optional<double> Session::seconds_left() const {
@@ -24,88 +40,217 @@ std::optional<double> Session::seconds_left() const {
                             : std::nullopt;
 }
 
-void Session::heed_signal() const {
-  if (const auto signal = parts_.runner->stop_request()) {
-    throw Stopped{*signal, record().header.tool.empty() ? record().folder : ""};
-  }
+void Session::heed_signal() {
+  const auto signal = parts_.runner->stop_request();
+  if (!signal) return;
+  while (!flights_.empty()) land();
+  throw Stopped{*signal, record().header.tool.empty() ? record().folder : ""};
 }
 
-Descriptor Session::wait_for_turn() const {
-  if (parts_.lock_file.empty()) return {};
+void Session::keep(const Snapshot& snapshot) {
+  if (record().environment(snapshot.id) != nullptr) return;
+  parts_.journal.append(parts_.record.environments.emplace_back(snapshot));
+}
+
+// To wait for it with probes in flight would be to neglect them.
+std::optional<Descriptor> Session::take_turn() {
+  if (parts_.lock_file.empty()) return Descriptor();
   for (;; wait_for({}, 0.05)) {
-    if (auto turn = try_for_turn(parts_.lock_file, parts_.order, record())) return std::move(*turn);
+    auto turn = try_for_turn(parts_.lock_file, parts_.order, record());
+    if (turn || !flights_.empty()) return turn;
     heed_signal();
   }
 }
 
-const Probe& Session::run_once(const Decision& decision) {
-  const Descriptor turn = wait_for_turn();
-  files_.check_before_probe();
-  Record& record = parts_.record;
-  if (record.environment(parts_.snapshot.id) == nullptr) {
-    parts_.journal.append(record.environments.emplace_back(parts_.snapshot));
+void Session::announce(Flight& flight) {
+  flight.started.started_at = timestamp();
+  flight.started.beside.clear();
+  for (const auto& [index, other] : flights_) {
+    if (&other != &flight) flight.started.beside.push_back(index);
   }
-  const Started started{static_cast<int>(record.probes.size()) + 1,
-                        *decision.next,
-                        decision.largest,
-                        decision.over,
-                        spent_,
-                        parts_.snapshot.text("host.name").value_or(""),
-                        timestamp()};
-  parts_.journal.append(record.started.emplace(started));
-  record.result.reset();
-  observer_.starting(record, decision);
+  parts_.journal.append(flight.started);
+  parts_.record.add(flight.started);
+}
 
-  const std::vector<int>& pinned = parts_.order.policy.cpus;
-  Scalars conditions = current_conditions((pinned.empty() ? allowed_cpus() : pinned).front());
-  parts_.runner->start({started.index, started.n, seconds_left()});
-  Probe probe =
-      parts_.runner->wait_any([&](const Progress& progress) { observer_.progressed(progress); });
+void Session::launch(const Errand& errand, const Decision& decision, Descriptor turn, int idle) {
+  std::optional<double> allowance = seconds_left();
+  if (allowance) {
+    for (const auto& [index, other] : flights_) *allowance -= other.allowance.value_or(0);
+    *allowance /= idle;
+  }
+  if (flights_.empty()) files_.check_before_probe();
+  const int index = ++last_index_;
+  Flight& flight = flights_[index] = {errand,
+                                      {index, errand.n, decision.largest, decision.over, spent_},
+                                      {},
+                                      allowance,
+                                      std::move(turn)};
+  if (const Order& order = parts_.order; !order.workers.slurm) {
+    keep(parts_.snapshot);
+    flight.started.host = parts_.snapshot.text("host.name").value_or("");
+    const std::vector<int>& pinned = order.policy.cpus;
+    flight.conditions = current_conditions((pinned.empty() ? allowed_cpus() : pinned).front());
+  }
+  announce(flight);
+  observer_.starting(record(), errand);
+  parts_.runner->start({index, errand.n, allowance, !one_by_one_ && company_.is_in_doubt()});
+}
+
+void Session::follow(const Progress& progress) {
+  Flight& flight = flights_.at(progress.index);
+  flight.seconds = progress.preparing ? 0 : progress.seconds;
+  if (!progress.node.empty() && flight.started.host.empty()) {
+    flight.started.host = progress.node;
+    announce(flight);
+  }
+  observer_.progressed(progress);
+}
+
+const Probe& Session::land() {
+  Probe probe = parts_.runner->wait_any([&](const Progress& progress) { follow(progress); });
+  const Flight flight = std::move(flights_.extract(probe.index).mapped());
+  if (flight.needless) {
+    probe.interrupt(Rule::needless, "no longer needed");
+    // Whoever saw a file change first answers for it.
+    if (one_by_one_) probe.changed_files.clear();
+  }
+  if (!probe.changed_files.empty() && !flights_.empty()) {
+    one_by_one_ = true;
+    keep_only({});
+  }
   files_.check_after(probe);
-  probe.reason = decision.reason;
-  probe.predicted = decision.predicted;
-  probe.started_at = started.started_at;
-  probe.environment = parts_.snapshot.id;
-  probe.conditions = std::move(conditions);
+  company_.observe(probe);
+  probe.reason = flight.errand.reason;
+  probe.predicted = flight.errand.predicted;
+  probe.started_at = flight.started.started_at;
+  if (const auto node = parts_.runner->environment(probe.environment)) {
+    keep(*node);
+  } else if (!parts_.order.workers.slurm) {
+    probe.environment = parts_.snapshot.id;
+    probe.conditions = flight.conditions;
+  }
+  if (probe.rule == Rule::lost) clear_scratch(probe.index);
   parts_.journal.append(probe);
   spent_ += probe.spent();
-  record.probes.push_back(std::move(probe));
-  record.attempts = 0;
-  observer_.finished(record);
-  return record.probes.back();
+  term_.was_used = term_.was_used || probe.counts();
+  parts_.record.add(std::move(probe));
+  observer_.finished(record());
+  return record().probes.back();
+}
+
+std::vector<Errand> Session::keep_only(std::vector<Errand> errands) {
+  for (auto& [index, flight] : flights_) {
+    if (flight.needless) continue;
+    const auto wanted = std::ranges::find(errands, flight.errand.n, &Errand::n);
+    if (wanted != errands.end()) {
+      errands.erase(wanted);
+    } else {
+      flight.needless = true;
+      parts_.runner->cancel(index);
+    }
+  }
+  return errands;
+}
+
+void Session::abandon_all() {
+  keep_only({});
+  while (!flights_.empty()) land();
+}
+
+// Why no further probe can start.
+std::optional<Obstacle> Session::hindrance() {
+  if (seconds_left() && *seconds_left() <= 0) return Obstacle{Rule::spend, "--spend ran out"};
+  if (std::isinf(term_.ends_at) || !term_.was_used ||
+      now() + longest_probe(parts_.order, record().probes) < term_.ends_at) {
+    return {};
+  }
+  term_.ran_out = true;
+  return Obstacle{Rule::lost, "its Slurm job had too little time left for another probe"};
+}
+
+std::optional<Obstacle> Session::obstacle_in(const Probe& probe) {
+  int& interruptions = interruptions_[probe.n];
+  interruptions = probe.counts() ? 0 : interruptions + 1;
+  if (probe.counts()) return {};
+  heed_signal();
+  const Rule rule = probe.rule.value();
+  if (rule == Rule::spend) {
+    // It had only its part of what was left.
+    return std::exchange(one_by_one_, true) ? std::optional(Obstacle{rule, probe.line})
+                                            : std::nullopt;
+  }
+  if (rule == Rule::backstop)
+    return Obstacle{rule, fmt::format("at size {} {}", probe.n, probe.line)};
+  // A pause or a lost node says nothing about the size, so it is borne for longer.
+  if (interruptions < (rule == Rule::paused || rule == Rule::lost ? 5 : 2)) return {};
+  return Obstacle{rule, fmt::format("size {} was interrupted {} times: {}", probe.n, interruptions,
+                                    probe.line)};
+}
+
+std::optional<Obstacle> Session::pursue(const Decision& decision) {
+  heed_signal();
+  const std::vector<Errand> errands = keep_only(decision.run);
+  const auto is_needless = [](const auto& flight) { return flight.second.needless; };
+  // Cancelled probes give up their seats first. If another ends meanwhile, the plan is out of date.
+  while (std::ranges::any_of(flights_, is_needless)) {
+    if (const Probe& probe = land(); probe.rule != Rule::needless) return obstacle_in(probe);
+  }
+  for (const Errand& errand : errands) {
+    const auto is_twin = [&](const auto& flight) { return flight.second.errand.n == errand.n; };
+    if (!company_.may_be_of_one_size() && std::ranges::any_of(flights_, is_twin)) continue;
+    if (auto obstacle = hindrance(); obstacle && flights_.empty()) return obstacle;
+    const int idle = workers() - static_cast<int>(flights_.size());
+    if (term_.ran_out || idle < 1) break;
+    if (auto turn = take_turn()) launch(errand, decision, std::move(*turn), idle);
+  }
+  return obstacle_in(land());
 }
 
 std::optional<Obstacle> Session::measure(const Decision& decision) {
-  for (int interruptions = 1;; ++interruptions) {
-    heed_signal();
-    if (seconds_left() && *seconds_left() <= 0) return Obstacle{Rule::spend, "--spend ran out"};
-    const Probe& probe = run_once(decision);
-    if (probe.counts()) return {};
-    heed_signal();
-    const Rule rule = probe.rule.value();
-    if (rule == Rule::spend) return Obstacle{rule, probe.line};
-    if (rule == Rule::backstop) {
-      return Obstacle{rule, fmt::format("at size {} {}", probe.n, probe.line)};
-    }
-    // A pause says nothing about the size, so it is borne for longer.
-    if (interruptions >= (rule == Rule::paused ? 5 : 2)) {
-      return Obstacle{rule, fmt::format("size {} was interrupted {} times: {}", probe.n,
-                                        interruptions, probe.line)};
-    }
+  for (;;) {
+    if (auto obstacle = pursue(decision)) return obstacle;
+    if (record().probes.back().counts()) return {};
   }
 }
 
+int Session::workers() {
+  if (const auto& file = company_.shared_file(); file && !std::exchange(one_by_one_, true)) {
+    observer_.warned(fmt::format(
+        "every probe writes {}, so they run one at a time; have them write to {{dir}} instead, "
+        "as --cwd {{dir}} does",
+        *file));
+  }
+  if (one_by_one_ || !company_.is_welcome()) return 1;
+  // Each must be able to spend a whole run.
+  const auto limit = parts_.order.limit(resource::kTime);
+  const double affordable = limit && seconds_left() ? *seconds_left() / *limit : HUGE_VAL;
+  return static_cast<int>(std::clamp<double>(affordable, 1, parts_.order.workers.jobs));
+}
+
+Team Session::team() {
+  Team team{workers(), {}, !parts_.order.workers.slurm};
+  for (const auto& [index, flight] : flights_) {
+    if (!flight.needless) team.running.push_back({flight.errand.n, flight.seconds});
+  }
+  return team;
+}
+
 Result Session::search(const Problem& problem) {
-  std::vector<Trial> trials = as_trials(record().probes);
-  for (;;) {
-    const Decision decision = decide(problem, trials);
-    const auto obstacle = decision.next ? measure(decision) : std::nullopt;
-    if (!decision.next || obstacle) {
-      Result result = summarise(record(), decision);
-      if (obstacle) result.verdict = verdict::Unfinished{obstacle->text};
-      return result;
+  std::vector<Trial> trials;
+  for (std::size_t seen = 0;;) {
+    for (; seen < record().probes.size(); ++seen) {
+      if (auto trial = as_trial(record().probes[seen])) trials.push_back(std::move(*trial));
     }
-    trials.push_back(*as_trial(record().probes.back()));
+    Decision decision = decide(problem, trials, team());
+    if (const auto n = company_.size_to_watch(); n && decision.next && !one_by_one_) {
+      decision.run = {{*n, "seeing which files it writes"}};
+    }
+    const auto obstacle = decision.next ? pursue(decision) : std::nullopt;
+    if (decision.next && !obstacle) continue;
+    abandon_all();
+    Result result = summarise(record(), decision);
+    if (obstacle) result.verdict = verdict::Unfinished{obstacle->text};
+    return result;
   }
 }
 
@@ -134,8 +279,8 @@ Result Session::drive() {
 
 Result Session::conclude(Result result) {
   files_.check_before_verdict();
-  parts_.journal.append(parts_.record.result.emplace(result));
-  parts_.record.started.reset();
+  parts_.journal.append(result);
+  parts_.record.add(result);
   return result;
 }
 

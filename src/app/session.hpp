@@ -1,6 +1,7 @@
 // An open record and the means to add probes to it: plan, probe, record.
 #pragma once
 
+#include "app/company.hpp"
 #include "app/context.hpp"
 #include "environment/steady_files.hpp"
 #include "record/journal.hpp"
@@ -19,35 +20,67 @@ class Session {
   struct Parts {
     Journal journal;
     Record record;
-    Snapshot snapshot;
+    Snapshot snapshot;  ///< Of this machine, or else of the first node.
     std::unique_ptr<Runner> runner;
     Order order;
     fs::path lock_file{};  ///< In a study: where jobs that write the same files take turns.
   };
 
-  Session(Parts parts, Observer& observer);
+  Session(Parts parts, Context& context);
 
   const Record& record() const { return parts_.record; }
 
   /// Takes a search or a forecast from wherever its record stands to its result.
   Result drive();
-  /// Runs `decision.next` until a probe counts as evidence. If none can, returns why.
+  /// Runs the decision's only size until a probe counts as evidence. If none can, returns why.
   std::optional<Obstacle> measure(const Decision& decision);
   Result conclude(Result result);
   void note(const Setback& setback) { parts_.journal.append(setback); }
 
  private:
-  std::optional<double> seconds_left() const;
-  void heed_signal() const;
-  Descriptor wait_for_turn() const;
-  const Probe& run_once(const Decision& decision);
+  struct Flight {
+    Errand errand;
+    Started started;
+    Scalars conditions;
+    std::optional<double> allowance;  // Its part of what is left to spend.
+    Descriptor turn;
+    double seconds = 0;
+    bool needless = false;
+  };
+
   Result search(const Problem& problem);
   Result forecast(const Problem& problem);
+  Team team();
+  int workers();
+
+  /// Runs just what the decision asks for, until one of those probes has ended.
+  std::optional<Obstacle> pursue(const Decision& decision);
+  /// Cancels all but these, and returns those of them that are not in flight.
+  std::vector<Errand> keep_only(std::vector<Errand> errands);
+  void abandon_all();
+  std::optional<Obstacle> hindrance();
+  std::optional<Descriptor> take_turn();
+  void launch(const Errand& errand, const Decision& decision, Descriptor turn, int idle);
+  void announce(Flight& flight);
+  void follow(const Progress& progress);
+  const Probe& land();
+  std::optional<Obstacle> obstacle_in(const Probe& probe);
+
+  void keep(const Snapshot& snapshot);
+  void clear_scratch(int index) const;
+  std::optional<double> seconds_left() const;
+  void heed_signal();
 
   Parts parts_;
   Observer& observer_;
+  Term& term_;
   SteadyFiles files_;
+  Company company_;
   double spent_;
+  int last_index_ = 0;
+  std::map<int, Flight> flights_;
+  std::map<Size, int> interruptions_;  // Of each size, in a row.
+  bool one_by_one_ = false;
 };
 
 }  // namespace howbig

@@ -26,10 +26,14 @@ std::variant<Answer, StudyStanding> status_of(const fs::path& folder) {
   Part part = std::move(read_collection(folder).front());
   Record& record = *part.record;
   Result result = standing(record);
-  if (const auto& started = record.started; part.state == JobState::running && !record.result) {
-    result.verdict = verdict::Running{started ? fmt::format("size {} on {}, since {}", started->n,
-                                                            started->host, started->started_at)
-                                              : "starting"};
+  if (part.state == JobState::running && !record.result) {
+    Strings sizes;
+    for (const Started& started : record.in_flight) {
+      sizes.push_back(started.host.empty() ? fmt::format("size {}, waiting for a node", started.n)
+                                           : fmt::format("size {} on {}, since {}", started.n,
+                                                         started.host, started.started_at));
+    }
+    result.verdict = verdict::Running{sizes.empty() ? "starting" : join(sizes, "; ")};
   } else if (result.is<verdict::Searching>()) {
     result.verdict = verdict::Unfinished{fmt::format(
         "{}; to go on: howbig resume {}", lost_probe_text(record).value_or("it was stopped"),
@@ -40,10 +44,11 @@ std::variant<Answer, StudyStanding> status_of(const fs::path& folder) {
 
 ProbeInFull probe_of(const fs::path& folder, Size index) {
   const Record record = require_record(folder);
-  if (index < 1 || index > std::ssize(record.probes)) {
+  const auto probe = std::ranges::find(record.probes, index, &Probe::index);
+  if (probe == record.probes.end()) {
     refuse("there is no probe {}; the record has {}, numbered from 1", index, record.probes.size());
   }
-  ProbeInFull full{record.probes[static_cast<std::size_t>(index - 1)], {}};
+  ProbeInFull full{*probe, {}};
   for (const char* stream : kStreams) {
     if (auto kept = record.kept_output(full.probe, stream)) {
       full.output.emplace_back(stream, std::move(*kept));

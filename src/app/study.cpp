@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/clock.hpp"
+#include "study/excerpts.hpp"
 #include "study/local_queue.hpp"
 #include "study/slurm.hpp"
 #include "study/study_file.hpp"
@@ -24,16 +24,15 @@ std::optional<Size> earlier_at_once(const fs::path& folder, const std::vector<Jo
 
 void submit(const StudyPlan& plan, const fs::path& folder, const std::vector<Job>& jobs, bool wait,
             Observer& observer) {
-  const Slurm slurm(folder, plan.slurm);
+  Slurm slurm(folder, plan.slurm, [&](const std::string& text) { observer.warned(text); });
+  for (const Job& job : jobs)
+    slurm.options_for(job);  // So that none is submitted if one cannot be.
   const auto queued = slurm.queued();
   for (const Job& job : jobs) {
-    observer.noted(job.name + (queued.contains(job.name) ? ": already in the queue"
-                                                         : ": Slurm job " + slurm.submit(job)));
+    const std::string id = queued.contains(job.name) ? "" : slurm.submit(job);
+    observer.noted(job.name + (id.empty() ? ": already in the queue" : ": Slurm job " + id));
   }
-  // The controller is asked ever more rarely, as it serves everyone.
-  for (const double start = now(); wait && !slurm.queued().empty();) {
-    wait_for({}, std::clamp((now() - start) / 20, 0.5, 60.0));
-  }
+  if (wait) slurm.wait_until_none_is_queued();
 }
 
 std::vector<Job> chosen_jobs(const StudyPlan& plan, const Queueing& queueing) {
@@ -52,15 +51,19 @@ std::vector<Job> chosen_jobs(const StudyPlan& plan, const Queueing& queueing) {
 }  // namespace
 
 void Queueing::refuse_any() const {
-  for (const auto& [given, option] : {std::pair{!only.empty(), "only"},
-                                      {at_once.has_value(), "jobs"},
-                                      {slurm, "slurm"},
-                                      {wait, "wait"},
-                                      {print_jobs, "print-jobs"}}) {
+  for (const auto& [given, option] :
+       {std::pair{!only.empty(), "only"}, {wait, "wait"}, {print_jobs, "print-jobs"}}) {
     if (given) {
       refuse_option(option, "it is for a study, and this is a single search; leave it out");
     }
   }
+}
+
+Settings Queueing::as_workers() const {
+  Settings settings;
+  if (at_once) settings["jobs"] = {std::to_string(*at_once)};
+  if (slurm) settings["slurm"] = {""};
+  return settings;
 }
 
 // An unchanged file goes on as it was read then, even if that was by another release.
@@ -86,6 +89,7 @@ StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queuein
     refuse("{} holds a single search; choose another --out", folder.string());
   }
   if (!recorded || encode(*recorded) != encode(plan)) journal.append(plan);
+  write_excerpts(folder, plan, jobs);
   if (const auto text = local && slots.size() == 1 ? std::nullopt : shared_writes_text(jobs)) {
     observer.warned(*text);
   }
@@ -119,7 +123,9 @@ std::variant<Answer, StudyOutcome> resume(const fs::path& folder, const Settings
   if (!plan) {
     const Record record = require_record(folder);
     queueing.refuse_any();
-    return resume_search(record, changes, context);
+    Settings all = changes;
+    all.merge(queueing.as_workers());
+    return resume_search(record, all, context);
   }
   if (!changes.empty()) refuse_option(changes.begin()->first, "for a study, it is set in its file");
   return conduct_study(*plan, folder, queueing, context.observer);

@@ -13,8 +13,10 @@ struct Queueing {
   bool print_jobs = false;
   bool quiet = false;  ///< Local jobs are processes of their own, and show their own progress.
 
-  /// Throws UserError if any was chosen, for where there is no study.
+  /// For where there is no study: throws UserError if any was chosen that needs one.
   void refuse_any() const;
+  /// What the others mean to a single search.
+  Settings as_workers() const;
 };
 
 void options(auto& each, Is<Queueing> auto& queueing) {
@@ -22,8 +24,8 @@ void options(auto& each, Is<Queueing> auto& queueing) {
   each(queueing.only, form::kList.labelled("PATTERN"),
        {study, "only", "just the jobs, tools or models that match", Option::kRepeats});
   each(queueing.at_once, form::kCount,
-       {study, "jobs", "run N jobs at once, each on cores of its own"});
-  each(queueing.slurm, form::kFlag, {study, "slurm", "submit the jobs to Slurm"});
+       {study, "jobs", "run N of a study's jobs, or of a search's probes, at once"});
+  each(queueing.slurm, form::kFlag, {study, "slurm", "run them on Slurm's nodes"});
   each(queueing.wait, form::kFlag, {study, "wait", "with --slurm: wait until they have ended"});
   each(queueing.print_jobs, form::kFlag,
        {study, "print-jobs", "print a command for each job, for any scheduler"});

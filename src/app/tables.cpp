@@ -47,8 +47,14 @@ std::vector<SeriesAnswer> answer_each(std::vector<RunSeries> all, const Amounts&
   return answers;
 }
 
-Result decide_on(const Record& record, const Problem& problem) {
-  Result result = summarise(record, decide(problem, as_trials(record.probes)));
+Result decide_on(const Record& record, const Problem& problem,
+                 const std::optional<Team>& team = {}) {
+  const Decision decision = decide(problem, as_trials(record.probes), team.value_or(Team()));
+  Result result = summarise(record, decision);
+  if (auto* searching = std::get_if<verdict::Searching>(&result.verdict);
+      searching != nullptr && team) {
+    for (const Errand& errand : decision.run) searching->run.push_back(errand.n);
+  }
   const auto allowed = [&](const Probe& probe) { return problem.sizes.contains(probe.n); };
   if (const auto stray = std::ranges::find_if_not(record.probes, allowed);
       stray != record.probes.end()) {
@@ -107,11 +113,13 @@ Problem table_problem(const Request& request, const Selection& selection) {
   return problem;
 }
 
-Answer next_size(const fs::path& table, const Selection& selection, const Problem& problem) {
+Answer next_size(const fs::path& table, const Selection& selection, const Problem& problem,
+                 std::optional<int> workers) {
   std::vector<RunSeries> all = read_series(table, selection, problem.budget);
   if (all.size() > 1) refuse_several(all);
+  const auto team = workers ? std::optional(Team{*workers, all.front().running}) : std::nullopt;
   return std::move(answer_each(std::move(all), problem.budget, [&](const Record& record) {
-                     return decide_on(record, problem);
+                     return decide_on(record, problem, team);
                    }).front());
 }
 

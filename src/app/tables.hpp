@@ -38,7 +38,9 @@ std::vector<RunSeries> read_series(const fs::path& table, const Selection& selec
                                    const Amounts& budget);
 
 /// Throws UserError, with the options that choose each, if the table has several series.
-Answer next_size(const fs::path& table, const Selection& selection, const Problem& problem);
+/// With `workers`, also all that should be running.
+Answer next_size(const fs::path& table, const Selection& selection, const Problem& problem,
+                 std::optional<int> workers = {});
 std::vector<SeriesAnswer> forecast_each(const fs::path& table, const Selection& selection,
                                         const Problem& problem);
 /// How each series stands; without a problem, only its tally.

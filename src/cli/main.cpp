@@ -1,3 +1,6 @@
+#include <unistd.h>
+
+#include "app/node.hpp"
 #include "base/error.hpp"
 #include "base/signals.hpp"
 #include "cli/help.hpp"
@@ -25,7 +28,11 @@ int dispatch(const Strings& words) {
   }
   const std::string& first = words.front();
   if (first == kSupervisorArgument) return serve();
-  if (first == "--version") {
+  if (first == kNodeArgument) {
+    Observer unseen;
+    Context context{unseen};
+    serve_as_node(STDIN_FILENO, STDOUT_FILENO, context);
+  } else if (first == "--version") {
     print("howbig " HOWBIG_VERSION "\n");
   } else if (first == "--help" || first == "-h" || first == "help") {
     print(words.size() > 1 ? command_help(command_named(words[1])) : overview_help());

@@ -20,6 +20,16 @@ std::string format_bracket(std::optional<Size> largest, std::optional<Size> over
   return (largest ? std::to_string(*largest) : "") + ".." + (over ? std::to_string(*over) : "");
 }
 
+Json in_flight_json(const Record& record) {
+  Json all = Json::array();
+  for (const Started& started : record.in_flight) {
+    Json& entry = all.emplace_back(Json{{"index", started.index}, {"n", started.n}});
+    if (!started.host.empty())
+      entry.update({{"host", started.host}, {"started_at", started.started_at}});
+  }
+  return all;
+}
+
 Strings format_usage(const Probe& probe, const Amounts& budget) {
   Strings parts{probe.seconds ? format_duration(*probe.seconds) : "",
                 probe.bytes ? format_bytes(static_cast<double>(*probe.bytes)) : ""};
@@ -39,13 +49,18 @@ ProgressDisplay::ProgressDisplay(const Display& display, bool plain) {
 }
 
 void ProgressDisplay::noted(const std::string& text) {
+  clear();
   if (mode_ != Mode::silent) say(printable(text) + "\n");
 }
 
-void ProgressDisplay::warned(const std::string& text) { warn({text}); }
+void ProgressDisplay::warned(const std::string& text) {
+  clear();
+  warn({text});
+}
 
 void ProgressDisplay::clear() {
-  if (std::exchange(line_shown_, false)) say("\r\033[K");
+  const std::size_t shown = std::exchange(lines_shown_, 0);
+  if (shown > 0) say(shown == 1 ? "\r\033[K" : fmt::format("\r\033[{}A\033[J", shown - 1));
 }
 
 void ProgressDisplay::opened(const Record& record) {
@@ -62,44 +77,68 @@ void ProgressDisplay::opened(const Record& record) {
       format_budget(record.header.budget)));
 }
 
-void ProgressDisplay::starting(const Record& record, const Decision& decision) {
-  decision_ = decision;
-  label_ = fmt::format("{}{:>3}  n={}", label_of(record), record.probes.size() + 1, *decision.next);
+void ProgressDisplay::starting(const Record& record, const Errand& errand) {
+  const Started& started = *record.started;
+  lines_[started.index] = {fmt::format("{}{:>3}  n={}", label_of(record), started.index, started.n),
+                           errand,
+                           {},
+                           started.host.empty()};
+  bracket_ = format_bracket(started.largest, started.over);
   const auto limit = record.header.budget.find(resource::kTime);
   time_limit_ = limit != record.header.budget.end() ? std::optional(limit->second) : std::nullopt;
-  progressed({});
+  draw();
 }
 
 void ProgressDisplay::progressed(const Progress& progress) {
-  if (mode_ != Mode::live) return;
-  std::string line = fmt::format("{}  {}{}", label_, progress.preparing ? "preparing " : "",
-                                 format_duration(progress.seconds));
-  const auto predicted = decision_.predicted.find(resource::kTime);
-  if (!progress.preparing && predicted != decision_.predicted.end()) {
-    line += " of ~" + format_duration(predicted->second);
+  Line& line = lines_.at(progress.index);
+  line.progress = progress;
+  line.is_waiting = false;
+  draw();
+}
+
+std::string ProgressDisplay::text_of(const Line& line) const {
+  if (line.is_waiting) return line.label + "  waiting for a node";
+  const Progress& progress = line.progress;
+  std::string text = fmt::format(
+      "{}  {}{}{}", line.label, progress.node.empty() ? "" : "on " + progress.node + "  ",
+      progress.preparing ? "preparing " : "", format_duration(progress.seconds));
+  const auto predicted = line.errand.predicted.find(resource::kTime);
+  if (!progress.preparing && predicted != line.errand.predicted.end()) {
+    text += " of ~" + format_duration(predicted->second);
   }
-  if (progress.bytes > 0) line += "  " + format_bytes(progress.bytes);
-  if (decision_.largest || decision_.over) {
-    line += "  bound in " + format_bracket(decision_.largest, decision_.over);
-  }
+  if (progress.bytes > 0) text += "  " + format_bytes(progress.bytes);
+  if (!bracket_.empty()) text += "  bound in " + bracket_;
   if (!progress.preparing && time_limit_) {
-    line += "  " + format_duration(std::max(0.0, *time_limit_ - progress.seconds)) + " left";
+    text += "  " + format_duration(std::max(0.0, *time_limit_ - progress.seconds)) + " left";
   }
-  say("\r" + paint(Tone::faint, printable(line.substr(0, terminal_width() - 1))) + "\033[K");
-  line_shown_ = true;
+  return text;
+}
+
+void ProgressDisplay::draw() {
+  constexpr std::size_t kMostLines = 20;  // What has scrolled away cannot be drawn again.
+  if (mode_ != Mode::live || lines_.empty()) return;
+  Strings texts;
+  for (const auto& [index, line] : lines_) {
+    if (texts.size() == kMostLines) break;
+    texts.push_back(paint(Tone::faint, printable(text_of(line).substr(0, terminal_width() - 1))));
+  }
+  const std::string up = lines_shown_ > 1 ? fmt::format("\033[{}A", lines_shown_ - 1) : "";
+  say(fmt::format("\r{}{}\033[K", up, join(texts, "\033[K\n")));
+  lines_shown_ = texts.size();
 }
 
 void ProgressDisplay::finished(const Record& record) {
+  const Probe& probe = record.probes.back();
+  const bool routine = lines_.extract(probe.index).mapped().errand.routine;
   if (mode_ == Mode::silent) return;
   clear();
-  const Probe& probe = record.probes.back();
   const Strings usage = format_usage(probe, record.header.budget);
   Strings remarks(usage.begin() + 2, usage.end());
   if (probe.outcome == Outcome::failed) {
     remarks.push_back(failure_text(probe).substr(0, 100));
   } else if (!probe.line.empty()) {
     remarks.push_back(probe.line.substr(0, 100));
-  } else if (!decision_.routine) {
+  } else if (!routine) {
     remarks.push_back(probe.reason);
   }
   constexpr std::size_t kWidthOfFigures = 50;
@@ -107,12 +146,14 @@ void ProgressDisplay::finished(const Record& record) {
   if (mode_ == Mode::live) {
     remark.resize(std::min(remark.size(), std::max(terminal_width(), 70UL) - kWidthOfFigures));
   }
-  const Tone tone = probe.outcome == Outcome::ok
-                        ? Tone::good
-                        : (is_overrun(probe.outcome) ? Tone::notice : Tone::bad);
+  const bool needless = probe.rule == Rule::needless;
+  Tone tone = is_overrun(probe.outcome) ? Tone::notice : Tone::bad;
+  if (probe.outcome == Outcome::ok || needless) tone = needless ? Tone::faint : Tone::good;
   say(fmt::format("{}{:>3}  n={:<11} {} {:>9} {:>9}{}\n", label_of(record), probe.index, probe.n,
-                  paint(tone, fmt::format("{:7}", name_of(probe.outcome))), usage[0], usage[1],
+                  paint(tone, fmt::format("{:7}", needless ? "stopped" : name_of(probe.outcome))),
+                  usage[0], usage[1],
                   remarks.empty() ? "" : "  " + paint(Tone::faint, printable(remark))));
+  draw();
 }
 
 }  // namespace howbig

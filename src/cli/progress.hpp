@@ -1,7 +1,9 @@
-// Shows a search as it goes: a line for each probe and, on a terminal, a live one below them.
+// Shows a search as it goes: a line for each probe and, on a terminal, a live one below them for
+// each that runs.
 #pragma once
 
 #include "app/context.hpp"
+#include "base/json.hpp"
 #include "cli/command.hpp"
 
 namespace howbig {
@@ -15,7 +17,7 @@ class ProgressDisplay final : public Observer {
   ProgressDisplay& operator=(const ProgressDisplay&) = delete;
 
   void opened(const Record& record) override;
-  void starting(const Record& record, const Decision& decision) override;
+  void starting(const Record& record, const Errand& errand) override;
   void progressed(const Progress& progress) override;
   void finished(const Record& record) override;
   void noted(const std::string& text) override;
@@ -24,17 +26,28 @@ class ProgressDisplay final : public Observer {
  private:
   enum class Mode { silent, lines, live };
 
+  struct Line {
+    std::string label;
+    Errand errand;
+    Progress progress;
+    bool is_waiting;
+  };
+
+  std::string text_of(const Line& line) const;
+  void draw();
   void clear();
 
   Mode mode_ = Mode::lines;
-  bool line_shown_ = false;
-  std::string label_;
-  Decision decision_;
+  std::map<int, Line> lines_;  // By the probe's index.
+  std::size_t lines_shown_ = 0;
+  std::string bracket_;
   std::optional<double> time_limit_;
 };
 
 /// "1000..1500", "1000..", or empty.
 std::string format_bracket(std::optional<Size> largest, std::optional<Size> over);
+/// The index, size, host and start of each probe that has not ended.
+Json in_flight_json(const Record& record);
 /// What a probe used: its time, its memory, and whatever else the budget limits.
 Strings format_usage(const Probe& probe, const Amounts& budget);
 

@@ -62,7 +62,7 @@ int reproduce(const Arguments& arguments) {
   ProgressDisplay progress(arguments);
   Context context{progress};
   const Rerun rerun{arguments.operands.front(),      arguments.get<Destination>(),
-                    arguments.get<Whereabouts>(),    arguments.request().settings,
+                    arguments.get<Whereabouts>(),    changes_of(arguments),
                     arguments.get<CompareOptions>(), queueing_of(arguments)};
   return std::visit([&](const auto& again) { return show_again(again, arguments); },
                     reproduce(rerun, context));

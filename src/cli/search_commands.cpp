@@ -23,9 +23,9 @@ int resume(const Arguments& arguments) {
   arguments.expect_operands({"the record's folder"});
   ProgressDisplay progress(arguments);
   Context context{progress};
-  return std::visit([&](const auto& outcome) { return show(outcome, arguments); },
-                    resume(arguments.operands.front(), arguments.request().settings,
-                           queueing_of(arguments), context));
+  return std::visit(
+      [&](const auto& outcome) { return show(outcome, arguments); },
+      resume(arguments.operands.front(), changes_of(arguments), queueing_of(arguments), context));
 }
 
 fs::path table_operand(const Arguments& arguments) {
@@ -39,7 +39,7 @@ fs::path table_operand(const Arguments& arguments) {
 int forecast(const Arguments& arguments) {
   const auto selection = arguments.get<Selection>();
   if (arguments.command.empty() && arguments.operands.size() == 1) {
-    for (const Option& option : options_of<Destination, Criteria, Setup>()) {
+    for (const Option& option : options_of<Destination, Criteria, Setup, Workers>()) {
       if (!arguments.settings.contains(option.name)) continue;
       refuse_option(option.name, "it is for a command, and a table runs none; leave it out");
     }
@@ -53,8 +53,10 @@ int forecast(const Arguments& arguments) {
 int next(const Arguments& arguments) {
   const fs::path table = table_operand(arguments);
   const auto selection = arguments.get<Selection>();
-  return show(next_size(table, selection, table_problem(arguments.request(), selection)),
-              arguments);
+  std::optional<int> workers;
+  if (arguments.settings.contains("jobs")) workers = arguments.get<Workers>().jobs;
+  const Problem problem = table_problem(arguments.request(), selection);
+  return show(next_size(table, selection, problem, workers), arguments);
 }
 
 }  // namespace
@@ -65,6 +67,7 @@ std::vector<Command> search_commands() {
            {"BUDGET [OPTIONS] -- COMMAND..."},
            {"n=$(howbig run --time 60s --memory 4GiB -- ./model --philosophers {n})",
             "howbig run --time 8h --ok-exit 10,20 --out night --resume -- minisat php-{n:03}.cnf",
+            "howbig run --time 1h --jobs 4 --slurm -- ./model {n}",
             "howbig run --time 1m --cwd {dir} --prepare \"cc -DN={n} $PWD/m.c\" -- ./a.out",
             "howbig run --gpu 0 --gpu-memory 95% --multiple-of 8 -- python train.py --batch {n}"},
            options_with({"*"}, options_of<Destination, DryRun>()),
@@ -90,7 +93,7 @@ std::vector<Command> search_commands() {
            {"howbig next --time 1h my-timings.csv",
             "howbig next --time 1h --column size=seq_len --where method=fast timings.csv",
             "howbig next --time 10s --json - < hyperfine-export.json"},
-           options_with({}, options_of<Budget, Course, Selection>()),
+           options_with({"jobs"}, options_of<Budget, Course, Selection>()),
            next}};
 }
 

@@ -31,6 +31,8 @@ struct Headline {
                        low, high);
   }
   std::string operator()(const verdict::Searching& searching) const {
+    if (searching.run.size() > 1)
+      return fmt::format("Run sizes {} now", fmt::join(searching.run, ", "));
     return searching.next ? fmt::format("Run size {} next", *searching.next) : "Unfinished";
   }
   std::string operator()(const verdict::Done&) const { return "Every instance is measured"; }
@@ -129,6 +131,8 @@ Exit show(const Answer& answer, const Display& display) {
   const auto size = searching != nullptr ? searching->next : result.bound();
   if (display.json) {
     print_json(result_object(result, record.folder));
+  } else if (searching != nullptr && !searching->run.empty()) {
+    print(fmt::format("{}\n", fmt::join(searching->run, "\n")));
   } else if (size && exit_for(result) == kAnswered) {
     print(fmt::format("{}\n", *size));
   }
@@ -163,8 +167,9 @@ void show_status(const Answer& answer, const Display& display) {
   const auto& [record, result] = answer;
   if (display.json) {
     Json json = result_object(result, record.folder);
-    if (record.started && (result.is<verdict::Running>() || record.attempts > 0)) {
-      json["n"] = record.started->n;
+    if (!record.in_flight.empty()) {
+      json["n"] = record.in_flight.back().n;
+      json["in_flight"] = in_flight_json(record);
     }
     print_json(json);
     return;
@@ -195,7 +200,7 @@ Exit show(const Preview& preview, const fs::path& out, const Display& display) {
                             sizes.capped() ? std::to_string(sizes.last()) : "")},
       {"first run", format_command(command)},
       {"in", order.cwd == "." ? order.request.directory : bindings.fill(order.cwd)},
-      {"machine", hardware_summary(snapshot)},
+      {"machine", order.workers.slurm ? "the nodes that Slurm grants" : hardware_summary(snapshot)},
       {"record", out.empty() ? "a new folder under howbig-runs/" : out.string()}};
   if (order.prepare) rows.insert(rows.begin() + 2, {"prepare", bindings.fill(*order.prepare)});
   print("Nothing was run. This is what would be:\n" + columns(rows));

@@ -19,12 +19,15 @@ int study(const Arguments& arguments) {
   return show(run_study(file, destination, queueing, progress), arguments);
 }
 
-struct JobDisplay {
+struct JobManner {
   bool plain = false;
+  bool is_batch = false;
 };
 
-void options(auto& each, Is<JobDisplay> auto& display) {
-  each(display.plain, form::kFlag, {Group::output, "plain", "no live line, even on a terminal"});
+void options(auto& each, Is<JobManner> auto& manner) {
+  each(manner.is_batch, form::kFlag,
+       {Group::study, "slurm", "use this Slurm job's nodes, and requeue it for more time"});
+  each(manner.plain, form::kFlag, {Group::output, "plain", "no live line, even on a terminal"});
 }
 
 int job(const Arguments& arguments) {
@@ -32,10 +35,11 @@ int job(const Arguments& arguments) {
   if (operands.size() < 2) {
     refuse("give a study's folder and a job's name, as --print-jobs prints them");
   }
-  ProgressDisplay progress(arguments, arguments.get<JobDisplay>().plain);
+  ProgressDisplay progress(arguments, arguments.get<JobManner>().plain);
   Context context{progress};
   const auto [standing, troubles] =
-      run_jobs(operands.front(), {operands.begin() + 1, operands.end()}, context);
+      run_jobs(operands.front(), {operands.begin() + 1, operands.end()}, context,
+               arguments.get<JobManner>().is_batch);
   for (const std::string& trouble : troubles) complain(trouble);
   if (arguments.json) print_json(study_json(standing));
   const Exit status = exit_for(standing);
@@ -56,7 +60,7 @@ std::vector<Command> study_commands() {
            "run one job of a study; study --print-jobs prints these",
            {"DIR NAME... [OPTIONS]"},
            {"howbig job night philosophers.new.search"},
-           options_with({}, options_of<JobDisplay>()),
+           options_with({}, options_of<JobManner>()),
            job}};
 }
 

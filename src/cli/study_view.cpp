@@ -31,8 +31,13 @@ std::string detail_of(const Part& part) {
   if (!part.record || !part.record->started) return {};
   const Started& started = *part.record->started;
   const std::string bracket = format_bracket(started.largest, started.over);
-  return fmt::format("on {} at n={}{}", started.host, started.n,
-                     bracket.empty() ? "" : ", bound in " + bracket);
+  Strings places;
+  for (const Started& each :
+       part.record->in_flight.empty() ? std::vector{started} : part.record->in_flight) {
+    places.push_back(
+        fmt::format("on {} at n={}", each.host.empty() ? "no node yet" : each.host, each.n));
+  }
+  return fmt::format("{}{}", join(places, ", "), bracket.empty() ? "" : ", bound in " + bracket);
 }
 
 std::string study_text(const StudyStanding& study) {
@@ -58,6 +63,12 @@ std::string study_text(const StudyStanding& study) {
 }
 
 }  // namespace
+
+Settings changes_of(const Arguments& arguments) {
+  Settings changes = arguments.request().settings;
+  for (const Option& option : options_of<Workers>()) changes.erase(std::string(option.name));
+  return changes;
+}
 
 Queueing queueing_of(const Arguments& arguments) {
   auto queueing = arguments.get<Queueing>();
@@ -90,6 +101,9 @@ Json study_json(const StudyStanding& study) {
     if (part.result() != nullptr) job.update(result_object(*part.result(), part.record->folder));
     if (part.record && part.record->started) job.update(encode(*part.record->started));
     if (part.record && part.result() == nullptr) job["spent_seconds"] = part.record->spent();
+    if (part.record && !part.record->in_flight.empty())
+      job["in_flight"] = in_flight_json(*part.record);
+    job.erase("beside");
     job.erase("type");
   }
   return {{"jobs", std::move(jobs)},

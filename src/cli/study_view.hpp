@@ -7,6 +7,8 @@
 
 namespace howbig {
 
+/// The options of an order that were given, but for those that queueing_of() takes.
+Settings changes_of(const Arguments& arguments);
 Queueing queueing_of(const Arguments& arguments);
 
 /// Broken if any part failed or could not start, else unfinished if any is, else by the agreement.

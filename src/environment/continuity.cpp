@@ -20,17 +20,20 @@ namespace {
 
 }  // namespace
 
-void check_same_machine(const Record& record, const Snapshot& now) {
-  if (!record.has_evidence() || record.baseline() == nullptr) return;
-  for (const FactChange& change : fact_changes(*record.baseline(), now)) {
-    if (is_hardware(change.name)) {
-      refuse_to_resume(record, "the hardware changed (" + describe(change) + ")");
-    }
+std::optional<std::string> unlikeness(const Snapshot& then, const Snapshot& now) {
+  for (const FactChange& change : fact_changes(then, now)) {
+    if (is_hardware(change.name)) return "the hardware changed (" + describe(change) + ")";
     if (changes_cost(change)) {
-      refuse_to_resume(record, "the target would run under other conditions (" + describe(change) +
-                                   "), unless you put that back");
+      return "the target would run under other conditions (" + describe(change) +
+             "), unless you put that back";
     }
   }
+  return {};
+}
+
+void check_same_machine(const Record& record, const Snapshot& now) {
+  if (!record.has_evidence() || record.baseline() == nullptr) return;
+  if (const auto why = unlikeness(*record.baseline(), now)) refuse_to_resume(record, *why);
 }
 
 void check_same_files(const Record& sibling, const Order& order, const Snapshot& now) {

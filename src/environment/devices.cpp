@@ -11,8 +11,6 @@
 namespace howbig {
 namespace {
 
-constexpr const char* kVisible = "CUDA_VISIBLE_DEVICES";
-
 const Gpu* gpu_named(std::string_view name) {
   const auto& gpus = installed_gpus();
   const auto position = to_integer(name);
@@ -27,8 +25,9 @@ const Gpu* gpu_named(std::string_view name) {
 
 // A scheduler hands out GPUs through the variable, and the user's numbers then count within those.
 std::optional<Strings> granted_gpus(const Policy& policy) {
-  const auto own = policy.environment.find(kVisible);
-  const char* list = own != policy.environment.end() ? own->second.c_str() : std::getenv(kVisible);
+  const auto own = policy.environment.find(kVisibleGpus);
+  const char* list =
+      own != policy.environment.end() ? own->second.c_str() : std::getenv(kVisibleGpus);
   if (list == nullptr) return {};
   const auto names = split(list, ", ");
   return Strings(names.begin(), names.end());
@@ -60,9 +59,8 @@ void claim_gpus(const Policy& policy, Devices& devices) {
     devices.gpus = installed_gpus();
     return;
   }
-  // By default CUDA numbers the fastest device first, and would disagree with NVML.
-  devices.environment["CUDA_DEVICE_ORDER"] = "PCI_BUS_ID";
-  devices.environment[kVisible] = join(names, ",");
+  devices.environment[kGpusInBusOrder.first] = kGpusInBusOrder.second;
+  devices.environment[kVisibleGpus] = join(names, ",");
 }
 
 }  // namespace
@@ -86,6 +84,11 @@ Order parse_order_here(const Request& recorded) {
                                : "export that variable, and try again");
   }
   Order order = parse_order(request);
+  if (!order.workers.slurm) work_out_shares(order);
+  return order;
+}
+
+void work_out_shares(Order& order) {
   if (const auto& memory = order.budget.memory; memory && memory->is_share) {
     order.problem.budget[resource::kMemory] = std::floor(memory->amount * MemorySupply().total());
   }
@@ -94,7 +97,6 @@ Order parse_order_here(const Request& recorded) {
         std::ranges::min(claim_devices(order.policy, true).gpus, {}, &Gpu::bytes).bytes;
     order.problem.budget[resource::kGpuMemory] = std::floor(memory->amount * least);
   }
-  return order;
 }
 
 }  // namespace howbig

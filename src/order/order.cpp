@@ -81,14 +81,16 @@ Strings Setup::inputs_and_stdin() const {
 }
 
 const Options& order_options() {
-  static const Options kOptions = options_of<Budget, Course, Sitting, Criteria, Setup, Policy>();
+  static const Options kOptions =
+      options_of<Budget, Course, Sitting, Workers, Criteria, Setup, Policy>();
   return kOptions;
 }
 
 Order parse_setup(const Request& request) {
   const Settings& settings = request.settings;
-  return {parse<Setup>(settings),   parse<Sitting>(settings), request, {}, {},
-          parse_criteria(settings), parse_policy(settings)};
+  return {
+      parse<Setup>(settings), parse<Sitting>(settings), request, {}, {}, parse_criteria(settings),
+      parse_policy(settings), parse<Workers>(settings)};
 }
 
 Order parse_order(const Request& request) {

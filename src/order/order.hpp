@@ -137,6 +137,7 @@ struct Order : Setup, Sitting {
   Problem problem;  ///< Its budget lacks any share, until a machine has worked that out.
   Criteria criteria;
   Policy policy;
+  Workers workers;
 
   std::optional<double> limit(std::string_view resource) const;
   fs::path working_directory(const Bindings& bindings) const;

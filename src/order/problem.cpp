@@ -61,6 +61,12 @@ int parse_runs(std::string_view text) {
   return static_cast<int>(runs);
 }
 
+int parse_jobs(std::string_view text) {
+  const Size jobs = parse_size(text);
+  if (jobs < 1 || jobs > 256) refuse("a search has from 1 to 256 workers");
+  return static_cast<int>(jobs);
+}
+
 Amounts Budget::amounts() const {
   if (!time && !cpu && !memory && !gpu_memory && metrics.empty()) {
     refuse("there is no budget; give --time, --cpu-time, --memory, --gpu-memory or --limit");

@@ -67,6 +67,22 @@ struct Course {
   Problem problem(Amounts budget) const;
 };
 
+/// Who runs the probes. It may differ each time that a search is taken up.
+struct Workers {
+  int jobs = 1;
+  bool slurm = false;
+};
+
+int parse_jobs(std::string_view text);
+
+void options(auto& each, Is<Workers> auto& workers) {
+  using enum Group;
+  each(workers.jobs, Form<int>{Shape::quantity, "W", parse_jobs},
+       {effort, "jobs", "run up to W probes at once", Option::kIncidental});
+  each(workers.slurm, form::kFlag,
+       {effort, "slurm", "run each probe on a Slurm node of its own", Option::kIncidental});
+}
+
 std::vector<Size> parse_sizes(std::string_view text);
 int parse_runs(std::string_view text);
 

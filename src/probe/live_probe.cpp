@@ -31,12 +31,18 @@ void keep_excerpt(const fs::path& path, std::string_view text) {
 
 }  // namespace
 
-LiveProbe::LiveProbe(ProbeSite& site, const Assignment& assignment)
+LiveProbe::LiveProbe(ProbeSite& site, std::size_t seat, const Assignment& assignment)
     : site_(site),
+      seat_(seat),
       probe_{.index = assignment.index, .n = assignment.n},
       scratch_(made_afresh(site.scratch() / std::to_string(assignment.index)), site.order.keep),
       temporary_(site.remains.name_temporary_folder()) {
   common_.limits.spend = assignment.seconds_left.value_or(HUGE_VAL);
+  if (const Seat& own = site.placement.seats[seat]; !own.cpus.empty()) {
+    probe_.cpus = format_cpu_list(own.cpus);
+    probe_.gpus = fmt::to_string(fmt::join(own.gpus, ","));
+  }
+  if (assignment.watch_writes) writes_.emplace(site.order, bindings_);
   preparing_ ? start_preparation() : start_target();
 }
 
@@ -55,6 +61,9 @@ void LiveProbe::cancel(std::string why) {
 Probe LiveProbe::result() const {
   Probe probe = probe_;
   if (cancellation_) probe.interrupt(Rule::cancelled, *cancellation_);
+  // For less of its time than this, company cannot have cost it the width of a proof.
+  constexpr double kLeastCompany = 0.02;
+  probe.beside_others = company_ > kLeastCompany * probe.seconds.value_or(0);
   probe.line = redact(probe.line);
   return probe;
 }
@@ -83,8 +92,8 @@ void LiveProbe::start_target() {
   output_.emplace(order.criteria);
   const fs::path path = order.stdin_file ? order.locate(*order.stdin_file, bindings_) : "/dev/null";
   if (const Descriptor input = open_input(path)) {
-    supervisor_->begin(target_task(common_, site_, bindings_), input, *output_,
-                       site_.launcher->signals);
+    supervisor_->begin(target_task(common_, site_, site_.placement.seats[seat_], bindings_), input,
+                       *output_, site_.launcher->signals);
   } else {
     finish_target(
         {.stopped_by = StopCause::launch,
@@ -93,7 +102,7 @@ void LiveProbe::start_target() {
 }
 
 void LiveProbe::finish_target(Measurement measured) {
-  if (!site_.habit.excuses(measured)) measured.stopped_by = StopCause::paused;
+  if (!site_.habits[seat_].excuses(measured)) measured.stopped_by = StopCause::paused;
   if (measured.stopped_by == StopCause::inferred_memory &&
       !site_.inferred_overruns.insert(probe_.n).second) {
     measured.stopped_by = StopCause::memory;
@@ -120,6 +129,7 @@ void LiveProbe::end(const Measurement& measured) {
   keep_excerpt(output_path(site_.folder, index(), "stdout"), out);
   keep_excerpt(output_path(site_.folder, index(), "stderr"), err);
   files_.after_target(probe_);
+  if (writes_) probe_.wrote = writes_->files();
   ended_at_ = now();
 }
 

@@ -5,15 +5,19 @@
 #include "probe/disk_watch.hpp"
 #include "probe/file_watch.hpp"
 #include "probe/tasks.hpp"
+#include "probe/write_watch.hpp"
 
 namespace howbig {
 
 class LiveProbe {
  public:
   /// Starts it. Throws UserError if no probe could start, as may attend().
-  LiveProbe(ProbeSite& site, const Assignment& assignment);
+  LiveProbe(ProbeSite& site, std::size_t seat, const Assignment& assignment);
 
   int index() const { return probe_.index; }
+  std::size_t seat() const { return seat_; }
+  /// Other probes have been running for so many more of its seconds.
+  void add_company(double seconds) { company_ += seconds; }
   void add_events(std::vector<pollfd>& events) const { supervisor_->add_events(events); }
   /// Acts on what has happened, without waiting for more.
   void attend(const Runner::Listener& listener);
@@ -32,13 +36,16 @@ class LiveProbe {
   void end(const Measurement& measured);
 
   ProbeSite& site_;
+  std::size_t seat_;
   Probe probe_;
   OwnedFolder scratch_;    // {dir}
   OwnedFolder temporary_;  // TMPDIR, which the supervisor makes.
   Bindings bindings_{probe_.n, site_.order.seed, scratch_.path()};
-  Task common_ = common_task(site_, bindings_, temporary_.path());
+  Task common_ = common_task(site_, site_.placement.seats[seat_], bindings_, temporary_.path());
   DiskWatch disks_{disks_of(common_, site_)};
   FileWatch files_{site_.order, bindings_};
+  std::optional<WriteWatch> writes_;
+  double company_ = 0;
 
   bool preparing_ = site_.order.prepare.has_value();
   std::optional<Output> output_;  // Of what runs now.

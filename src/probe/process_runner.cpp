@@ -21,7 +21,8 @@ class ProcessRunner final : public Runner {
 
   ~ProcessRunner() override {
     probes_.clear();
-    ::rmdir(site_.scratch().c_str());
+    if (site_.placement.node.empty())
+      ::rmdir(site_.scratch().c_str());  // Else others may be using it.
   }
 
   void start(const Assignment& assignment) override {
@@ -29,7 +30,8 @@ class ProcessRunner final : public Runner {
       refuse("the disk that holds {} is nearly full; make room, then resume",
              site_.folder.string());
     }
-    probes_.emplace_back(site_, assignment);
+    count_company();
+    probes_.emplace_back(site_, free_seat(), assignment);
   }
 
   Probe wait_any(const Listener& listener) override {
@@ -38,6 +40,7 @@ class ProcessRunner final : public Runner {
       if (const auto signal = stop_request()) {
         for (LiveProbe& probe : probes_) probe.cancel("howbig received " + signal_name(*signal));
       }
+      count_company();
       const auto first = std::ranges::min_element(probes_, {}, &LiveProbe::ended_at);
       const double until_due = first->ended_at() + grace_ - now();
       if (until_due <= 0) {
@@ -61,6 +64,23 @@ class ProcessRunner final : public Runner {
   std::optional<int> stop_request() override { return site_.launcher->signals.stop(); }
 
  private:
+  std::size_t free_seat() const {
+    const auto users = [&](std::size_t seat) {
+      return std::ranges::count(probes_, seat, &LiveProbe::seat);
+    };
+    std::size_t best = 0;
+    for (std::size_t seat = 1; seat < site_.placement.seats.size(); ++seat) {
+      if (users(seat) < users(best)) best = seat;
+    }
+    return best;
+  }
+
+  void count_company() {
+    const double since = std::exchange(counted_at_, now());
+    if (probes_.size() < 2) return;
+    for (LiveProbe& probe : probes_) probe.add_company(counted_at_ - since);
+  }
+
   void attend(LiveProbe& probe, const Listener& listener) {
     try {
       probe.attend(listener);
@@ -72,6 +92,7 @@ class ProcessRunner final : public Runner {
 
   ProbeSite site_;
   std::list<LiveProbe> probes_;
+  double counted_at_ = 0;
   double grace_ = std::getenv("SLURM_JOB_ID") != nullptr ? kSlurmGrace : 0;
 };
 

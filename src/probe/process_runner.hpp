@@ -2,6 +2,7 @@
 #pragma once
 
 #include "order/order.hpp"
+#include "order/seat.hpp"
 #include "probe/delegation.hpp"
 #include "probe/runner.hpp"
 #include "probe/supervisors.hpp"
@@ -18,10 +19,10 @@ struct Launcher {
   SupervisorPool supervisors;
 };
 
-/// What was chosen for the target on this machine, and found there.
+/// Where on this machine the probes run.
 struct Placement {
-  StringMap environment;
-  std::vector<unsigned> gpus;  ///< NVML's indices.
+  std::vector<Seat> seats{1};  ///< With more probes than that, they share seats.
+  std::string node{};          ///< Slurm's name for the machine, if a record has several.
 };
 
 std::unique_ptr<Runner> make_process_runner(Order order, Placement placement, fs::path folder,

@@ -19,13 +19,13 @@ namespace {
 // Far above any limit that someone would set, and below "unlimited".
 constexpr std::uint64_t kLeastMark = std::uint64_t{1} << 62;
 
-std::uint64_t mark_of_folder(const Descriptor& folder) {
+std::uint64_t mark_of_folder(const Descriptor& folder, std::string_view node) {
   struct stat status {};
   if (::fstat(folder.get(), &status) != 0) refuse_errno("cannot open the record's folder");
   // Two machines may share a TMPDIR, and number their disks alike.
   const std::string identity =
-      fmt::format("{} {} {}", status.st_dev, status.st_ino,
-                  read_file("/proc/sys/kernel/random/boot_id").value_or(""));
+      fmt::format("{} {} {}{}", status.st_dev, status.st_ino,
+                  read_file("/proc/sys/kernel/random/boot_id").value_or(""), node);
   return kLeastMark + std::hash<std::string>{}(identity) % kLeastMark;
 }
 
@@ -68,9 +68,9 @@ bool kill_if_marked(pid_t pid, std::uint64_t mark) {
 
 }  // namespace
 
-Remains::Remains(const fs::path& record)
+Remains::Remains(const fs::path& record, std::string_view node)
     : record_(open_file(record, O_PATH)),
-      mark_(mark_of_folder(record_)),
+      mark_(mark_of_folder(record_, node)),
       folder_prefix_("hb-" + letters_of(mark_, kMarkLetters)),
       temporary_root_(temporary_root_for(folder_prefix_)) {
   kill_marked();

@@ -13,8 +13,9 @@ namespace howbig {
 class Remains {
  public:
   /// Kills the processes and removes the temporary folders of the record's earlier probes. The
-  /// caller holds the record's lock, and has no probe of it running.
-  explicit Remains(const fs::path& record);
+  /// caller holds the record's lock, and has no probe of it running on that Slurm node, or without
+  /// one.
+  Remains(const fs::path& record, std::string_view node);
 
   /// For Launch::mark.
   std::uint64_t mark() const { return mark_; }

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "record/probe.hpp"
+#include "record/snapshot.hpp"
 
 namespace howbig {
 
@@ -12,6 +13,7 @@ struct Assignment {
   int index = 0;
   Size n = 0;
   std::optional<double> seconds_left{};  ///< Of --spend.
+  bool watch_writes = false;             ///< For Probe::wrote. Nothing else may be running.
 };
 
 struct Progress {
@@ -19,6 +21,7 @@ struct Progress {
   bool preparing = false;
   double seconds = 0;
   double bytes = 0;
+  std::string node{};  ///< If it runs on another machine.
 };
 
 /// Runs the probes of one order, any number at once.
@@ -35,6 +38,8 @@ class Runner {
   virtual void cancel(int index) = 0;
   /// The signal with which howbig was asked to stop, if any. It cancels every probe.
   virtual std::optional<int> stop_request() = 0;
+  /// That of a probe which ran on another machine, and names it.
+  virtual std::optional<Snapshot> environment(const std::string& /*id*/) const { return {}; }
 };
 
 }  // namespace howbig

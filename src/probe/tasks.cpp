@@ -27,17 +27,18 @@ void set_backstops(TaskLimits& limits, const Order& order, double in_all, double
 
 }  // namespace
 
-Task common_task(const ProbeSite& site, const Bindings& bindings, const fs::path& temporary) {
+Task common_task(const ProbeSite& site, const Seat& seat, const Bindings& bindings,
+                 const fs::path& temporary) {
   const fs::path directory = site.order.working_directory(bindings);
   Task task{.launch = {.directory = directory,
                        .environment = {{"TMPDIR", temporary}, {"PWD", directory}},
-                       .cpus = site.order.policy.cpus,
+                       .cpus = seat.cpus.empty() ? site.order.policy.cpus : seat.cpus,
                        .mark = site.remains.mark()},
             .guarded_folders = {site.folder},
             .shmem = {{bindings.dir, temporary}, {kSharedMemoryFolder, directory}},
             .temporary_folder = temporary,
             .delegated_cgroup = site.launcher->delegation.folder()};
-  for (const auto& [name, value] : site.placement.environment) {
+  for (const auto& [name, value] : seat.environment) {
     task.launch.environment[name] = bindings.fill(value);
   }
   const fs::path disk = temporary_disk(task);
@@ -52,13 +53,13 @@ Task preparation_task(Task common, const ProbeSite& site, const Bindings& bindin
   return common;
 }
 
-Task target_task(Task common, const ProbeSite& site, const Bindings& bindings) {
+Task target_task(Task common, const ProbeSite& site, const Seat& seat, const Bindings& bindings) {
   const Order& order = site.order;
   for (const std::string& word : order.request.command) {
     common.launch.command.push_back(bindings.fill(word));
   }
   common.ok_exit = order.criteria.ok_exit;
-  if (order.limit(resource::kGpuMemory)) common.gpus = site.placement.gpus;
+  if (order.limit(resource::kGpuMemory)) common.gpus = seat.gpus;
   TaskLimits& limits = common.limits;
   limits.time = order.limit(resource::kTime).value_or(HUGE_VAL);
   limits.cpu = order.limit(resource::kCpu).value_or(HUGE_VAL);

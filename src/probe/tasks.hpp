@@ -13,17 +13,19 @@ struct ProbeSite {
   Placement placement;
   fs::path folder;  ///< The record's.
   std::shared_ptr<Launcher> launcher;
-  Remains remains{folder};
-  StoppingHabit habit{};
+  Remains remains{folder, placement.node};
+  /// For each seat, since one pause may stop several probes.
+  std::vector<StoppingHabit> habits{placement.seats.size()};
   std::set<Size> inferred_overruns{};  ///< A second one at a size is believed.
 
   fs::path scratch() const { return folder / "scratch"; }
 };
 
 /// What a probe's --prepare and its target have in common.
-Task common_task(const ProbeSite& site, const Bindings& bindings, const fs::path& temporary);
+Task common_task(const ProbeSite& site, const Seat& seat, const Bindings& bindings,
+                 const fs::path& temporary);
 Task preparation_task(Task common, const ProbeSite& site, const Bindings& bindings);
-Task target_task(Task common, const ProbeSite& site, const Bindings& bindings);
+Task target_task(Task common, const ProbeSite& site, const Seat& seat, const Bindings& bindings);
 
 /// A folder on each disk that the task may write to.
 std::vector<fs::path> disks_of(const Task& task, const ProbeSite& site);

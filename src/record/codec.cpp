@@ -88,6 +88,7 @@ void fields(auto& each, Is<Started> auto& started) {
   each("spent_seconds", started.spent_seconds);
   each("host", started.host);
   each("started_at", started.started_at);
+  each("beside", started.beside);
 }
 
 void fields(auto& each, Is<Probe> auto& probe) {
@@ -106,6 +107,9 @@ void fields(auto& each, Is<Probe> auto& probe) {
   each("signal", probe.signal);
   each("leftovers", probe.leftovers);
   each("completed", probe.completed);
+  flag(each, "beside_others", probe.beside_others);
+  each("cpus", probe.cpus);
+  each("gpus", probe.gpus);
   each("enforcement", probe.enforcement);
   each("gpu_accounting", probe.gpu_accounting);
   each("reason", probe.reason);
@@ -116,6 +120,7 @@ void fields(auto& each, Is<Probe> auto& probe) {
   each("checksums", probe.checksums);
   each("files", probe.files);
   each("changed_files", probe.changed_files);
+  each("wrote", probe.wrote);
   each("started_at", probe.started_at);
   each("environment", probe.environment);
   each("conditions", probe.conditions);
@@ -135,6 +140,7 @@ void fields(auto& each, Is<Result> auto& result) {
   std::visit(
       [&](auto& held) {
         if constexpr (requires { held.next; }) each("next", held.next);
+        if constexpr (requires { held.run; }) each("run", held.run);
         if constexpr (requires { held.at; }) each("failed_at", held.at);
         if constexpr (requires { held.reason; }) each("reason", held.reason);
         if constexpr (requires { *held.interval; }) {
@@ -216,6 +222,11 @@ Json first_line(const char* type) {
 
 }  // namespace
 
+void to_json(Json& json, const Snapshot& snapshot) { to_json<Snapshot>(json, snapshot); }
+void from_json(const Json& json, Snapshot& snapshot) { from_json<Snapshot>(json, snapshot); }
+void to_json(Json& json, const Probe& probe) { to_json<Probe>(json, probe); }
+void from_json(const Json& json, Probe& probe) { from_json<Probe>(json, probe); }
+
 Json encode(const Header& header) { return line(first_line("order"), header); }
 Json encode(const Snapshot& snapshot) { return line({{"type", "environment"}}, snapshot); }
 Json encode(const Started& started) { return line({{"type", "started"}}, started); }
@@ -246,20 +257,14 @@ void decode_into(Record& record, const Json& line) {
   } else if (type == "environment") {
     line.get_to(record.environments.emplace_back());
   } else if (type == "started") {
-    const Started started = line;
-    record.attempts = record.started && record.started->n == started.n ? record.attempts + 1 : 1;
-    record.started = started;
-    record.result.reset();
+    record.add(line.get<Started>());
   } else if (type == "probe") {
     if (!line.contains("outcome") || !(line.at("n").get<Size>() >= 0)) {
       refuse("a probe lacks its size or outcome");
     }
-    line.get_to(record.probes.emplace_back());
-    record.attempts = 0;
+    record.add(line.get<Probe>());
   } else if (type == "result") {
-    record.result = decode_result(line);
-    record.started.reset();
-    record.attempts = 0;
+    record.add(decode_result(line));
   }
 }
 

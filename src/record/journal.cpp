@@ -93,6 +93,11 @@ std::string journal_text(const fs::path& folder) {
   return std::move(*text);
 }
 
+bool is_lone_start(std::string_view line, std::string_view next) {
+  return line.starts_with(R"({"type":"started")") && !line.ends_with("]}") &&
+         next.starts_with(R"({"type":"probe")");
+}
+
 std::string last_setback(std::string_view text) {
   const std::string_view line = text.substr(text.substr(0, text.size() - 1).rfind('\n') + 1);
   if (!line.starts_with(kSetbackStart)) return {};
@@ -172,9 +177,9 @@ std::optional<Record> parse_record(std::string_view text, Depth depth) {
     if (depth == Depth::ends) {
       take(lines[lines.size() - i]);
       if (record.started || record.result) break;
-    } else if (lines[i].starts_with(R"({"type":"started")") && i + 2 < lines.size() &&
-               lines[i + 1].starts_with(R"({"type":"probe")")) {
+    } else if (i + 2 < lines.size() && is_lone_start(lines[i], lines[i + 1])) {
       record.result.reset();  // Its probe says it all, and such lines are half of the file.
+      record.in_flight.clear();
     } else if (!trim(lines[i]).empty()) {
       take(lines[i]);
     }

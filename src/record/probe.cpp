@@ -43,9 +43,16 @@ std::optional<Trial> as_trial(const Probe& probe) {
   if (!probe.counts()) return {};
   Fit fit = probe.outcome == Outcome::ok ? Fit::fits : Fit::failed;
   if (is_overrun(probe.outcome)) fit = Fit::over;
-  return Trial{probe.n,         fit,
-               probe.used(),    probe.limited_by,
-               probe.completed, probe.prepare_seconds.value_or(0)};
+  // What is counted, howbig counts for each probe apart.
+  const bool is_own_doing = probe.rule == Rule::limit && !is_duration(probe.limited_by) &&
+                            probe.limited_by != resource::kMachineMemory;
+  return Trial{probe.n,
+               fit,
+               probe.used(),
+               probe.limited_by,
+               probe.completed,
+               probe.prepare_seconds.value_or(0),
+               probe.beside_others && fit != Fit::fits && !is_own_doing};
 }
 
 std::vector<Trial> as_trials(const std::vector<Probe>& probes) {

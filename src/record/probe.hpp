@@ -41,14 +41,16 @@ enum class Rule {
   paused,
   suspend,
   cancelled,
-  changed
+  changed,
+  needless,
+  lost
 };
 
 constexpr auto names_of(Rule) {
-  return std::array{"limit",     "launch",  "prepare",   "exit",         "signal",
-                    "signature", "expect",  "metric",    "fail-pattern", "over-pattern",
-                    "over-exit", "spend",   "backstop",  "crowded",      "disk",
-                    "paused",    "suspend", "cancelled", "changed"};
+  return std::array{
+      "limit",  "launch",       "prepare",      "exit",      "signal",  "signature", "expect",
+      "metric", "fail-pattern", "over-pattern", "over-exit", "spend",   "backstop",  "crowded",
+      "disk",   "paused",       "suspend",      "cancelled", "changed", "needless",  "lost"};
 }
 
 using Scalars = std::map<std::string, Scalar, std::less<>>;
@@ -70,6 +72,9 @@ struct Probe {
   std::optional<int> signal{};
   std::optional<int> leftovers{};  ///< Processes that outlived the target, and were killed.
   bool completed = false;          ///< It ran to its end and succeeded, within the budget or not.
+  bool beside_others = false;      ///< Other probes had the same machine for a part of its time.
+  std::string cpus{};              ///< With --jobs on one machine: its own,
+  std::string gpus{};              ///< and likewise.
   std::string enforcement{};       ///< "polling" or "cgroup"
   std::string gpu_accounting{};    ///< "process" or "device"
 
@@ -79,10 +84,11 @@ struct Probe {
 
   std::string stdout_sha256{};
   std::string
-      stdout_untimed_sha256{};  ///< Of short output, without the lines that look like timings.
-  StringMap checksums{};        ///< Chosen lines, output files and the target's own.
-  StringMap files{};            ///< SHA-256 of the files that are particular to this probe.
-  Strings changed_files{};      ///< Named files that it wrote to.
+      stdout_untimed_sha256{};     ///< Of short output, without the lines that look like timings.
+  StringMap checksums{};           ///< Chosen lines, output files and the target's own.
+  StringMap files{};               ///< SHA-256 of the files that are particular to this probe.
+  Strings changed_files{};         ///< Named files that it wrote to.
+  std::optional<Strings> wrote{};  ///< If it was watched for that: any files outside {dir}.
 
   std::string started_at{};
   std::string environment{};  ///< The id of a snapshot.

@@ -12,6 +12,34 @@ fs::path output_path(const fs::path& folder, int index, std::string_view stream)
   return folder / "output" / fmt::format("{}.{}", index, stream);
 }
 
+// A probe is started a second time, under its own index, when it has waited for a node and got one.
+void Record::add(const Started& start) {
+  const auto is_again = [&](const Started& other) {
+    return other.n == start.n && !other.host.empty() &&
+           std::ranges::count(start.beside, other.index) == 0;
+  };
+  attempts = std::ranges::any_of(in_flight, is_again) ? attempts + 1 : 1;
+  std::erase_if(in_flight, [&](const Started& other) {
+    return std::ranges::count(start.beside, other.index) == 0;
+  });
+  in_flight.push_back(start);
+  started = start;
+  result.reset();
+}
+
+void Record::add(Probe probe) {
+  std::erase_if(in_flight, [&](const Started& start) { return start.index == probe.index; });
+  probes.push_back(std::move(probe));
+  attempts = 0;
+}
+
+void Record::add(Result end) {
+  result = std::move(end);
+  started.reset();
+  in_flight.clear();
+  attempts = 0;
+}
+
 bool Record::has_evidence() const { return std::ranges::any_of(probes, &Probe::counts); }
 
 RunsBySize Record::by_size() const {

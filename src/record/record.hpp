@@ -41,6 +41,7 @@ struct Started {
   double spent_seconds = 0;
   std::string host{};
   std::string started_at{};
+  std::vector<int> beside{};  ///< The indices of the other probes in flight.
 };
 
 /// Why a study's job could not start or go on. It stands until any other line follows it.
@@ -62,9 +63,14 @@ struct Record {
   std::vector<Probe> probes{};
   std::optional<Started> started{};  ///< The latest, unless a result follows it.
   std::optional<Result> result{};    ///< Unless a probe was started after it.
-  int attempts = 0;  ///< How often in a row that size was started, with no probe to show for it.
+  std::vector<Started> in_flight{};  ///< Started, with no probe to show for it.
+  int attempts = 0;  ///< How often in a row the latest size was started, and howbig killed.
 
   bool is_final() const { return result && result->is_final(); }
+  void add(const Started& start);
+  void add(Probe probe);
+  void add(Result end);
+
   /// Whether any probe counts.
   bool has_evidence() const;
   /// The probes that count.

@@ -26,6 +26,7 @@ struct Searching {
   static constexpr auto kName = "searching";
   std::optional<Size> next{};
   std::string reason{};
+  std::vector<Size> run{};  ///< If there are several workers: all that should be running.
 };
 
 /// Said of a live search, and never recorded.

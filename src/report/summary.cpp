@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "environment/facts.hpp"
 #include "order/problem.hpp"
@@ -57,7 +57,10 @@ void warn_of_environment(const Record& record, Strings& warnings) {
     }
   }
   if (!changed.empty()) {
-    warnings.push_back("the environment changed on resuming: " + join(changed, "; "));
+    const bool on_nodes = parse<Workers>(record.header.request.settings).slurm;
+    warnings.push_back(fmt::format("the environment changed {}: {}",
+                                   on_nodes ? "between nodes or sittings" : "on resuming",
+                                   join(changed, "; ")));
   }
 }
 
@@ -104,9 +107,13 @@ std::string failure_text(const Probe& probe) {
 }
 
 std::optional<std::string> lost_probe_text(const Record& record) {
-  if (record.attempts == 0) return {};
-  const Size n = record.started->n;
-  if (record.attempts == 1) return fmt::format("howbig was killed while it ran size {}", n);
+  if (record.in_flight.empty()) return {};
+  std::vector<Size> sizes;
+  for (const Started& started : record.in_flight) sizes.push_back(started.n);
+  const std::string n = fmt::to_string(fmt::join(sizes, ", "));
+  if (record.attempts < 2) {
+    return fmt::format("howbig was killed while it ran size{} {}", sizes.size() > 1 ? "s" : "", n);
+  }
   return fmt::format(
       "howbig was killed {} times in a row while it ran size {}; if that size is the cause, start "
       "a new search with a lower --memory, or with --max below it",

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/machine.hpp"
 #include "environment/continuity.hpp"
 #include "order/secrets.hpp"
 #include "study/turns.hpp"
@@ -51,28 +50,13 @@ bool is_done(const fs::path& study, const Job& job) {
 }
 
 Needs needs_of(const Job& job) {
-  Needs needs{0, 0};
+  Needs needs{.seconds = 0, .bytes = 0};
   for (const Cell* cell : job.cells) {
     const Order order = parse_order(cell->request);
-    const Budget& budget = order.budget;
     const double runs = cell->kind == Kind::search
                             ? kWorstRunsOfASearch + 2 * (order.problem.runs - 1)
                             : static_cast<double>(cell->instances.size()) * cell->repeats;
-    std::optional<double> seconds = budget.time ? budget.time : budget.cpu;
-    if (seconds) *seconds *= runs;
-    if (order.spend) seconds = std::min(*order.spend, seconds.value_or(*order.spend));
-    needs.seconds =
-        seconds && needs.seconds ? std::optional(*needs.seconds + *seconds) : std::nullopt;
-    const bool is_share = budget.memory && budget.memory->is_share;
-    const auto bytes =
-        is_share ? budget.memory->amount * MemorySupply().total() : order.limit(resource::kMemory);
-    needs.is_share = needs.is_share || is_share;
-    needs.is_pinned = needs.is_pinned || !order.policy.cpus.empty();
-    needs.bytes = bytes && needs.bytes ? std::max(needs.bytes, bytes) : std::nullopt;
-    needs.cpus =
-        std::max({needs.cpus, order.policy.threads.value_or(1), std::ssize(order.policy.cpus)});
-    needs.gpus =
-        std::max({needs.gpus, order.policy.gpus.size(), std::size_t{budget.gpu_memory ? 1U : 0U}});
+    needs = in_turn(needs, needs_of(order, runs));
   }
   return needs;
 }

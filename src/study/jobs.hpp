@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "record/journal.hpp"
+#include "slurm/needs.hpp"
 #include "study/instances.hpp"
 
 namespace howbig {
@@ -23,15 +24,6 @@ std::vector<Cell> cells_of(const std::vector<Job>& jobs);
 
 /// Whether nothing is left to run. Throws UserError if a cell was measured under another order.
 bool is_done(const fs::path& study, const Job& job);
-
-struct Needs {
-  std::optional<double> seconds;  ///< At worst. Unknown without a limit on time.
-  std::optional<double> bytes;    ///< Unknown without a limit on memory.
-  bool is_share = false;          ///< Of the machine's memory, whichever machine that is.
-  Size cpus = 1;
-  bool is_pinned = false;
-  std::size_t gpus = 0;
-};
 
 Needs needs_of(const Job& job);
 

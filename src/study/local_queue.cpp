@@ -9,33 +9,11 @@
 
 #include "base/clock.hpp"
 #include "base/error.hpp"
-#include "base/machine.hpp"
 #include "base/signals.hpp"
 #include "base/spawn.hpp"
-#include "order/units.hpp"
+#include "environment/seats.hpp"
 
 namespace howbig {
-namespace {
-
-// The allowed CPUs by physical core or, if those are too few, one by one.
-std::vector<std::vector<int>> cores(std::size_t wanted) {
-  std::map<std::string, std::vector<int>> by_core;
-  std::vector<std::vector<int>> singly;
-  for (const int cpu : allowed_cpus()) {
-    const auto siblings =
-        read_file(fmt::format("/sys/devices/system/cpu/cpu{}/topology/thread_siblings_list", cpu));
-    by_core[siblings.value_or(std::to_string(cpu))].push_back(cpu);
-    singly.push_back({cpu});
-  }
-  if (by_core.size() < wanted) return singly;
-  std::vector<std::vector<int>> grouped;
-  grouped.reserve(by_core.size());
-  for (const auto& [siblings, cpus] : by_core) grouped.push_back(cpus);
-  std::sort(grouped.begin(), grouped.end());
-  return grouped;
-}
-
-}  // namespace
 
 std::vector<std::vector<int>> share_machine(const std::vector<Job>& jobs, std::size_t count) {
   if (count == 1) return {{}};
@@ -43,8 +21,8 @@ std::vector<std::vector<int>> share_machine(const std::vector<Job>& jobs, std::s
   std::size_t threads = 1;
   for (const Job& job : jobs) {
     const Needs needs = needs_of(job);
-    budgets.push_back(needs.bytes.value_or(0));
-    threads = std::max(threads, static_cast<std::size_t>(needs.cpus));
+    budgets.push_back(needs.bytes.value_or(0) * needs.workers);
+    threads = std::max(threads, static_cast<std::size_t>(needs.cpus * needs.workers));
     if (needs.gpus > 0 || needs.is_pinned) {
       refuse_option(
           "jobs", "{} names its own CPUs or a GPU, which jobs would then share; run one at a time",
@@ -53,25 +31,8 @@ std::vector<std::vector<int>> share_machine(const std::vector<Job>& jobs, std::s
   }
   std::sort(budgets.rbegin(), budgets.rend());
   budgets.resize(std::min(count, budgets.size()));
-  const double together = std::accumulate(budgets.begin(), budgets.end(), 0.0);
-  if (const double available = MemorySupply().available(); together > available) {
-    refuse_option(
-        "jobs",
-        "with {}, the memory budgets come to {} together, and {} is available; run fewer at once",
-        count, format_bytes(together), format_bytes(available));
-  }
-  const auto available = cores(count * threads);
-  if (available.size() / threads < count) {
-    refuse_option(
-        "jobs", "with {}, each job needs {} CPU(s) of its own, and there are {}; run fewer at once",
-        count, threads, available.size());
-  }
-  std::vector<std::vector<int>> slots(count);
-  const std::size_t each = available.size() / count;
-  for (std::size_t i = 0; i < each * count; ++i) {
-    slots[i / each].insert(slots[i / each].end(), available[i].begin(), available[i].end());
-  }
-  return slots;
+  check_room(std::accumulate(budgets.begin(), budgets.end(), 0.0), count);
+  return share_cpus(allowed_cpus(), count, threads);
 }
 
 void run_queue(const fs::path& study, const std::vector<Job>& jobs,

@@ -68,6 +68,11 @@ void add(Section& section, const std::string& scope, const TomlEntry& entry,
   const std::string name = join(key, ".");
   const bool is_variable = !scope.empty() && is_used(used, scope + "." + name);
   if (is_variable && !entry.is_table) section.variables[name] = entry;
+  // A tool's own count of jobs, as for make, is no count of workers.
+  if (is_variable && find_option(options_of<Workers>(), key.front()) != nullptr) return;
+  if (key.front() == "slurm") {
+    refuse_at(entry.where, "give --slurm to howbig study, and put sbatch's options under [slurm]");
+  }
   if (const Option* option = find_option(order_options(), replace_all(key.front(), "_", "-"))) {
     if (!entry.is_table) set_option(section, *option, entry, key);
   } else if (std::count(kOwnKeys.begin(), kOwnKeys.end(), key.front()) > 0) {

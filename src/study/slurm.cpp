@@ -1,95 +1,105 @@
 #include "study/slurm.hpp"
 
-#include <cmath>
+#include <unistd.h>
 
-#include "base/error.hpp"
+#include <algorithm>
+
+#include "base/clock.hpp"
 #include "base/sha256.hpp"
-#include "base/spawn.hpp"
+#include "slurm/commands.hpp"
 
 namespace howbig {
 namespace {
 
-constexpr double kPatienceSeconds = 300;
-// Beyond the budget: time for --prepare and the cheap probes, and memory for howbig and its guard.
-constexpr double kSpareMinutes = 5;
-constexpr double kSpareMebibytes = 256;
-constexpr double kSpareShare = 1.1;
-
-std::string ask(const Launch& launch, std::string_view input = {}) {
-  const Captured captured = capture(launch, kPatienceSeconds, input);
-  if (!captured.succeeded) refuse("{} failed: {}", launch.command.front(), trim(captured.err));
-  return captured.out;
+// Slurm expands each % in a file's name, unless that has a backslash; then it drops those.
+std::string as_file_pattern(const std::string& path) {
+  return contains(path, "\\") ? replace_all(path, "\\", "\\\\") : replace_all(path, "%", "%%");
 }
 
 }  // namespace
 
-Strings sbatch_options(const Job& job, const StringMap& chosen) {
+Strings sbatch_options(const Job& job, const StringMap& chosen,
+                       std::optional<double> partition_limit) {
   const Needs needs = needs_of(job);
-  StringMap options = chosen;
-  options.insert({{"nodes", "1"},
-                  {"ntasks", "1"},
-                  {"cpus-per-task", std::to_string(needs.cpus)},
-                  {"exclusive", "true"}});
+  StringMap options = slurm_options(needs, chosen, partition_limit);
+  options.erase("job-name");
+  options.insert(
+      {{"nodes", std::to_string(needs.workers)}, {"ntasks", std::to_string(needs.workers)}});
   if (!chosen.contains("no-requeue")) options.emplace("requeue", "true");
-  if (needs.seconds) {
-    options.emplace("time",
-                    fmt::format("{:.0f}", std::ceil(std::round(kSpareShare * *needs.seconds) / 60 +
-                                                    kSpareMinutes)));
-  }
-  if (needs.bytes && !chosen.contains("mem-per-cpu")) {
-    // A share of the memory is a share of the node's, all of which 0 asks for.
-    options.emplace("mem",
-                    needs.is_share
-                        ? "0"
-                        : fmt::format("{:.0f}M", std::ceil(kSpareShare * *needs.bytes / (1 << 20) +
-                                                           kSpareMebibytes)));
-  }
-  if (needs.gpus > 0 && !chosen.contains("gpus")) {
-    options.emplace("gres", fmt::format("gpu:{}", needs.gpus));
-  }
-  Strings arguments;
-  for (const auto& [name, value] : options) {
-    if (value != "false") {
-      arguments.push_back(value == "true" ? "--" + name : fmt::format("--{}={}", name, value));
-    }
-  }
-  return arguments;
+  return as_arguments(options);
 }
 
-Slurm::Slurm(const fs::path& study, StringMap options)
+Slurm::Slurm(const fs::path& study, StringMap options, Warner warn)
     : study_(full_path(study)),
       options_(std::move(options)),
-      tag_("howbig-" + sha256(study_.native()).substr(0, 8) + ":") {
+      warn_(std::move(warn)),
+      tag_("howbig-" + sha256(study_.native()).substr(0, 8) + ":"),
+      began_(now()) {
   if (!find_program("sbatch") || !find_program("squeue")) {
     refuse_option(
         "slurm", "it needs sbatch and squeue on the PATH; for another scheduler, use --print-jobs");
   }
+  if (auto alias = options_.extract("cluster")) options_.emplace("clusters", alias.mapped());
+  options_.merge(options_in_environment());
+  partition_limit_ = partition_seconds(options_);
 }
 
-std::set<std::string> Slurm::queued() const {
+// The controller is asked ever more rarely, as it serves everyone.
+void Slurm::pause() const { wait_for({}, std::clamp((now() - began_) / 10, 2.0, 60.0)); }
+
+void Slurm::bear(const std::string& trouble) {
+  if (borne_.insert(trouble).second)
+    warn_("howbig will ask Slurm again, until it is stopped: " + trouble);
+  pause();
+}
+
+std::set<std::string> Slurm::queued() {
+  Launch launch{
+      {"squeue", "--noheader", "--all", "--format=%j", fmt::format("--user={}", ::getuid())}};
+  if (options_.contains("clusters")) launch.command.push_back("--clusters=" + options_["clusters"]);
+  Captured reply = ask_slurm(launch);
+  for (; !reply.succeeded; reply = ask_slurm(launch)) {
+    // Where squeue has never worked, it is not about to.
+    if (!has_answered_ && !is_passing_trouble(reply.err))
+      refuse("squeue failed: {}", trim(reply.err));
+    bear(fmt::format("squeue failed: {}", trim(reply.err)));
+  }
+  has_answered_ = true;
   std::set<std::string> names;
-  const std::string listing = ask({{"squeue", "--noheader", "--all", "--format=%j"}});
-  for (const std::string_view name : split(listing, "\n")) {
-    if (name.starts_with(tag_)) names.emplace(trim(name.substr(tag_.size())));
+  for (const std::string_view name : split(reply.out, "\n")) {
+    if (const auto at = name.find(tag_); at != name.npos)
+      names.emplace(trim(name.substr(at + tag_.size())));
   }
   return names;
 }
 
-std::string Slurm::submit(const Job& job) const {
+Strings Slurm::options_for(const Job& job) const {
+  return within(job.name, [&] { return sbatch_options(job, options_, partition_limit_); });
+}
+
+std::string Slurm::submit(const Job& job) {
   const fs::path logs = study_ / "slurm";
   make_folder(logs);
+  const std::string prefix = options_.contains("job-name") ? options_["job-name"] + ":" : "";
   Launch launch{
-      .command = {"sbatch", "--parsable", "--job-name=" + tag_ + job.name, "--output=/dev/null"},
+      .command = {"sbatch", "--parsable", fmt::format("--job-name={}{}{}", prefix, tag_, job.name),
+                  "--open-mode=append", "--output=" + as_file_pattern(logs / (job.name + ".log"))},
       .directory = logs};
-  for (std::string& option : sbatch_options(job, options_)) {
-    launch.command.push_back(std::move(option));
+  std::ranges::move(options_for(job), std::back_inserter(launch.command));
+  // With exec, Slurm's signals reach howbig rather than a shell.
+  const std::string script =
+      fmt::format("#!/bin/sh\nexec {} --slurm\n", shell_line(job_command(study_, job)));
+  for (;;) {
+    const Captured reply = ask_slurm(launch, script);
+    if (reply.succeeded) return std::string(trim(reply.out.substr(0, reply.out.find(';'))));
+    if (!is_passing_trouble(reply.err)) refuse("sbatch failed: {}", trim(reply.err));
+    bear(fmt::format("sbatch failed: {}", trim(reply.err.substr(0, reply.err.find('\n')))));
+    if (queued().contains(job.name)) return {};  // Only the answer was lost.
   }
-  // With exec, Slurm's signals reach howbig rather than a shell. The script opens the log itself,
-  // since Slurm would expand any % in the path to it.
-  const std::string id = ask(
-      launch, fmt::format("#!/bin/sh\nexec {} >>{} 2>&1\n", shell_line(job_command(study_, job)),
-                          shell_quote((logs / (job.name + ".log")).native())));
-  return std::string(trim(id.substr(0, id.find(';'))));
+}
+
+void Slurm::wait_until_none_is_queued() {
+  while (!queued().empty()) pause();
 }
 
 }  // namespace howbig

@@ -7,23 +7,38 @@
 
 namespace howbig {
 
+/// It bears with a controller that is busy, and with a queue that is full, for as long as it takes.
 class Slurm {
  public:
+  using Warner = std::function<void(const std::string&)>;
+
   /// Throws UserError if sbatch is not there.
-  Slurm(const fs::path& study, StringMap options);
+  Slurm(const fs::path& study, StringMap options, Warner warn);
 
   /// The names of the study's jobs that are pending or running.
-  std::set<std::string> queued() const;
-  /// Returns Slurm's id for the job.
-  std::string submit(const Job& job) const;
+  std::set<std::string> queued();
+  /// The options of sbatch. Throws UserError if the job could never run.
+  Strings options_for(const Job& job) const;
+  /// Returns Slurm's id for the job, if that was heard.
+  std::string submit(const Job& job);
+  void wait_until_none_is_queued();
 
  private:
+  void bear(const std::string& trouble);
+  void pause() const;
+
   fs::path study_;
   StringMap options_;
+  Warner warn_;
   std::string tag_;  ///< Marks the jobs of this study folder.
+  std::optional<double> partition_limit_;
+  double began_;
+  std::set<std::string> borne_;
+  bool has_answered_ = false;
 };
 
 /// The options of sbatch that ask for what a job needs, unless `chosen` says otherwise.
-Strings sbatch_options(const Job& job, const StringMap& chosen);
+Strings sbatch_options(const Job& job, const StringMap& chosen,
+                       std::optional<double> partition_limit = {});
 
 }  // namespace howbig

@@ -67,6 +67,7 @@ class Pairing {
     if (instances != nullptr && !instances->values.empty()) {
       Cell& fixed = cells.emplace_back(cell);
       fixed.kind = Kind::instances;
+      fixed.request.settings.erase("jobs");
       fixed.name = stem + ".instances";
       fixed.job = slug(model().name) + ".instances";
       fixed.instances = sizes(*instances);

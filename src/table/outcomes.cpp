@@ -153,6 +153,14 @@ std::string judge_run(TableRun& run, const Sheet& sheet, const Amounts& budget, 
 
 }  // namespace
 
+bool TableRun::is_running() const {
+  return probe.outcome == Outcome::interrupted &&
+         std::ranges::any_of(row->cells, [](const auto& cell) {
+           const std::string word = lower(trim(cell));
+           return word.starts_with("running") || word.starts_with("pending");
+         });
+}
+
 void TableRun::note(Outcome outcome) {
   const bool vague = probe.outcome == Outcome::failed && outcome != Outcome::ok;
   if (probe.outcome == Outcome::ok || vague) probe.outcome = outcome;

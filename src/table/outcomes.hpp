@@ -28,6 +28,8 @@ struct TableRun {
   bool stated = false;           ///< The row says in words how it ended.
   std::string numeric_status{};  ///< The title of a status that was taken for an exit status.
 
+  /// Whether any of its cells says that it has not ended.
+  bool is_running() const;
   /// Keeps the outcome that says most: any failure over a pass, and a cause over a bare failure.
   void note(Outcome outcome);
 };

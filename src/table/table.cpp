@@ -68,6 +68,9 @@ std::vector<RunSeries> read_series(const Sheet& sheet, const Columns& columns,
     for (const auto& [title, value] : group.labels) options.push_back(where_option(title, value));
     series.options = join(options, " ");
     series.by_rows = !options.empty();
+    for (const TableRun& run : group.runs) {
+      if (run.is_running()) series.running.push_back({run.probe.n, run.probe.seconds.value_or(0)});
+    }
     series.probes = judge_runs(std::move(group.runs), sheet, query.budget, series.warnings);
   }
   return all;

@@ -21,6 +21,7 @@ struct RunSeries {
   bool by_rows = false;         ///< Whether its first value is a row's, which --where can pool.
   std::vector<Probe> probes{};  ///< Judged against the budget.
   Strings warnings{};
+  std::vector<Running> running{};  ///< They are among the probes too, as interrupted.
 };
 
 /// These give at least one series. They throw UserError, with the line, at anything that could be

@@ -134,4 +134,11 @@ TEST_CASE("a forecast from flat readings is withheld", "[search]") {
                                                       {80, Fit::fits, {{"time", 1}}}}));
 }
 
+TEST_CASE("no law is given for a curve that has left it before the bound", "[search]") {
+  const auto late_bend = [](double n) { return 0.002 + n * 1e-3 * std::max(1.0, n * n / 16e8); };
+  const auto law =
+      fit_growth(simulate({.budget = {{"time", 60}}}, timed(60, late_bend)).trials, "time");
+  CHECK_FALSE(law);
+}
+
 }  // namespace howbig::test

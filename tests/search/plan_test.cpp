@@ -1,3 +1,5 @@
+#include <random>
+
 #include "howbig/kernel.hpp"
 #include "plan/decide.hpp"
 #include "plan/lookahead.hpp"
@@ -115,6 +117,24 @@ TEST_CASE("the table lists each rule once, in order, and a switch reaches only i
   const std::vector<Trial> stalled{{1, Fit::over, {{"time", 1000}}, "time"}};
   CHECK(decide(kThousandSeconds, stalled).next == 1);
   CHECK(decide(kThousandSeconds, stalled, without(Rule::repeat_accident)).status == Status::none);
+}
+
+TEST_CASE("a leap stays short until growth shows", "[search]") {
+  const double base = 2e9;
+  const std::vector<Trial> trials{{1, Fit::fits, {{"time", 3}, {"memory", base + 32}}},
+                                  {8, Fit::fits, {{"time", 3}, {"memory", base + 4096}}}};
+  CHECK(decide({.budget = {{"time", 600}, {"memory", 40e9}}}, trials).next <= 4 * 31);
+}
+
+TEST_CASE("an exact proof does not bisect through noise", "[search]") {
+  std::mt19937 random(1);
+  std::lognormal_distribution<double> noise(0, 0.03);
+  const Target target = timed(60, [&](double n) { return (0.002 + n * 1e-7) * noise(random); });
+  double seconds = 0;
+  for (int search = 0; search < 8; ++search) {
+    seconds += simulate({.budget = {{"time", 60}}, .tolerance = 0}, target).seconds;
+  }
+  CHECK(seconds / 8 < 15 * 60);
 }
 
 }  // namespace howbig::test

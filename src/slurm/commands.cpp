@@ -1,0 +1,100 @@
+#include "slurm/commands.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "order/pattern.hpp"
+
+namespace howbig {
+namespace {
+
+std::string own_job() { return slurm_variable("SLURM_JOB_ID").value_or(""); }
+
+std::string_view value_in(std::string_view line, std::string_view key) {
+  for (const std::string_view word : split(line, " ")) {
+    if (word.starts_with(key)) return word.substr(key.size());
+  }
+  return {};
+}
+
+}  // namespace
+
+std::optional<std::string> slurm_variable(const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return value != nullptr && *value != '\0' ? std::optional(value) : std::nullopt;
+}
+
+Captured ask_slurm(Launch launch, std::string_view input) {
+  constexpr double kPatienceSeconds = 300;
+  Strings unfiltered{"env"};
+  for (char** entry = environ; launch.command.front() == "squeue" && *entry != nullptr; ++entry) {
+    const std::string_view setting = *entry;
+    if (setting.starts_with("SQUEUE_")) {
+      unfiltered.insert(unfiltered.end(),
+                        {"-u", std::string(setting.substr(0, setting.find('=')))});
+    }
+  }
+  launch.command.insert(launch.command.begin(), unfiltered.begin(), unfiltered.end());
+  return capture(launch, kPatienceSeconds, input);
+}
+
+bool is_passing_trouble(std::string_view complaint) {
+  static const Pattern kPassing(
+      "(?i)MaxSubmit|SubmitJobs?Limit|temporarily|timed out|Unable to contact slurm controller");
+  return kPassing.first_line(complaint).has_value();
+}
+
+std::optional<double> parse_slurm_time(std::string_view text) {
+  const auto fields = split(trim(text), "-:");
+  constexpr std::array kUnits{86400.0, 3600.0, 60.0, 1.0};
+  // Without days, the first of one or two fields is minutes.
+  const std::size_t first = contains(text, "-") ? 0 : (fields.size() == 3 ? 1 : 2);
+  if (fields.empty() || first + fields.size() > kUnits.size()) return {};
+  double seconds = 0;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    const auto number = to_number(fields[i]);
+    if (!number) return {};
+    seconds += *number * kUnits.at(first + i);
+  }
+  return seconds;
+}
+
+std::optional<double> partition_seconds(const StringMap& options) {
+  Launch launch{{"scontrol", "--all", "--oneliner", "show", "partition"}};
+  if (options.contains("clusters")) {
+    launch.command.insert(launch.command.begin() + 1, "--clusters=" + options.at("clusters"));
+  }
+  const auto named = options.find("partition");
+  const auto names = split(named != options.end() ? std::string_view(named->second) : "", ",");
+  const std::string listing = ask_slurm(launch).out;
+  std::optional<double> least;
+  for (const std::string_view line : split(listing, "\n")) {
+    const bool chosen = names.empty()
+                            ? value_in(line, "Default=") == "YES"
+                            : std::ranges::count(names, value_in(line, "PartitionName=")) > 0;
+    const auto seconds = parse_slurm_time(value_in(line, "MaxTime="));
+    if (chosen && seconds) least = std::min(*seconds, least.value_or(*seconds));
+  }
+  return least;
+}
+
+std::optional<double> seconds_left_in_job() {
+  return parse_slurm_time(
+      ask_slurm({{"squeue", "--noheader", "--all", "--format=%L", "--jobs=" + own_job()}}).out);
+}
+
+Strings nodes_of_job() {
+  const std::string listing = ask_slurm({{"scontrol", "show", "hostnames"}}).out;
+  const auto names = split(listing, "\n");
+  return {names.begin(), names.end()};
+}
+
+void cancel_own_job() { ask_slurm({{"scancel", own_job()}}); }
+
+std::optional<std::string> requeue_own_job() {
+  const Captured reply = ask_slurm({{"scontrol", "requeue", own_job()}});
+  return reply.succeeded ? std::nullopt : std::optional(std::string(trim(reply.err)));
+}
+
+}  // namespace howbig

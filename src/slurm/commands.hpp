@@ -1,0 +1,32 @@
+// Slurm's commands, and what they print.
+#pragma once
+
+#include <optional>
+
+#include "base/spawn.hpp"
+
+namespace howbig {
+
+/// Nothing if it is unset or empty.
+std::optional<std::string> slurm_variable(const std::string& name);
+inline bool is_in_slurm_job() { return slurm_variable("SLURM_JOB_ID").has_value(); }
+
+/// Runs a command, unmoved by the variables with which people filter and format squeue's output.
+Captured ask_slurm(Launch launch, std::string_view input = {});
+
+/// Whether a complaint is of the kind that passes: a full queue, or a controller that is busy.
+bool is_passing_trouble(std::string_view complaint);
+
+/// Slurm's "2-12:00:00", "90" or "1:30". Nothing for "UNLIMITED" and the like.
+std::optional<double> parse_slurm_time(std::string_view text);
+/// The least that any of the partitions in these options allows, or else the default one.
+std::optional<double> partition_seconds(const StringMap& options);
+
+/// These are of the job that this process is in.
+std::optional<double> seconds_left_in_job();
+Strings nodes_of_job();
+void cancel_own_job();
+/// Returns Slurm's complaint, if it would not.
+std::optional<std::string> requeue_own_job();
+
+}  // namespace howbig

@@ -1,0 +1,39 @@
+// One srun, and through it the howbig that it starts on a node.
+#pragma once
+
+#include "base/clock.hpp"
+#include "base/files.hpp"
+#include "slurm/messages.hpp"
+
+namespace howbig {
+
+class NodeLink {
+ public:
+  NodeLink(const Strings& options, const message::Welcome& welcome);
+  /// Gives the node back, and waits a while for Slurm to take it.
+  ~NodeLink();
+  NodeLink(const NodeLink&) = delete;
+  NodeLink& operator=(const NodeLink&) = delete;
+
+  void add_events(std::vector<pollfd>& events) const;
+  void tell(const Message& message) const { send(down_.write.get(), message); }
+  std::optional<Message> next();
+  /// Starts to give the node back, or to leave the queue.
+  void dismiss();
+
+  /// Whether srun has ended, and all that it said has been taken.
+  bool is_over();
+  /// The last of what srun itself had to say.
+  std::string complaint() const;
+
+ private:
+  Pipe down_;
+  Pipe up_;
+  Pipe errors_;
+  Inbox inbox_{up_.read.get()};
+  std::string said_;
+  pid_t pid_ = 0;  // Until it has ended.
+  bool answered_ = false;
+};
+
+}  // namespace howbig
