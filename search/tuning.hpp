@@ -82,7 +82,7 @@ struct Tuning {
     int least_readings = 3;      // Above start-up. Fewer fit any law,
     double least_span = 5;       // as do costs that span less than this factor.
     double most_bend = 0.2;      // A polynomial bends no more than this.
-    double most_error = 0.22;    // In log cost, of each reading that cost
+    double most_error = 0.18;    // In log cost, of each reading that cost
     double near = 0.02;          // this share of the last or more.
     double least_chance = 0.9;   // That the law is of that kind.
     double most_doubt = 0.3;     // Its degree's 90% interval reaches this share either way.

@@ -10,6 +10,33 @@
 namespace howbig {
 namespace {
 
+// Slurm tells a task nothing when srun is killed outright, so howbig's silence has to.
+class Pulse {
+ public:
+  void beat() { *this = {}; }
+
+  /// Time for which this process was itself suspended does not count.
+  bool is_silent() {
+    constexpr double kBeatsMissed = 7;
+    const double before = std::exchange(checked_at_, now());
+    silence_ += std::min(checked_at_ - before, kHeartbeat);
+    return silence_ > kBeatsMissed * kHeartbeat;
+  }
+
+  /// One that is only paused still has its record to itself, and adds nothing to it.
+  bool is_dead(const fs::path& record) {
+    if (!is_silent()) return false;
+    const Stamp stamp = stamp_of(journal_path(record));
+    if (!journal_) journal_ = stamp;
+    return stamp != journal_ || !is_being_written(record);
+  }
+
+ private:
+  double checked_at_ = now();
+  double silence_ = 0;
+  std::optional<Stamp> journal_;
+};
+
 class NodeService {
  public:
   NodeService(int input, int output, Context& context)
@@ -26,22 +53,31 @@ class NodeService {
       send(output_, message::Refusal{error.what(), host_});
       return;
     }
-    // howbig is gone, and perhaps with it the srun that would have ended this job.
+    // howbig is gone, and perhaps with it the salloc that would have ended this job.
     runner_.reset();
     if (owns_job_) cancel_own_job();
   }
 
  private:
+  void listen() {
+    while (auto message = inbox_.next()) {
+      pulse_.beat();
+      if (!std::holds_alternative<message::Heartbeat>(*message))
+        unread_.push_back(std::move(*message));
+    }
+  }
+
   std::optional<Message> await() {
-    for (const double since = now(); now() < since + 2 * kLongestIdle;) {
-      if (auto message = inbox_.next()) return message;
-      if (inbox_.is_closed()) break;
+    for (listen(); unread_.empty(); listen()) {
+      if (inbox_.is_closed() || pulse_.is_silent()) return {};
       if (const auto signal = runner_ ? runner_->stop_request() : std::nullopt)
         throw Stopped{*signal};
       std::array<pollfd, 1> events{{{inbox_.descriptor(), POLLIN, 0}}};
-      wait_for(events, 1);
+      wait_for(events, kSecondsBetweenReports);
     }
-    return {};
+    Message message = std::move(unread_.front());
+    unread_.pop_front();
+    return message;
   }
 
   void prepare(const message::Welcome& welcome) {
@@ -52,6 +88,7 @@ class NodeService {
     inspection_ = inspect(order_);
     send(output_, message::Ready{inspection_.snapshot, order_.problem.budget,
                                  owns_job_ ? seconds_left_in_job() : std::nullopt});
+    pulse_.beat();
   }
 
   void run(const message::Job& job) {
@@ -64,8 +101,10 @@ class NodeService {
     runner_->start(job.assignment);
     double reported_at = now();
     Probe probe = runner_->wait_any([&](const Progress& progress) {
-      // Whatever comes now, or silence for good, means that the probe is not wanted.
-      if (inbox_.has_next() || inbox_.is_closed()) runner_->cancel(progress.index);
+      listen();
+      // Whatever comes now means that the probe is not wanted.
+      if (!unread_.empty() || inbox_.is_closed() || pulse_.is_dead(job.folder))
+        runner_->cancel(progress.index);
       if (now() < reported_at + kSecondsBetweenReports) return;
       reported_at = now();
       offer(output_, progress);
@@ -79,6 +118,8 @@ class NodeService {
   static constexpr double kSecondsBetweenReports = 0.5;
 
   Inbox inbox_;
+  std::deque<Message> unread_;
+  Pulse pulse_;
   int output_;
   Context& context_;
   std::string host_ = slurm_variable("SLURMD_NODENAME").value_or("node");

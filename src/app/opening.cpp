@@ -49,6 +49,13 @@ std::unique_ptr<Cluster> reach_cluster(Opening& opening, Observer& observer) {
   const fs::path& out = opening.destination.out;
   const auto record = out.empty() ? std::nullopt : read_record(out);
   if (record) check_resumable(*record, opening);
+  if (record &&
+      std::ranges::any_of(record->probes, [](const Probe& probe) { return !probe.cpus.empty(); })) {
+    refuse_option("slurm",
+                  "the probes of {0} have had a part of a machine, and would now have all of one; "
+                  "start a new search with --from {0}",
+                  out.string());
+  }
   if (record) Journal{out};  // Nor is a node waited for while another howbig has the record.
   const Snapshot* baseline = record && record->has_evidence() ? record->baseline() : nullptr;
   auto cluster = std::make_unique<Cluster>(

@@ -88,6 +88,7 @@ void Session::launch(const Errand& errand, const Decision& decision, Descriptor 
   if (const Order& order = parts_.order; !order.workers.slurm) {
     keep(parts_.snapshot);
     flight.started.host = parts_.snapshot.text("host.name").value_or("");
+    if (!order.prepare) flight.began = now();
     const std::vector<int>& pinned = order.policy.cpus;
     flight.conditions = current_conditions((pinned.empty() ? allowed_cpus() : pinned).front());
   }
@@ -98,7 +99,7 @@ void Session::launch(const Errand& errand, const Decision& decision, Descriptor 
 
 void Session::follow(const Progress& progress) {
   Flight& flight = flights_.at(progress.index);
-  flight.seconds = progress.preparing ? 0 : progress.seconds;
+  if (!progress.preparing) flight.began = now() - progress.seconds;
   if (!progress.node.empty() && flight.started.host.empty()) {
     flight.started.host = progress.node;
     announce(flight);
@@ -230,7 +231,7 @@ int Session::workers() {
 Team Session::team() {
   Team team{workers(), {}, !parts_.order.workers.slurm};
   for (const auto& [index, flight] : flights_) {
-    if (!flight.needless) team.running.push_back({flight.errand.n, flight.seconds});
+    if (!flight.needless) team.running.push_back({flight.errand.n, now() - flight.began.value_or(now())});
   }
   return team;
 }

@@ -44,7 +44,7 @@ class Session {
     Scalars conditions;
     std::optional<double> allowance;  // Its part of what is left to spend.
     Descriptor turn;
-    double seconds = 0;
+    std::optional<double> began{};  // The target, by now().
     bool needless = false;
   };
 

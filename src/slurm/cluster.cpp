@@ -14,14 +14,14 @@ namespace {
 
 constexpr double kRunsOnANode = 4;  // Longer jobs wait longer in the queue.
 constexpr double kLeastIdle = 30;
+constexpr double kLongestIdle = 600;
 constexpr double kLongestPause = 60;  // Between attempts to get a node.
 constexpr int kMostFailures = 3;
 constexpr std::size_t kMostRefused = 16;
 
 Strings options_for(const Order& order) {
   const StringMap chosen = options_in_environment();
-  StringMap options =
-      slurm_options(needs_of(order, kRunsOnANode), chosen, partition_seconds(chosen));
+  StringMap options = slurm_options(needs_of(order, kRunsOnANode), chosen, allowed_seconds(chosen));
   // srun would keep the probe to so many CPUs.
   options["mincpus"] = options.extract("cpus-per-task").mapped();
   return as_arguments(options);
@@ -37,7 +37,8 @@ void Cluster::Node::become(State next) {
 
 Cluster::Cluster(Order order, std::optional<Snapshot> reference, Voice voice)
     : order_(std::move(order)), reference_(std::move(reference)), voice_(std::move(voice)) {
-  if (!find_program("srun")) refuse_option("slurm", "it needs srun on the PATH");
+  if (!find_program("salloc") || !find_program("srun"))
+    refuse_option("slurm", "it needs salloc and srun on the PATH");
   auto wanted = static_cast<std::size_t>(order_.workers.jobs);
   if (is_in_slurm_job()) {
     allocation_ = nodes_of_job();
@@ -138,18 +139,18 @@ void Cluster::attend(const Listener& listener) {
 }
 
 // Nothing if the allocation has no other node.
-std::optional<Strings> Cluster::options_for_another(std::string& name) const {
+std::optional<Strings> Cluster::command_for_another(std::string& name) const {
   if (allocation_.empty()) {
     Strings options = options_;
     if (!refused_.empty()) options.push_back("--exclude=" + join(refused_, ","));
-    return options;
+    return node_command("", options);
   }
   const auto free = std::ranges::find_if(allocation_, [&](const std::string& node) {
     return std::ranges::count(refused_, node) + std::ranges::count(nodes_, node, &Node::name) == 0;
   });
   if (free == allocation_.end()) return {};
   name = *free;
-  return Strings{"--nodelist=" + name};
+  return node_command(name);
 }
 
 void Cluster::ask_for_nodes(std::size_t wanted) {
@@ -159,9 +160,9 @@ void Cluster::ask_for_nodes(std::size_t wanted) {
          refused_.size() < kMostRefused;
        ++kept) {
     std::string name;
-    const auto options = options_for_another(name);
-    if (!options) break;
-    nodes_.emplace_back(*options, message::Welcome{order_.request, allocation_.empty()}, name);
+    const auto command = command_for_another(name);
+    if (!command) break;
+    nodes_.emplace_back(*command, message::Welcome{order_.request, allocation_.empty()}, name);
   }
   if (nodes_.empty() && now() >= retry_at_) {
     refuse("Slurm gives no node that this search can use: {}", trouble_);

@@ -38,8 +38,8 @@ class Cluster final : public Runner {
  private:
   struct Node {
     enum class State { queued, idle, busy, cancelling, dismissed };
-    Node(const Strings& options, const message::Welcome& welcome, std::string name)
-        : link(options, welcome), name(std::move(name)) {}
+    Node(const Strings& command, const message::Welcome& welcome, std::string name)
+        : link(command, welcome), name(std::move(name)) {}
 
     NodeLink link;
     std::string name;  // Once it is known.
@@ -55,7 +55,7 @@ class Cluster final : public Runner {
 
   void attend(const Listener& listener);
   void ask_for_nodes(std::size_t wanted);
-  std::optional<Strings> options_for_another(std::string& name) const;
+  std::optional<Strings> command_for_another(std::string& name) const;
   void hear(Node& node, const Message& message, const Listener& listener);
   void admit(Node& node, const message::Ready& ready);
   void refuse_node(Node& node, const std::string& why);
@@ -69,7 +69,7 @@ class Cluster final : public Runner {
   Voice voice_;
   Signals signals_;
   Strings allocation_;  // The nodes of the job that howbig is in, if any.
-  Strings options_;     // Otherwise, what each srun asks for.
+  Strings options_;     // Otherwise, what each salloc asks for.
   fs::path folder_;
   Amounts budget_;
 

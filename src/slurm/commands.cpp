@@ -60,7 +60,7 @@ std::optional<double> parse_slurm_time(std::string_view text) {
   return seconds;
 }
 
-std::optional<double> partition_seconds(const StringMap& options) {
+std::optional<double> allowed_seconds(const StringMap& options) {
   Launch launch{{"scontrol", "--all", "--oneliner", "show", "partition"}};
   if (options.contains("clusters")) {
     launch.command.insert(launch.command.begin() + 1, "--clusters=" + options.at("clusters"));
@@ -69,12 +69,24 @@ std::optional<double> partition_seconds(const StringMap& options) {
   const auto names = split(named != options.end() ? std::string_view(named->second) : "", ",");
   const std::string listing = ask_slurm(launch).out;
   std::optional<double> least;
+  const auto heed = [&](std::string_view limit) {
+    if (const auto seconds = parse_slurm_time(limit))
+      least = std::min(*seconds, least.value_or(*seconds));
+  };
+  Strings qualities;
+  if (options.contains("qos")) qualities.push_back(options.at("qos"));
   for (const std::string_view line : split(listing, "\n")) {
     const bool chosen = names.empty()
                             ? value_in(line, "Default=") == "YES"
                             : std::ranges::count(names, value_in(line, "PartitionName=")) > 0;
-    const auto seconds = parse_slurm_time(value_in(line, "MaxTime="));
-    if (chosen && seconds) least = std::min(*seconds, least.value_or(*seconds));
+    if (!chosen) continue;
+    heed(value_in(line, "MaxTime="));
+    if (const auto name = value_in(line, "QoS="); name != "N/A") qualities.emplace_back(name);
+  }
+  for (const std::string& name : qualities) {
+    heed(ask_slurm({{"sacctmgr", "--noheader", "--parsable2", "show", "qos", "name=" + name,
+                     "format=MaxWall"}})
+             .out);
   }
   return least;
 }

@@ -19,8 +19,8 @@ bool is_passing_trouble(std::string_view complaint);
 
 /// Slurm's "2-12:00:00", "90" or "1:30". Nothing for "UNLIMITED" and the like.
 std::optional<double> parse_slurm_time(std::string_view text);
-/// The least that any of the partitions in these options allows, or else the default one.
-std::optional<double> partition_seconds(const StringMap& options);
+/// The time that a job with these options may have, by its partitions and their QOS and its own.
+std::optional<double> allowed_seconds(const StringMap& options);
 
 /// These are of the job that this process is in.
 std::optional<double> seconds_left_in_job();

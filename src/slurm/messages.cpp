@@ -49,8 +49,10 @@ void members(auto& each, Is<message::Refusal> auto& refusal) {
 
 void members(auto& each, Is<Progress> auto& progress) { each("progress", progress); }
 void members(auto& each, Is<Probe> auto& probe) { each("probe", probe); }
-void members(auto& /*each*/, Is<message::Cancel> auto& /*cancel*/) {}
-void members(auto& /*each*/, Is<message::Dismissal> auto& /*dismissal*/) {}
+
+template <class Bare>
+requires std::is_empty_v<Bare>
+void members(auto& /*each*/, Bare& /*message*/) {}
 
 template <std::size_t kKind = 0>
 Message decode_message(const Json& json) {

@@ -11,8 +11,8 @@ namespace howbig {
 
 /// Given this, the executable must call serve_as_node().
 inline constexpr std::string_view kNodeArgument = "--node";
-/// howbig keeps no node idle for more seconds than this.
-inline constexpr double kLongestIdle = 600;
+/// howbig shows that it is alive at least this often, in seconds.
+inline constexpr double kHeartbeat = 2;
 
 namespace message {
 
@@ -26,6 +26,7 @@ struct Job {
   Amounts budget{};
 };
 struct Cancel {};
+struct Heartbeat {};
 struct Dismissal {};
 
 struct Ready {
@@ -40,9 +41,9 @@ struct Refusal {
 
 }  // namespace message
 
-/// The first four go to a node, and the rest come back.
-using Message = std::variant<message::Welcome, message::Job, message::Cancel, message::Dismissal,
-                             message::Ready, message::Refusal, Progress, Probe>;
+/// The first five go to a node, and the rest come back.
+using Message = std::variant<message::Welcome, message::Job, message::Cancel, message::Heartbeat,
+                             message::Dismissal, message::Ready, message::Refusal, Progress, Probe>;
 
 /// If the other end has gone, that shows in what it sends.
 void send(int descriptor, const Message& message);

@@ -15,11 +15,11 @@ constexpr double kSpareMebibytes = 256;
 constexpr double kSpareShare = 1.1;
 constexpr double kSecondsToStart = 3;
 
-std::string minutes_for(const Needs& needs, std::optional<double> partition_limit) {
-  const double most = partition_limit.value_or(HUGE_VAL);
+std::string minutes_for(const Needs& needs, std::optional<double> allowed) {
+  const double most = allowed.value_or(HUGE_VAL);
   if (needs.seconds_at_once + kSecondsToStart > most) {
     refuse(
-        "a run may take {}, and the partition allows a job {}; choose another partition, or a "
+        "a run may take {}, and Slurm allows a job {} here; choose another partition or QOS, or a "
         "lower budget",
         format_duration(needs.seconds_at_once), format_duration(most));
   }
@@ -70,8 +70,7 @@ double longest_probe(const Order& order, const std::vector<Probe>& probes) {
   return order.budget.time.value_or(kGrowth * running) + kGrowth * preparing + kSecondsToStart;
 }
 
-StringMap slurm_options(const Needs& needs, StringMap chosen,
-                        std::optional<double> partition_limit) {
+StringMap slurm_options(const Needs& needs, StringMap chosen, std::optional<double> allowed) {
   const auto is_on = [&](const char* name) {
     return chosen.contains(name) && chosen[name] != "false";
   };
@@ -81,7 +80,7 @@ StringMap slurm_options(const Needs& needs, StringMap chosen,
   };
   unless({"oversubscribe"}, "exclusive", "true");
   unless({"cpus-per-gpu"}, "cpus-per-task", std::to_string(needs.cpus));
-  if (!chosen.contains("time")) chosen["time"] = minutes_for(needs, partition_limit);
+  if (!chosen.contains("time")) chosen["time"] = minutes_for(needs, allowed);
   // A whole node comes with only the site's default of memory, unless 0 asks for all of it.
   if (needs.bytes && !needs.is_share) {
     const double mebibytes = std::ceil(kSpareShare * *needs.bytes / (1 << 20) + kSpareMebibytes);
@@ -109,7 +108,7 @@ StringMap options_in_environment() {
                                   {"TIMELIMIT", "time"}};
   StringMap options;
   for (const auto& [name, option] : kOptions) {
-    for (const char* family : {"SBATCH_", "SLURM_"}) {
+    for (const char* family : {"SBATCH_", "SALLOC_", "SLURM_"}) {
       // Within a job, these describe that job.
       if (is_in_slurm_job() && std::string_view(family) == "SLURM_") continue;
       if (const auto value = slurm_variable(family + name)) options.emplace(option, *value);

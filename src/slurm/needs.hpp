@@ -26,9 +26,8 @@ Needs in_turn(const Needs& first, const Needs& second);
 double longest_probe(const Order& order, const std::vector<Probe>& probes);
 
 /// `chosen`, and what else asks for those needs without clashing with it. A flag is "true" or
-/// "false". Throws UserError if the partition's time limit is too short for a single run.
-StringMap slurm_options(const Needs& needs, StringMap chosen,
-                        std::optional<double> partition_limit);
+/// "false". Throws UserError if the seconds allowed are too few for a single run.
+StringMap slurm_options(const Needs& needs, StringMap chosen, std::optional<double> allowed);
 
 /// What the variables of srun and sbatch say about where to run, under the names of their options.
 StringMap options_in_environment();

@@ -4,23 +4,33 @@
 #include <sys/wait.h>
 
 #include "base/spawn.hpp"
+#include "order/pattern.hpp"
 
 namespace howbig {
 
-NodeLink::NodeLink(const Strings& options, const message::Welcome& welcome) {
-  Launch launch{.command = {"srun", "--nodes=1", "--ntasks=1", "--ntasks-per-node=1", "--whole",
-                            "--cpu-bind=none", "--mpi=none", "--export=ALL", "--job-name=howbig"},
-                .directory = welcome.request.directory,
-                .descriptors = {down_.read.get(), up_.write.get(), errors_.write.get()},
-                .signal_when_orphaned = SIGTERM};
-  launch.command.insert(launch.command.end(), options.begin(), options.end());
-  launch.command.insert(launch.command.end(),
-                        {fs::read_symlink(kOwnExecutable), std::string(kNodeArgument)});
+Strings node_command(const std::string& name, const Strings& allocation) {
+  // Given --exclusive itself, srun would hold the whole node and let its task have one CPU of it.
+  Strings command;
+  if (name.empty())
+    command = {"salloc", "--nodes=1", "--job-name=howbig", "--no-bell", "--kill-command"};
+  command.insert(command.end(), allocation.begin(), allocation.end());
+  command.insert(command.end(), {"srun", "--nodes=1", "--ntasks=1", "--ntasks-per-node=1",
+                                 "--whole", "--cpu-bind=none", "--mpi=none", "--export=ALL"});
+  if (!name.empty()) command.push_back("--nodelist=" + name);
+  command.insert(command.end(), {fs::read_symlink(kOwnExecutable), std::string(kNodeArgument)});
+  return command;
+}
+
+NodeLink::NodeLink(const Strings& command, const message::Welcome& welcome) {
+  const Launch launch{.command = command,
+                      .directory = welcome.request.directory,
+                      .descriptors = {down_.read.get(), up_.write.get(), errors_.write.get()},
+                      .signal_when_orphaned = SIGTERM};
   pid_ = spawn(launch);
   down_.read.close();
   up_.write.close();
   errors_.write.close();
-  // srun reads nothing until it has a node, and an order may be longer than a pipe usually is.
+  // Nothing is read until there is a node, and an order may be longer than a pipe usually is.
   ::fcntl(down_.write.get(), F_SETPIPE_SZ, 1 << 20);
   tell(welcome);
 }
@@ -28,7 +38,7 @@ NodeLink::NodeLink(const Strings& options, const message::Welcome& welcome) {
 NodeLink::~NodeLink() {
   constexpr double kPatience = 5;
   dismiss();
-  // Only srun can tell Slurm at once that the job is over, so it gets time for that.
+  // Only salloc can tell Slurm at once that the job is over, so it gets time for that.
   for (const int signal : {SIGTERM, SIGKILL}) {
     for (const double since = now(); pid_ != 0 && now() < since + kPatience; wait_for({}, 0.005)) {
       if (::waitpid(pid_, nullptr, WNOHANG) != 0) pid_ = 0;
@@ -43,6 +53,10 @@ void NodeLink::add_events(std::vector<pollfd>& events) const {
 }
 
 std::optional<Message> NodeLink::next() {
+  if (answered_ && down_.write && now() > beat_at_ + kHeartbeat / 2) {
+    offer(down_.write.get(), message::Heartbeat{});
+    beat_at_ = now();
+  }
   auto message = inbox_.next();
   answered_ = answered_ || message;
   return message;
@@ -65,11 +79,12 @@ bool NodeLink::is_over() {
 
 std::string NodeLink::complaint() const {
   constexpr std::ptrdiff_t kMostLines = 3;
+  static const Pattern kRoutine(
+      "queued and waiting|has been allocated|(Pending|Granted|Relinquishing) job allocation|"
+      "Waiting for resource|ready for job|step aborted|cpu binding");
   Strings lines;
   for (const std::string_view line : split(said_, "\n")) {
-    const bool routine = contains(line, "queued and waiting") ||
-                         contains(line, "has been allocated") || contains(line, "Job step aborted");
-    if (!routine) lines.emplace_back(trim(line));
+    if (!kRoutine.first_line(line)) lines.emplace_back(trim(line));
   }
   return join({lines.end() - std::min(std::ssize(lines), kMostLines), lines.end()}, "; ");
 }

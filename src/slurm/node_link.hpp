@@ -7,9 +7,13 @@
 
 namespace howbig {
 
+/// For the node of that name in the job that howbig is in. Without a name, for one that salloc gets
+/// with those options.
+Strings node_command(const std::string& name, const Strings& allocation = {});
+
 class NodeLink {
  public:
-  NodeLink(const Strings& options, const message::Welcome& welcome);
+  NodeLink(const Strings& command, const message::Welcome& welcome);
   /// Gives the node back, and waits a while for Slurm to take it.
   ~NodeLink();
   NodeLink(const NodeLink&) = delete;
@@ -17,6 +21,7 @@ class NodeLink {
 
   void add_events(std::vector<pollfd>& events) const;
   void tell(const Message& message) const { send(down_.write.get(), message); }
+  /// To be called often, as it also keeps up the heartbeat.
   std::optional<Message> next();
   /// Starts to give the node back, or to leave the queue.
   void dismiss();
@@ -34,6 +39,7 @@ class NodeLink {
   std::string said_;
   pid_t pid_ = 0;  // Until it has ended.
   bool answered_ = false;
+  double beat_at_ = 0;
 };
 
 }  // namespace howbig

@@ -18,10 +18,9 @@ std::string as_file_pattern(const std::string& path) {
 
 }  // namespace
 
-Strings sbatch_options(const Job& job, const StringMap& chosen,
-                       std::optional<double> partition_limit) {
+Strings sbatch_options(const Job& job, const StringMap& chosen, std::optional<double> allowed) {
   const Needs needs = needs_of(job);
-  StringMap options = slurm_options(needs, chosen, partition_limit);
+  StringMap options = slurm_options(needs, chosen, allowed);
   options.erase("job-name");
   options.insert(
       {{"nodes", std::to_string(needs.workers)}, {"ntasks", std::to_string(needs.workers)}});
@@ -41,7 +40,7 @@ Slurm::Slurm(const fs::path& study, StringMap options, Warner warn)
   }
   if (auto alias = options_.extract("cluster")) options_.emplace("clusters", alias.mapped());
   options_.merge(options_in_environment());
-  partition_limit_ = partition_seconds(options_);
+  allowed_ = allowed_seconds(options_);
 }
 
 // The controller is asked ever more rarely, as it serves everyone.
@@ -74,7 +73,7 @@ std::set<std::string> Slurm::queued() {
 }
 
 Strings Slurm::options_for(const Job& job) const {
-  return within(job.name, [&] { return sbatch_options(job, options_, partition_limit_); });
+  return within(job.name, [&] { return sbatch_options(job, options_, allowed_); });
 }
 
 std::string Slurm::submit(const Job& job) {

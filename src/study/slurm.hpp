@@ -31,14 +31,13 @@ class Slurm {
   StringMap options_;
   Warner warn_;
   std::string tag_;  ///< Marks the jobs of this study folder.
-  std::optional<double> partition_limit_;
+  std::optional<double> allowed_;
   double began_;
   std::set<std::string> borne_;
   bool has_answered_ = false;
 };
 
 /// The options of sbatch that ask for what a job needs, unless `chosen` says otherwise.
-Strings sbatch_options(const Job& job, const StringMap& chosen,
-                       std::optional<double> partition_limit = {});
+Strings sbatch_options(const Job& job, const StringMap& chosen, std::optional<double> allowed = {});
 
 }  // namespace howbig

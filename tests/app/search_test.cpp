@@ -25,7 +25,7 @@ class FakeRunner final : public Runner {
   std::optional<int> stop_request() override { return machine_.signal; }
 
   Probe wait_any(const Listener& /*listener*/) override {
-    const auto [index, n, seconds_left] = running_;
+    const auto [index, n, seconds_left, watch_writes] = running_;
     Probe probe{.index = index, .n = n, .seconds = static_cast<double>(n)};
     if (probe.seconds > limit_) {
       probe = {index, n, Outcome::timeout, resource::kTime, Rule::limit, "", limit_};
@@ -138,10 +138,11 @@ TEST_CASE_METHOD(Bench, "a preview is refused where the search would be", "[app]
 TEST_CASE_METHOD(Bench, "a single search is not run here when a queue was asked for", "[app]") {
   run({{"spend", {"5"}}});
   machine.sizes.clear();
-  const Queueing slurm{.only = {}, .at_once = {}, .slurm = true};
-  CHECK_THROWS_WITH(resume(box / "r", {}, slurm, context), Has("--slurm: it is for a study"));
-  CHECK_THROWS_WITH(reproduce({box / "r", {box / "again"}, {box / ""}, {}, {}, slurm}, context),
-                    Has("--slurm: it is for a study"));
+  const Queueing printing{.only = {}, .at_once = {}, .print_jobs = true};
+  CHECK_THROWS_WITH(resume(box / "r", {}, printing, context),
+                    Has("--print-jobs: it is for a study"));
+  CHECK_THROWS_WITH(reproduce({box / "r", {box / "again"}, {box / ""}, {}, {}, printing}, context),
+                    Has("--print-jobs: it is for a study"));
   CHECK(machine.sizes.empty());
 }
 
