@@ -221,22 +221,20 @@ struct Tuning {
     double approach = 0.67;  // it goes only this share of the way.
   } script{};
 
+  /// How several workers' sizes are priced. Times are in runs at the bound.
   struct Teams {
-    double trust_of_team = 0.5;
-    double machine = 0.003;
-    double least_share = 0.4;
-    double gap = 1;
-    double anchor = 1;
-    double power = 1.5;
-    double economy = 0.3;
-    double doubt = 2;
-    double fading = 1;
-    double noises = 1.5;
-    double round = 0.6;
-    double dear_round = 0.6;
-    double lateness = 0.1;
-    double overdue = 0.03;
-    double restart = 0.003;
+    double trust = 0.5;        // The share of the trends' errors that is planned with.
+    double machine = 0.003;    // Machine time counts for this share of time waited.
+    double least_share = 0.4;  // A candidate covers this share of the way to the likely bound.
+    double doubt = 2;          // A pass leaves this times today's, and less as it nears the bound,
+    double noises = 3;         // besides so many times the noise.
+    double power = 1.5;        // Rounds grow as the logarithm of this power of that doubt,
+    double economy = 0.3;      // and fall as this power of the workers.
+    double round = 0.6;        // Each takes this, and up to twice as long as passes get dear.
+    double lateness = 0.1;     // By about this share, a run ends later than its future says.
+    double refutes = 1.5;      // One that has taken this many times as long refutes the trend.
+    double overdue = 0.03;     // One that is late goes on for this share of its time so far.
+    double restart = 0.003;    // A new run must be this much better than one in flight.
   } team{};
 };
 

@@ -5,7 +5,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "in_parallel.hpp"
 #include "scores.hpp"
+#include "teams.hpp"
 
 namespace howbig::replay {
 namespace {
@@ -14,6 +16,7 @@ namespace {
 constexpr double kCommittedCost = 1.92;
 constexpr double kCommittedBatchCost = 2.45;
 constexpr double kCommittedRebuildCost = 1.62;
+constexpr double kCommittedWait = 1.2;
 constexpr double kMostOvershoot = 4;
 
 const std::vector<int> kSeeds{1, 2, 3};
@@ -191,6 +194,35 @@ void print_forecasts(const Cases& cases) {
   }
 }
 
+struct TeamSearches {
+  Searches waits, machine;
+};
+
+TeamSearches together(const Cases& cases, const TeamSearcher& searcher, int workers) {
+  TeamSearches all;
+  const auto one = [&](std::size_t i) {
+    return play_together(cases[i], searcher, cases[i].problem(), workers);
+  };
+  for (const auto& [played, machine] : in_parallel(cases.size(), one)) {
+    all.waits.push_back(played);
+    all.machine.emplace_back(played).cost = machine;
+  }
+  return all;
+}
+
+void print_teams(const Cases& cases) {
+  heading({"workers", "sections: wait", "machine time", "howbig: wait", "machine time",
+           "worst wait", "right answers"});
+  for (const int workers : kTeamSizes) {
+    const TeamSearches rival = together(cases, sections, workers);
+    const TeamSearches own = together(cases, planned_together(planner::kTuning), workers);
+    const Score waits = score(own.waits);
+    row({std::to_string(workers), fixed(score(rival.waits).cost),
+         fixed(score(rival.machine).cost, 1), fixed(waits.cost), fixed(score(own.machine).cost, 1),
+         fixed(waits.worst, 1), fraction(waits.right)});
+  }
+}
+
 void print_tables() {
   const Cases cases = suite(kSeeds);
   const Searcher howbig = planned(planner::kTuning);
@@ -199,6 +231,7 @@ void print_tables() {
   print_accidents(cases, howbig, plain);
   print_situations(suite({kSeeds.front()}), howbig);
   print_forecasts(cases);
+  print_teams(suite({kSeeds.front()}));
 }
 
 bool check() {
@@ -227,6 +260,8 @@ bool check() {
   hold("a batch size is sought", unaided(batches(kSeeds), howbig), kCommittedBatchCost);
   hold("another build gives hints", following(few, howbig, Relation::rebuild),
        kCommittedRebuildCost);
+  hold("four workers are waited for", together(few, planned_together(planner::kTuning), 4).waits,
+       kCommittedWait);
   count("one run stalls", one_accident(cases, howbig, plain, Fit::over));
   for_situations(few, howbig, unaided(few, howbig), count);
   fmt::print("right answers: {}\n", fraction(right));

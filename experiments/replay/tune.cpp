@@ -69,9 +69,10 @@ std::vector<Knob> knobs_of(Tuning& tuning, Aim aim) {
       AMOUNT(lookahead.trust), AMOUNT(lookahead.overhead), SHARE(lookahead.trifle),
       SHARE(lookahead.least_progress), AMOUNT(lookahead.flat_size),
       SHARE(script.cheap), SHARE(script.approach),
-      AMOUNT(team.trust_of_team), AMOUNT(team.machine), SHARE(team.least_share), AMOUNT(team.gap), AMOUNT(team.anchor),
-      AMOUNT(team.power), AMOUNT(team.economy), AMOUNT(team.doubt), AMOUNT(team.fading), AMOUNT(team.noises),
-      AMOUNT(team.round), AMOUNT(team.dear_round), AMOUNT(team.lateness), AMOUNT(team.overdue), AMOUNT(team.restart),
+      AMOUNT(team.trust), AMOUNT(team.machine), SHARE(team.least_share), AMOUNT(team.doubt),
+      AMOUNT(team.noises), AMOUNT(team.power), AMOUNT(team.economy),
+      AMOUNT(team.round), AMOUNT(team.lateness), AMOUNT(team.refutes), AMOUNT(team.overdue),
+      AMOUNT(team.restart),
   };
   // clang-format on
   if (knobs.size() * sizeof(double) != sizeof tuning.priors + sizeof tuning.trend +

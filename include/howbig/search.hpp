@@ -68,7 +68,7 @@ struct Trial {
   std::string limited_by{};  ///< For an overrun: the resource that ran out, if known.
   bool completed = false;    ///< For an overrun: it ran to its end, so `used` is its whole cost.
   double setup_seconds = 0;  ///< Machine time spent on it outside the budget.
-  bool crowded = false;      ///< It did not fit, and runs beside it may be to blame.
+  bool crowded = false;      ///< Its outcome may be the doing of runs beside it.
 };
 
 enum class Strategy { automatic, step, bisect };

@@ -8,6 +8,7 @@
 #include "belief/hint.hpp"
 #include "belief/trend.hpp"
 #include "proof/evidence.hpp"
+#include "scale.hpp"
 
 namespace howbig::planner {
 
@@ -17,6 +18,17 @@ class Knowledge {
   Knowledge(const Problem& problem, const std::vector<Trial>& trials,
             const Tuning& tuning = kTuning)
       : problem(problem), tuning(tuning), evidence(weigh(problem, trials, tuning)) {}
+
+  /// The same, as if a run that is still going had just ended.
+  Knowledge with_time_of(const Running& run) const {
+    Knowledge more = *this;
+    Readings readings = trend(resource::kTime).readings();
+    readings.beyond = Reading{position(run.n), run.seconds};
+    more.trends_.erase(resource::kTime);
+    more.trends_.try_emplace(resource::kTime, std::move(readings), tuning,
+                             hint_of(problem, resource::kTime, tuning));
+    return more;
+  }
 
   /// Each trend is fitted once, when first asked for.
   const Trend& trend(const std::string& resource) const {

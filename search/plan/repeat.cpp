@@ -83,6 +83,9 @@ std::optional<Move> repeat_stall(const Knowledge& known) {
 std::optional<Move> repeat_before(const Knowledge& known, Status verdict) {
   const Evidence& evidence = known.evidence;
   const bool repeats = known.tuning.uses(Rule::repeat_accident);
+  if (evidence.largest && evidence.at(*evidence.largest).crowded) {
+    return Move{*evidence.largest, Reason::check_alone};
+  }
   if (evidence.largest && !evidence.at(*evidence.largest).settled) {
     return Move{*evidence.largest, Reason::majority};
   }

@@ -21,7 +21,7 @@ std::vector<Trial> rejudged(const Problem& problem) {
         hint = {hint.n, Fit::over, hint.used, resource, true};
       }
     }
-    if (within_reach && hint.fit != Fit::failed) kept.push_back(std::move(hint));
+    if (within_reach && hint.fit != Fit::failed && !hint.crowded) kept.push_back(std::move(hint));
   }
   return kept;
 }

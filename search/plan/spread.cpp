@@ -45,7 +45,7 @@ class Field {
     if (bracket_.high) enter_around(*bracket_.high, count - 2);
     for (const auto& [n, seconds] : team.running) {
       if (!known.evidence.is_open(n) || !problem_.sizes.contains(n)) continue;
-      sizes_[n] = std::max(sizes_[n], seconds);
+      sizes_[n] = std::max({sizes_[n], seconds, tuning.guards.tiny});
       enter_around(n, 1);
     }
   }
@@ -112,8 +112,7 @@ class Outlook {
         std::minmax(one, other, [](auto& a, auto& b) { return a.n < b.n; });
     const Column ended = lower.passes_at.max(upper.overruns_at);
     if (are_neighbours(lower, upper)) return ended + check_alone_;
-    const double gap =
-        rounds_for((position(upper.n) - position(lower.n)) * tuning_.gap - width_ * tuning_.anchor);
+    const double gap = rounds_for(position(upper.n) - position(lower.n) - width_);
     return ended + (1 + check_alone_) + lower.climb + lower.round_price * lower.rounds.min(gap);
   }
 
@@ -145,8 +144,7 @@ class Outlook {
       return total;
     };
     const auto rounds = [&](const Future& future) {
-      const double left =
-          doubt_ * tuning_.doubt * std::pow(std::abs(future.bound - x) / distance_, tuning_.fading);
+      const double left = doubt_ * tuning_.doubt * std::abs(future.bound - x) / distance_;
       return rounds_for(left + tuning_.noises * future.jitter);
     };
     return {n,
@@ -154,7 +152,7 @@ class Outlook {
             never(),
             each(climb),
             each([&](const Future& future) {
-              return tuning_.round + tuning_.dear_round * std::min(1.0, price(future, x));
+              return tuning_.round * (1 + std::min(1.0, price(future, x)));
             }),
             each(rounds)};
   }

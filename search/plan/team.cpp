@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "plan/jumps.hpp"
 #include "plan/spread.hpp"
 #include "scale.hpp"
 
@@ -19,7 +20,7 @@ class Foreman {
         lead_(lead) {}
 
   Duty assign() {
-    if (team_.shares_machine && needs_quiet()) return {{lead_}, true};
+    if (needs_quiet()) return {{lead_}, true};
     if (!evidence_.largest) return {{lead_}};
     if (evidence_.bracket().is_closed(problem_)) {
       seek_majorities();
@@ -51,10 +52,11 @@ class Foreman {
     }
   }
 
-  // Beside others, this run could prove nothing by missing.
+  // Beside others, this run could prove nothing.
   bool needs_quiet() const {
-    if (evidence_.crowding_misled || (!evidence_.largest && !evidence_.by_size.empty()))
-      return true;
+    if (evidence_.crowding_misled || evidence_.crowded.contains(lead_.n)) return true;
+    if (!team_.shares_machine) return false;
+    if (!evidence_.largest && !evidence_.by_size.empty()) return true;
     if (evidence_.tried(lead_.n)) return evidence_.at(lead_.n).fit != Fit::fits;
     if (!evidence_.largest || lead_.n > reach(problem_, *evidence_.largest)) return false;
     return std::ranges::any_of(problem_.budget, [&](const auto& limit) {
@@ -73,7 +75,7 @@ class Foreman {
       }
     };
     seek(*evidence_.largest, static_cast<int>(evidence_.at(*evidence_.largest).passes.size()));
-    if (evidence_.over && !team_.shares_machine) {
+    if (evidence_.over && !team_.shares_machine && !evidence_.crowded.contains(*evidence_.over)) {
       seek(*evidence_.over, evidence_.at(*evidence_.over).overruns);
     }
   }
@@ -86,6 +88,19 @@ class Foreman {
     if (problem_.strategy == Strategy::bisect || !follow_belief()) split();
   }
 
+  // A run that has far outlasted the trend refutes it, and no weighing of its futures would do.
+  std::optional<Running> most_overdue() const {
+    const Trend& trend = known_.trend(resource::kTime);
+    std::optional<Running> latest;
+    double most = known_.tuning.team.refutes;
+    for (const Running& run : team_.running) {
+      if (trend.rising_count() == 0 || !is_open(run.n)) continue;
+      const double lateness = run.seconds / trend.predict(position(run.n));
+      if (lateness > most) std::tie(most, latest) = std::pair(lateness, run);
+    }
+    return latest;
+  }
+
   bool follow_belief() {
     const bool at_a_cap = evidence_.over && !problem_.budget.contains(
                                                 evidence_.at(*evidence_.over).overrun->limited_by);
@@ -93,10 +108,14 @@ class Foreman {
         evidence_.over &&
         evidence_.over <= times(*evidence_.largest, 1 + 2 * known_.tuning.work.finest_tolerance);
     if (at_a_cap || is_fine) return false;
-    Belief belief(known_, known_.tuning.team.trust_of_team);
+    const auto overdue = most_overdue();
+    const Knowledge known = overdue ? known_.with_time_of(*overdue) : known_;
+    Belief belief(known, known.tuning.team.trust);
     if (belief.empty()) return false;
-    if (lead_.reason == Reason::lengthening) add(lead_);
-    for (const Size n : spread(known_, belief, team_, idle())) add({n, Reason::trend});
+    const bool checks_wrap = lead_.n < kLargestSize && short_of_wrap(known_, belief.limited_by(),
+                                                                     times(lead_.n, 2)) == lead_.n;
+    if (checks_wrap || lead_.reason == Reason::lengthening) add(lead_);
+    for (const Size n : spread(known, belief, team_, idle())) add({n, Reason::trend});
     return true;
   }
 

@@ -52,27 +52,28 @@ void judge(const Problem& problem, Standing& standing, const Tuning& tuning) {
   }
 }
 
-// A crowded miss only guides. It gives way to a run of its size that had the machine to itself, and
-// once one has been shown up, all of them do.
+// A crowded run only guides. It gives way to a run of its size that is not, and once one has been
+// shown up, all of them do.
 class Crowding {
  public:
-  explicit Crowding(const std::vector<Trial>& trials) {
+  Crowding(const std::vector<Trial>& trials, Evidence& evidence) : evidence_(evidence) {
     if (std::ranges::none_of(trials, &Trial::crowded)) return;
-    std::set<Size> doubted;
+    std::set<std::pair<Size, bool>> claims;
     for (const Trial& trial : trials) {
-      misled_ = misled_ || (trial.fit == Fit::fits && doubted.contains(trial.n));
-      (trial.crowded ? doubted : settled_).insert(trial.n);
+      const bool fits = trial.fit == Fit::fits;
+      if (claims.contains({trial.n, !fits})) evidence.crowding_misled = true;
+      if (trial.crowded) claims.emplace(trial.n, fits);
+      (trial.crowded ? evidence.crowded : settled_).insert(trial.n);
     }
   }
 
-  bool misled() const { return misled_; }
   bool voids(const Trial& trial) const {
-    return trial.crowded && (misled_ || settled_.contains(trial.n));
+    return trial.crowded && (evidence_.crowding_misled || settled_.contains(trial.n));
   }
 
  private:
+  const Evidence& evidence_;
   std::set<Size> settled_;
-  bool misled_ = false;
 };
 
 }  // namespace
@@ -103,8 +104,7 @@ std::map<Size, double> Evidence::passes(std::string_view resource) const {
 
 Evidence weigh(const Problem& problem, const std::vector<Trial>& trials, const Tuning& tuning) {
   Evidence evidence;
-  const Crowding crowding(trials);
-  evidence.crowding_misled = crowding.misled();
+  const Crowding crowding(trials, evidence);
   Size furthest = 0;
   for (const Trial& trial : trials) {
     if (!problem.sizes.contains(trial.n) || crowding.voids(trial)) continue;

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,7 @@ struct Standing {
   Fit fit = Fit::failed;
   bool settled = false;    ///< No further run can change the majority.
   bool collapsed = false;  ///< It passed, but too cheaply to have done the work: counted as failed.
-  bool crowded = false;    ///< It has not fitted, but has only run beside others.
+  bool crowded = false;    ///< So are all of its runs.
   int overruns = 0;
   int overruns_since_pass = 0;
   int failures = 0;
@@ -34,7 +35,8 @@ struct Evidence {
   std::optional<Size> over;      ///< The smallest size above it that is over budget.
   std::vector<Size> failures;    ///< The sizes between those two that failed, ascending.
   int detours = 0;               ///< Failed sizes below `largest`.
-  bool crowding_misled = false;  ///< A size has fitted, where a crowded run did not.
+  std::set<Size> crowded;        ///< The sizes that have had such a run, even if it is void.
+  bool crowding_misled = false;  ///< Another run has contradicted one.
   /// The trials in the order run, without those that only repeat a size's outcome, or that pass
   /// below an earlier pass.
   std::vector<const Trial*> history;

@@ -172,7 +172,8 @@ std::vector<std::string> caveats(const Problem& problem, const Evidence& evidenc
   std::optional<Size> collapse;
   for (const auto& [n, standing] : evidence.by_size) {
     if (standing.collapsed && !collapse) collapse = n;
-    if (standing.fit == Fit::failed && !standing.collapsed && n < evidence.largest) {
+    if (standing.fit == Fit::failed && !standing.collapsed && !standing.crowded &&
+        n < evidence.largest) {
       gone_round += (gone_round.empty() ? "" : ", ") + std::to_string(n);
     }
   }
@@ -183,9 +184,10 @@ std::vector<std::string> caveats(const Problem& problem, const Evidence& evidenc
     notes.push_back("cost collapses at size " + std::to_string(*collapse) +
                     ", which is not taken as fitting: does the size overflow in the target?");
   }
-  if (evidence.over && evidence.at(*evidence.over).crowded) {
-    notes.push_back("size " + std::to_string(*evidence.over) +
-                    " went over budget only beside other runs, which may have slowed it");
+  for (const auto n : {evidence.largest, evidence.over}) {
+    if (!n || !evidence.at(*n).crowded) continue;
+    notes.push_back("size " + std::to_string(*n) +
+                    " has only run beside others, which may have changed its outcome");
   }
   if (const auto text = jag(problem, evidence)) {
     notes.push_back(*text + ": smaller sizes may not all fit");

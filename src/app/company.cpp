@@ -5,6 +5,29 @@
 #include "study/turns.hpp"
 
 namespace howbig {
+namespace {
+
+bool is_named_after(const std::string& file, Size n) {
+  const std::string digits = std::to_string(n);
+  const auto is_digit = [&](std::size_t at) {
+    return at < file.size() && file[at] >= '0' && file[at] <= '9';
+  };
+  for (std::size_t at = 0; (at = file.find(digits, at)) != std::string::npos; ++at) {
+    const std::size_t before = at == 0 ? std::string::npos : file.find_last_not_of('0', at - 1);
+    if (!is_digit(before) && !is_digit(at + digits.size())) return true;
+  }
+  return false;
+}
+
+std::string beginning(const fs::path& file) {
+  return file.parent_path() / file.filename().native().substr(0, 3);
+}
+
+std::string file_in(const std::string& key) {
+  return key.starts_with(fact::kFile) ? key.substr(fact::kFile.size()) : key;
+}
+
+}  // namespace
 
 Company::Company(const Order& order, const Record& record) {
   for (const fs::path& file : SharedWrites(order).files) {
@@ -14,25 +37,50 @@ Company::Company(const Order& order, const Record& record) {
       shared_ = file;
     }
   }
-  for (const Probe& probe : record.probes) observe(probe);
+  for (const Probe& probe : record.probes) learn(probe);
 }
 
-void Company::observe(const Probe& probe) {
+void Company::observe(Probe& probe, const std::set<Size>& beside) {
+  if (probe.wrote && !beside.empty()) {
+    const Strings files = *std::exchange(probe.wrote, {});
+    for (const std::string& file : files) {
+      writes_ = true;
+      if (!has_one_writer(file, probe.n, beside)) probe.contested = file;
+    }
+  }
+  learn(probe);
+}
+
+bool Company::has_one_writer(const std::string& file, Size n, const std::set<Size>& beside) const {
+  if (is_named_after(file, n)) return !beside.contains(n);
+  if (std::ranges::any_of(beside, [&](Size other) { return is_named_after(file, other); }))
+    return true;
+  // A program that makes up new names, such as torch_4711, begins them all alike.
+  return !writers_.contains(file) && std::ranges::any_of(writers_, [&](const auto& known) {
+    return !is_named_after(known.first, known.second) && beginning(known.first) == beginning(file);
+  });
+}
+
+void Company::learn(const Probe& probe) {
+  if (!probe.contested.empty()) contested_.insert(probe.contested);
   if (!probe.wrote) {
-    if (!is_in_doubt() && !probe.changed_files.empty()) shared_ = probe.changed_files.front();
+    if (!is_in_doubt() && !probe.changed_files.empty())
+      shared_ = file_in(probe.changed_files.front());
     if (probe.outcome == Outcome::ok) unwatched_.insert(probe.n);
     return;
   }
   if (probe.counts()) unwatched_.erase(probe.n);
+  // What a target leaves when it fails, such as a core, it does not read.
   if (probe.outcome != Outcome::ok) return;
   Strings files = *probe.wrote;
-  files.insert(files.end(), probe.changed_files.begin(), probe.changed_files.end());
-  writes_ = writes_ || !files.empty();
-  for (const auto& [n, earlier] : watched_) {
-    const auto both = std::ranges::find_first_of(files, earlier);
-    if (n != probe.n && both != files.end()) shared_ = *both;
+  std::ranges::transform(probe.changed_files, std::back_inserter(files), file_in);
+  for (const std::string& file : files) {
+    writes_ = true;
+    const Size first = writers_.emplace(file, probe.n).first->second;
+    if (first != probe.n || (contested_.contains(file) && !is_named_after(file, probe.n)))
+      shared_ = file;
   }
-  watched_[probe.n] = std::move(files);
+  watched_.insert(probe.n);
 }
 
 std::optional<Size> Company::size_to_watch() const {

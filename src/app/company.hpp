@@ -1,7 +1,7 @@
 // Whether an order's probes may run side by side: no two may share a file that either writes.
 //
-// Which files they write is found by experiment. Two sizes run alone and are watched, and a file
-// that both write is one that all would.
+// Which files they write is found by experiment. Two sizes run alone, and a file that both write is
+// one that all would. Larger sizes may write others, so later probes are watched as well.
 #pragma once
 
 #include "order/order.hpp"
@@ -13,9 +13,9 @@ class Company {
  public:
   Company(const Order& order, const Record& record);
 
-  void observe(const Probe& probe);
-  /// Whether the experiment needs another probe.
-  bool is_in_doubt() const { return !shared_ && watched_.size() < 2; }
+  /// `beside` are the sizes that were in flight with it. If there were any, what was written is not
+  /// known to be its own, and is only kept if it makes the probe `contested`.
+  void observe(Probe& probe, const std::set<Size>& beside);
   /// A cheap size that has fitted, if the search is past such sizes and one is still to be watched.
   std::optional<Size> size_to_watch() const;
 
@@ -25,8 +25,14 @@ class Company {
   bool may_be_of_one_size() const { return !writes_; }
 
  private:
-  std::map<Size, Strings> watched_;
+  bool is_in_doubt() const { return !shared_ && watched_.size() < 2; }
+  void learn(const Probe& probe);
+  bool has_one_writer(const std::string& file, Size n, const std::set<Size>& beside) const;
+
+  std::set<Size> watched_;
   std::set<Size> unwatched_;
+  std::map<std::string, Size> writers_;  // Of the files that were written by a size alone.
+  std::set<std::string> contested_;
   std::optional<std::string> shared_;
   bool writes_ = false;
 };

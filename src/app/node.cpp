@@ -87,7 +87,7 @@ class NodeService {
     work_out_shares(order_);
     inspection_ = inspect(order_);
     send(output_, message::Ready{inspection_.snapshot, order_.problem.budget,
-                                 owns_job_ ? seconds_left_in_job() : std::nullopt});
+                                 owns_job_ ? seconds_left_in_job() : std::nullopt, own_job()});
     pulse_.beat();
   }
 

@@ -85,6 +85,11 @@ void Session::launch(const Errand& errand, const Decision& decision, Descriptor 
                                       {},
                                       allowance,
                                       std::move(turn)};
+  for (auto& [earlier, other] : flights_) {
+    if (earlier == index) continue;
+    other.beside.insert(errand.n);
+    flight.beside.insert(other.errand.n);
+  }
   if (const Order& order = parts_.order; !order.workers.slurm) {
     keep(parts_.snapshot);
     flight.started.host = parts_.snapshot.text("host.name").value_or("");
@@ -94,7 +99,7 @@ void Session::launch(const Errand& errand, const Decision& decision, Descriptor 
   }
   announce(flight);
   observer_.starting(record(), errand);
-  parts_.runner->start({index, errand.n, allowance, !one_by_one_ && company_.is_in_doubt()});
+  parts_.runner->start({index, errand.n, allowance, !one_by_one_});
 }
 
 void Session::follow(const Progress& progress) {
@@ -111,7 +116,8 @@ const Probe& Session::land() {
   Probe probe = parts_.runner->wait_any([&](const Progress& progress) { follow(progress); });
   const Flight flight = std::move(flights_.extract(probe.index).mapped());
   if (flight.needless) {
-    probe.interrupt(Rule::needless, "no longer needed");
+    probe.interrupt(Rule::needless,
+                    flight.started.host.empty() ? "never started" : "no longer needed");
     // Whoever saw a file change first answers for it.
     if (one_by_one_) probe.changed_files.clear();
   }
@@ -120,7 +126,13 @@ const Probe& Session::land() {
     keep_only({});
   }
   files_.check_after(probe);
-  company_.observe(probe);
+  company_.observe(probe, flight.beside);
+  if (!probe.contested.empty() && !std::exchange(has_warned_of_contest_, true)) {
+    observer_.warned(fmt::format(
+        "{} was written while several probes ran, so those of the proof may be run again alone; "
+        "if that is the target's doing, have it write to {{dir}} instead",
+        probe.contested));
+  }
   probe.reason = flight.errand.reason;
   probe.predicted = flight.errand.predicted;
   probe.started_at = flight.started.started_at;
@@ -217,8 +229,8 @@ std::optional<Obstacle> Session::measure(const Decision& decision) {
 int Session::workers() {
   if (const auto& file = company_.shared_file(); file && !std::exchange(one_by_one_, true)) {
     observer_.warned(fmt::format(
-        "every probe writes {}, so they run one at a time; have them write to {{dir}} instead, "
-        "as --cwd {{dir}} does",
+        "{} is written during probe after probe, so they run one at a time; if that is the "
+        "target's doing, have it write to {{dir}} instead, as --cwd {{dir}} does",
         *file));
   }
   if (one_by_one_ || !company_.is_welcome()) return 1;
@@ -231,7 +243,8 @@ int Session::workers() {
 Team Session::team() {
   Team team{workers(), {}, !parts_.order.workers.slurm};
   for (const auto& [index, flight] : flights_) {
-    if (!flight.needless) team.running.push_back({flight.errand.n, now() - flight.began.value_or(now())});
+    if (!flight.needless)
+      team.running.push_back({flight.errand.n, now() - flight.began.value_or(now())});
   }
   return team;
 }

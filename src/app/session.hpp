@@ -45,6 +45,7 @@ class Session {
     std::optional<double> allowance;  // Its part of what is left to spend.
     Descriptor turn;
     std::optional<double> began{};  // The target, by now().
+    std::set<Size> beside{};        // The sizes that have been in flight with it.
     bool needless = false;
   };
 
@@ -81,6 +82,7 @@ class Session {
   std::map<int, Flight> flights_;
   std::map<Size, int> interruptions_;  // Of each size, in a row.
   bool one_by_one_ = false;
+  bool has_warned_of_contest_ = false;
 };
 
 }  // namespace howbig

@@ -80,8 +80,9 @@ StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queuein
   const std::vector<Cell> chosen = cells_of(jobs);
   std::erase_if(jobs, [&](const Job& job) { return is_done(folder, job); });
   plan.at_once = queueing.at_once || !local ? queueing.at_once : earlier_at_once(folder, jobs);
-  const auto slots = share_machine(
-      jobs, static_cast<std::size_t>(std::min<Size>(plan.at_once.value_or(1), 1 << 20)));
+  const auto slots =
+      share_machine(local ? jobs : std::vector<Job>(),
+                    static_cast<std::size_t>(std::min<Size>(plan.at_once.value_or(1), 1 << 20)));
 
   Journal journal(folder);
   const auto recorded = read_study(folder);

@@ -158,4 +158,8 @@ std::string with_margin(const std::string& figure, const std::string& margin) {
   return margin.empty() ? figure : figure + " ± " + margin;
 }
 
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 }  // namespace howbig

@@ -51,4 +51,7 @@ std::string suggestion(std::string_view word, const Strings& known);
 /// "3.0 ± 0.1", or the figure alone if the margin is empty.
 std::string with_margin(const std::string& figure, const std::string& margin);
 
+/// "1 probe", "2 probes"
+std::string counted(std::size_t count, std::string_view noun);
+
 }  // namespace howbig

@@ -137,22 +137,24 @@ void ProgressDisplay::finished(const Record& record) {
   if (probe.outcome == Outcome::failed) {
     remarks.push_back(failure_text(probe).substr(0, 100));
   } else if (!probe.line.empty()) {
-    remarks.push_back(probe.line.substr(0, 100));
+    remarks.push_back(probe.line.substr(0, 200));
+  } else if (probe.is_crowded()) {
+    remarks.emplace_back("beside others");
   } else if (!routine) {
     remarks.push_back(probe.reason);
   }
   constexpr std::size_t kWidthOfFigures = 50;
   std::string remark = join(remarks, "  ");
-  if (mode_ == Mode::live) {
+  if (mode_ == Mode::live && probe.rule != Rule::lost) {
     remark.resize(std::min(remark.size(), std::max(terminal_width(), 70UL) - kWidthOfFigures));
   }
   const bool needless = probe.rule == Rule::needless;
   Tone tone = is_overrun(probe.outcome) ? Tone::notice : Tone::bad;
   if (probe.outcome == Outcome::ok || needless) tone = needless ? Tone::faint : Tone::good;
-  say(fmt::format("{}{:>3}  n={:<11} {} {:>9} {:>9}{}\n", label_of(record), probe.index, probe.n,
-                  paint(tone, fmt::format("{:7}", needless ? "stopped" : name_of(probe.outcome))),
-                  usage[0], usage[1],
-                  remarks.empty() ? "" : "  " + paint(Tone::faint, printable(remark))));
+  say(fmt::format(
+      "{}{:>3}  n={:<11} {} {:>9} {:>9}{}\n", label_of(record), probe.index, probe.n,
+      paint(tone, fmt::format("{:7}", probe.counts() ? name_of(probe.outcome) : "stopped")),
+      usage[0], usage[1], remarks.empty() ? "" : "  " + paint(Tone::faint, printable(remark))));
   draw();
 }
 

@@ -5,6 +5,7 @@
 #include "cli/progress.hpp"
 #include "environment/facts.hpp"
 #include "order/spelling.hpp"
+#include "report/summary.hpp"
 
 namespace howbig {
 namespace {
@@ -88,6 +89,8 @@ std::string summary_text(const Answer& answer, Stream stream) {
   add_probe("fits", result.largest, true);
   add_probe("over", result.over, false);
   if (!result.limited_by.empty()) rows.push_back({"limited by", cause(record, result)});
+  if (const auto share = share_of_machine(record); !share.empty())
+    rows.push_back({"each had", share});
   Strings laws;
   for (const auto& [resource, growth] : result.growth) {
     laws.insert(resource == resource::kTime ? laws.begin() : laws.end(),

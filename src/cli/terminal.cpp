@@ -63,8 +63,4 @@ std::string columns(const std::vector<Strings>& rows, std::string_view indent) {
   return text;
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 }  // namespace howbig

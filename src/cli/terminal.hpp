@@ -29,7 +29,5 @@ std::size_t terminal_width();
 
 /// Rows with their columns aligned, and nothing in them that a terminal would act on.
 std::string columns(const std::vector<Strings>& rows, std::string_view indent = "  ");
-/// "1 probe", "2 probes"
-std::string counted(std::size_t count, std::string_view noun);
 
 }  // namespace howbig

@@ -42,7 +42,10 @@ LiveProbe::LiveProbe(ProbeSite& site, std::size_t seat, const Assignment& assign
     probe_.cpus = format_cpu_list(own.cpus);
     probe_.gpus = fmt::to_string(fmt::join(own.gpus, ","));
   }
-  if (assignment.watch_writes) writes_.emplace(site.order, bindings_);
+  if (assignment.watch_writes) {
+    written_.emplace();
+    site.writes->follow(bindings_);
+  }
   preparing_ ? start_preparation() : start_target();
 }
 
@@ -51,6 +54,14 @@ void LiveProbe::attend(const Runner::Listener& listener) {
   if (!measured) return;
   if (measured->running) return listener({index(), preparing_, measured->seconds, measured->bytes});
   preparing_ ? finish_preparation(*measured) : finish_target(*measured);
+}
+
+void LiveProbe::add_written(const std::set<std::string>& files) {
+  constexpr std::size_t kMostFiles = 1000;
+  if (!written_) return;
+  for (const std::string& file : files) {
+    if (written_->size() < kMostFiles) written_->insert(file);
+  }
 }
 
 void LiveProbe::cancel(std::string why) {
@@ -65,6 +76,7 @@ Probe LiveProbe::result() const {
   constexpr double kLeastCompany = 0.02;
   probe.beside_others = company_ > kLeastCompany * probe.seconds.value_or(0);
   probe.line = redact(probe.line);
+  if (written_) probe.wrote.emplace(written_->begin(), written_->end());
   return probe;
 }
 
@@ -129,7 +141,6 @@ void LiveProbe::end(const Measurement& measured) {
   keep_excerpt(output_path(site_.folder, index(), "stdout"), out);
   keep_excerpt(output_path(site_.folder, index(), "stderr"), err);
   files_.after_target(probe_);
-  if (writes_) probe_.wrote = writes_->files();
   ended_at_ = now();
 }
 

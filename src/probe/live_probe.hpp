@@ -5,7 +5,6 @@
 #include "probe/disk_watch.hpp"
 #include "probe/file_watch.hpp"
 #include "probe/tasks.hpp"
-#include "probe/write_watch.hpp"
 
 namespace howbig {
 
@@ -18,6 +17,8 @@ class LiveProbe {
   std::size_t seat() const { return seat_; }
   /// Other probes have been running for so many more of its seconds.
   void add_company(double seconds) { company_ += seconds; }
+  /// These have been written meanwhile, by anyone.
+  void add_written(const std::set<std::string>& files);
   void add_events(std::vector<pollfd>& events) const { supervisor_->add_events(events); }
   /// Acts on what has happened, without waiting for more.
   void attend(const Runner::Listener& listener);
@@ -44,7 +45,7 @@ class LiveProbe {
   Task common_ = common_task(site_, site_.placement.seats[seat_], bindings_, temporary_.path());
   DiskWatch disks_{disks_of(common_, site_)};
   FileWatch files_{site_.order, bindings_};
-  std::optional<WriteWatch> writes_;
+  std::optional<std::set<std::string>> written_;
   double company_ = 0;
 
   bool preparing_ = site_.order.prepare.has_value();

@@ -30,7 +30,8 @@ class ProcessRunner final : public Runner {
       refuse("the disk that holds {} is nearly full; make room, then resume",
              site_.folder.string());
     }
-    count_company();
+    if (assignment.watch_writes && !site_.writes) site_.writes.emplace(site_.order);
+    note_company();
     probes_.emplace_back(site_, free_seat(), assignment);
   }
 
@@ -40,7 +41,7 @@ class ProcessRunner final : public Runner {
       if (const auto signal = stop_request()) {
         for (LiveProbe& probe : probes_) probe.cancel("howbig received " + signal_name(*signal));
       }
-      count_company();
+      note_company();
       const auto first = std::ranges::min_element(probes_, {}, &LiveProbe::ended_at);
       const double until_due = first->ended_at() + grace_ - now();
       if (until_due <= 0) {
@@ -75,7 +76,11 @@ class ProcessRunner final : public Runner {
     return best;
   }
 
-  void count_company() {
+  void note_company() {
+    if (site_.writes) {
+      const auto files = site_.writes->take();
+      for (LiveProbe& probe : probes_) probe.add_written(files);
+    }
     const double since = std::exchange(counted_at_, now());
     if (probes_.size() < 2) return;
     for (LiveProbe& probe : probes_) probe.add_company(counted_at_ - since);

@@ -71,7 +71,7 @@ bool kill_if_marked(pid_t pid, std::uint64_t mark) {
 Remains::Remains(const fs::path& record, std::string_view node)
     : record_(open_file(record, O_PATH)),
       mark_(mark_of_folder(record_, node)),
-      folder_prefix_("hb-" + letters_of(mark_, kMarkLetters)),
+      folder_prefix_(kTemporaryPrefix + letters_of(mark_, kMarkLetters)),
       temporary_root_(temporary_root_for(folder_prefix_)) {
   kill_marked();
   remove_temporary_folders();

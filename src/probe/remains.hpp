@@ -10,6 +10,9 @@
 
 namespace howbig {
 
+/// How the name of every probe's TMPDIR begins.
+inline constexpr const char* kTemporaryPrefix = "hb-";
+
 class Remains {
  public:
   /// Kills the processes and removes the temporary folders of the record's earlier probes. The

@@ -13,7 +13,7 @@ struct Assignment {
   int index = 0;
   Size n = 0;
   std::optional<double> seconds_left{};  ///< Of --spend.
-  bool watch_writes = false;             ///< For Probe::wrote. Nothing else may be running.
+  bool watch_writes = false;             ///< For Probe::wrote.
 };
 
 struct Progress {

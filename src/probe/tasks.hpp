@@ -4,6 +4,7 @@
 #include "probe/classify.hpp"
 #include "probe/process_runner.hpp"
 #include "probe/remains.hpp"
+#include "probe/write_watch.hpp"
 
 namespace howbig {
 
@@ -17,6 +18,7 @@ struct ProbeSite {
   /// For each seat, since one pause may stop several probes.
   std::vector<StoppingHabit> habits{placement.seats.size()};
   std::set<Size> inferred_overruns{};  ///< A second one at a size is believed.
+  std::optional<WriteWatch> writes{};  ///< From the first probe that is to be watched.
 
   fs::path scratch() const { return folder / "scratch"; }
 };

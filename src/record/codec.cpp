@@ -121,6 +121,7 @@ void fields(auto& each, Is<Probe> auto& probe) {
   each("files", probe.files);
   each("changed_files", probe.changed_files);
   each("wrote", probe.wrote);
+  each("contested", probe.contested);
   each("started_at", probe.started_at);
   each("environment", probe.environment);
   each("conditions", probe.conditions);

@@ -21,6 +21,14 @@ void Probe::interrupt(Rule why, std::string explanation) {
   line = std::move(explanation);
 }
 
+bool Probe::is_crowded() const {
+  // What is counted, howbig counts for each probe apart.
+  const bool is_own_doing =
+      outcome == Outcome::ok ||
+      (rule == Rule::limit && !is_duration(limited_by) && limited_by != resource::kMachineMemory);
+  return !contested.empty() || (beside_others && !is_own_doing);
+}
+
 Amounts Probe::used() const {
   Amounts amounts;
   for (const auto& [name, value] : metrics) {
@@ -43,16 +51,10 @@ std::optional<Trial> as_trial(const Probe& probe) {
   if (!probe.counts()) return {};
   Fit fit = probe.outcome == Outcome::ok ? Fit::fits : Fit::failed;
   if (is_overrun(probe.outcome)) fit = Fit::over;
-  // What is counted, howbig counts for each probe apart.
-  const bool is_own_doing = probe.rule == Rule::limit && !is_duration(probe.limited_by) &&
-                            probe.limited_by != resource::kMachineMemory;
-  return Trial{probe.n,
-               fit,
-               probe.used(),
-               probe.limited_by,
-               probe.completed,
-               probe.prepare_seconds.value_or(0),
-               probe.beside_others && fit != Fit::fits && !is_own_doing};
+  return Trial{probe.n,           fit,
+               probe.used(),      probe.limited_by,
+               probe.completed,   probe.prepare_seconds.value_or(0),
+               probe.is_crowded()};
 }
 
 std::vector<Trial> as_trials(const std::vector<Probe>& probes) {

@@ -89,6 +89,7 @@ struct Probe {
   StringMap files{};               ///< SHA-256 of the files that are particular to this probe.
   Strings changed_files{};         ///< Named files that it wrote to.
   std::optional<Strings> wrote{};  ///< If it was watched for that: any files outside {dir}.
+  std::string contested{};  ///< A file that it and another probe in flight may both have written.
 
   std::string started_at{};
   std::string environment{};  ///< The id of a snapshot.
@@ -96,6 +97,8 @@ struct Probe {
 
   /// Whether it is evidence.
   bool counts() const { return outcome != Outcome::interrupted; }
+  /// Whether its outcome may be the doing of other probes.
+  bool is_crowded() const;
   /// Takes back its outcome.
   void interrupt(Rule why, std::string explanation);
   /// Machine time, with --prepare.

@@ -73,7 +73,7 @@ struct Record {
 
   /// Whether any probe counts.
   bool has_evidence() const;
-  /// The probes that count.
+  /// The probes that count, without crowded ones that missed or have been run again.
   RunsBySize by_size() const;
   double spent() const;
   const Snapshot* environment(const std::string& id) const;

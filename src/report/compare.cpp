@@ -89,6 +89,14 @@ class PairComparer {
 
   void compare_environments(const Record& a, const Record& b) {
     if (a.baseline() == nullptr || b.baseline() == nullptr) return;
+    const auto share = [](const Record& side) {
+      const std::string part = share_of_machine(side);
+      return part.empty() ? "the whole machine" : part;
+    };
+    if (share(a) != share(b)) {
+      result_.order_changes.push_back(fmt::format("each probe had: {} -> {}", share(a), share(b)));
+      result_.incomparable.emplace_back("a probe's share of the machine");
+    }
     for (FactChange& change : fact_changes(*a.baseline(), *b.baseline())) {
       if (a.wrote_to(change.name) || b.wrote_to(change.name)) continue;
       if (counts(change, options_)) result_.incomparable.push_back(change.name);

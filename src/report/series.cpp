@@ -174,6 +174,13 @@ Series series_of(const std::vector<const Part*>& parts) {
     if (const Snapshot* snapshot = part->record->baseline()) {
       add_once(series.hardware, hardware_summary(*snapshot));
     }
+    if (const std::string share = share_of_machine(*part->record); !share.empty()) {
+      add_once(
+          series.warnings,
+          fmt::format(
+              "each probe had {}, and its time may include that of sharing the machine with others",
+              share));
+    }
   }
   warn_of_instances(series);
   return series;

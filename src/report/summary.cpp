@@ -7,6 +7,7 @@
 
 #include "environment/facts.hpp"
 #include "order/problem.hpp"
+#include "order/units.hpp"
 #include "record/checksums.hpp"
 
 namespace howbig {
@@ -118,6 +119,15 @@ std::optional<std::string> lost_probe_text(const Record& record) {
       "howbig was killed {} times in a row while it ran size {}; if that size is the cause, start "
       "a new search with a lower --memory, or with --max below it",
       record.attempts, n);
+}
+
+std::string share_of_machine(const Record& record) {
+  const auto seated = std::find_if(record.probes.rbegin(), record.probes.rend(),
+                                   [](const Probe& probe) { return !probe.cpus.empty(); });
+  if (seated == record.probes.rend()) return {};
+  const std::string cpus = counted(parse_cpu_list(seated->cpus).size(), "CPU");
+  return seated->gpus.empty() ? cpus
+                              : cpus + " and " + counted(split(seated->gpus, ",").size(), "GPU");
 }
 
 std::map<std::string, Growth> growth_laws(const std::vector<Trial>& trials, Amounts budget) {

@@ -24,4 +24,7 @@ std::optional<std::string> lost_probe_text(const Record& record);
 /// Why a probe failed, in a few words.
 std::string failure_text(const Probe& probe);
 
+/// "2 CPUs", if each probe had only a part of the machine. Otherwise empty.
+std::string share_of_machine(const Record& record);
+
 }  // namespace howbig

@@ -16,6 +16,7 @@ constexpr double kRunsOnANode = 4;  // Longer jobs wait longer in the queue.
 constexpr double kLeastIdle = 30;
 constexpr double kLongestIdle = 600;
 constexpr double kLongestPause = 60;  // Between attempts to get a node.
+constexpr double kLeastSilence = 10;  // Before Slurm is asked what has become of a node.
 constexpr int kMostFailures = 3;
 constexpr std::size_t kMostRefused = 16;
 
@@ -126,9 +127,14 @@ void Cluster::attend(const Listener& listener) {
 
   std::vector<pollfd> events{{signals_.descriptor(), POLLIN, 0}};
   for (const Node& node : nodes_) node.link.add_events(events);
-  wait_for(events, 0.5);
+  constexpr double kLongestWait = 0.5;
+  const double before = now();
+  wait_for(events, kLongestWait);
+  // Time for which howbig itself was suspended is nobody's silence.
+  const double waited = std::min(now() - before, kLongestWait);
   for (auto node = nodes_.begin(); node != nodes_.end();) {
     while (const auto message = node->link.next()) hear(*node, *message, listener);
+    bear_silence(*node, waited);
     if (node->link.is_over()) {
       mourn(*node);
       node = nodes_.erase(node);
@@ -191,6 +197,7 @@ void Cluster::employ(Node& node, const Listener& listener) {
 }
 
 void Cluster::hear(Node& node, const Message& message, const Listener& listener) {
+  node.silence = 0;
   if (node.state == Node::State::dismissed) return;
   if (const auto* ready = std::get_if<message::Ready>(&message)) admit(node, *ready);
   if (const auto* refusal = std::get_if<message::Refusal>(&message)) {
@@ -223,6 +230,7 @@ void Cluster::admit(Node& node, const message::Ready& ready) {
   if (snapshots_.empty()) budget_ = ready.budget;
   snapshots_.push_back(snapshot);
   failures_ = 0;
+  node.job = ready.job;
   node.so_far.environment = snapshot.id;
   node.patience = std::clamp(now() - node.since, kLeastIdle, kLongestIdle);
   node.ends_at = now() + ready.seconds_left.value_or(HUGE_VAL);
@@ -233,6 +241,22 @@ void Cluster::refuse_node(Node& node, const std::string& why) {
   trouble_ = fmt::format("node {} is not used: {}", node.name, why);
   warn_once(trouble_);
   refused_.push_back(node.name);
+  node.become(Node::State::dismissed);
+}
+
+// Slurm says nothing when it suspends a job, which may be for hours.
+void Cluster::bear_silence(Node& node, double seconds) {
+  // In howbig's own job, there is no other node to be had.
+  if (!allocation_.empty() ||
+      (node.state != Node::State::busy && node.state != Node::State::cancelling))
+    return;
+  node.silence += seconds;
+  if (node.silence < std::clamp((now() - node.since) / 10, kLeastSilence, kLongestPause)) return;
+  node.silence = 0;
+  if (!cancel_if_suspended(node.job, options_in_environment())) return;
+  if (node.state == Node::State::busy) {
+    interrupt(node.so_far, Rule::lost, fmt::format("lost on {}: its job was suspended", node.name));
+  }
   node.become(Node::State::dismissed);
 }
 

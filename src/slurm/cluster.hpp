@@ -43,10 +43,12 @@ class Cluster final : public Runner {
 
     NodeLink link;
     std::string name;  // Once it is known.
+    std::string job{};
     State state = State::queued;
     double since = now();  // In that state.
     double patience = 0;   // For being idle.
     double ends_at = HUGE_VAL;
+    double silence = 0;  // Seconds since it last spoke, while it had a probe.
     bool has_worked = false;
     Probe so_far{};  // Of the latest probe.
 
@@ -61,6 +63,7 @@ class Cluster final : public Runner {
   void refuse_node(Node& node, const std::string& why);
   void employ(Node& node, const Listener& listener);
   void mourn(Node& node);
+  void bear_silence(Node& node, double seconds);
   void interrupt(Probe probe, Rule rule, std::string why);
   void warn_once(const std::string& text);
 

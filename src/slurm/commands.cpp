@@ -9,13 +9,33 @@
 namespace howbig {
 namespace {
 
-std::string own_job() { return slurm_variable("SLURM_JOB_ID").value_or(""); }
-
 std::string_view value_in(std::string_view line, std::string_view key) {
   for (const std::string_view word : split(line, " ")) {
     if (word.starts_with(key)) return word.substr(key.size());
   }
   return {};
+}
+
+std::string ask_cluster(Strings command, const StringMap& options) {
+  if (options.contains("clusters"))
+    command.insert(command.begin() + 1, "--clusters=" + options.at("clusters"));
+  return ask_slurm({command}).out;
+}
+
+// scontrol's line for each partition that a job with these options may run in.
+Strings partitions_for(const StringMap& options) {
+  const auto named = options.find("partition");
+  const auto names = split(named != options.end() ? std::string_view(named->second) : "", ",");
+  const std::string listing =
+      ask_cluster({"scontrol", "--all", "--oneliner", "show", "partition"}, options);
+  Strings chosen;
+  for (const std::string_view line : split(listing, "\n")) {
+    if (names.empty() ? value_in(line, "Default=") == "YES"
+                      : std::ranges::count(names, value_in(line, "PartitionName=")) > 0) {
+      chosen.emplace_back(line);
+    }
+  }
+  return chosen;
 }
 
 }  // namespace
@@ -61,13 +81,6 @@ std::optional<double> parse_slurm_time(std::string_view text) {
 }
 
 std::optional<double> allowed_seconds(const StringMap& options) {
-  Launch launch{{"scontrol", "--all", "--oneliner", "show", "partition"}};
-  if (options.contains("clusters")) {
-    launch.command.insert(launch.command.begin() + 1, "--clusters=" + options.at("clusters"));
-  }
-  const auto named = options.find("partition");
-  const auto names = split(named != options.end() ? std::string_view(named->second) : "", ",");
-  const std::string listing = ask_slurm(launch).out;
   std::optional<double> least;
   const auto heed = [&](std::string_view limit) {
     if (const auto seconds = parse_slurm_time(limit))
@@ -75,11 +88,7 @@ std::optional<double> allowed_seconds(const StringMap& options) {
   };
   Strings qualities;
   if (options.contains("qos")) qualities.push_back(options.at("qos"));
-  for (const std::string_view line : split(listing, "\n")) {
-    const bool chosen = names.empty()
-                            ? value_in(line, "Default=") == "YES"
-                            : std::ranges::count(names, value_in(line, "PartitionName=")) > 0;
-    if (!chosen) continue;
+  for (const std::string& line : partitions_for(options)) {
     heed(value_in(line, "MaxTime="));
     if (const auto name = value_in(line, "QoS="); name != "N/A") qualities.emplace_back(name);
   }
@@ -90,6 +99,27 @@ std::optional<double> allowed_seconds(const StringMap& options) {
   }
   return least;
 }
+
+std::optional<double> allowed_nodes(const StringMap& options) {
+  std::optional<double> most;
+  for (const std::string& line : partitions_for(options)) {
+    const auto total = to_number(value_in(line, "TotalNodes="));
+    if (total)
+      most = std::max(most.value_or(0),
+                      std::min(*total, to_number(value_in(line, "MaxNodes=")).value_or(*total)));
+  }
+  return most;
+}
+
+bool cancel_if_suspended(const std::string& job, const StringMap& options) {
+  const std::string state =
+      ask_cluster({"squeue", "--noheader", "--all", "--format=%T", "--jobs=" + job}, options);
+  if (!contains(state, "SUSPENDED") && !contains(state, "STOPPED")) return false;
+  ask_cluster({"scancel", job}, options);
+  return true;
+}
+
+std::string own_job() { return slurm_variable("SLURM_JOB_ID").value_or(""); }
 
 std::optional<double> seconds_left_in_job() {
   return parse_slurm_time(

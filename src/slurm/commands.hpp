@@ -21,8 +21,13 @@ bool is_passing_trouble(std::string_view complaint);
 std::optional<double> parse_slurm_time(std::string_view text);
 /// The time that a job with these options may have, by its partitions and their QOS and its own.
 std::optional<double> allowed_seconds(const StringMap& options);
+/// And how many nodes.
+std::optional<double> allowed_nodes(const StringMap& options);
+
+bool cancel_if_suspended(const std::string& job, const StringMap& options);
 
 /// These are of the job that this process is in.
+std::string own_job();
 std::optional<double> seconds_left_in_job();
 Strings nodes_of_job();
 void cancel_own_job();

@@ -40,6 +40,7 @@ void members(auto& each, Is<message::Ready> auto& ready) {
   each("snapshot", ready.snapshot);
   each("budget", ready.budget);
   each("seconds_left", ready.seconds_left);
+  each("job", ready.job);
 }
 
 void members(auto& each, Is<message::Refusal> auto& refusal) {

@@ -33,6 +33,7 @@ struct Ready {
   Snapshot snapshot{};
   Amounts budget{};  ///< With percentages taken of that node.
   std::optional<double> seconds_left{};
+  std::string job{};
 };
 struct Refusal {
   std::string text{};

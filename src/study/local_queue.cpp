@@ -16,6 +16,13 @@
 namespace howbig {
 
 std::vector<std::vector<int>> share_machine(const std::vector<Job>& jobs, std::size_t count) {
+  for (const Job& job : jobs) {
+    if (const Needs needs = needs_of(job);
+        needs.workers > 1 && needs.cpus * needs.workers > std::ssize(allowed_cpus())) {
+      refuse("{}: jobs = {} needs {} CPUs, and there are {}; lower it, or give --slurm", job.name,
+             needs.workers, needs.cpus * needs.workers, allowed_cpus().size());
+    }
+  }
   if (count == 1) return {{}};
   std::vector<double> budgets;
   std::size_t threads = 1;

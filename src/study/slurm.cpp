@@ -41,6 +41,7 @@ Slurm::Slurm(const fs::path& study, StringMap options, Warner warn)
   if (auto alias = options_.extract("cluster")) options_.emplace("clusters", alias.mapped());
   options_.merge(options_in_environment());
   allowed_ = allowed_seconds(options_);
+  nodes_ = allowed_nodes(options_);
 }
 
 // The controller is asked ever more rarely, as it serves everyone.
@@ -73,6 +74,14 @@ std::set<std::string> Slurm::queued() {
 }
 
 Strings Slurm::options_for(const Job& job) const {
+  // Slurm would take the job, and never start it.
+  if (const auto workers = needs_of(job).workers;
+      workers > 1 && workers > nodes_.value_or(HUGE_VAL)) {
+    refuse(
+        "{}: jobs = {} needs a node each, and the partition gives {}; lower it, or name another "
+        "partition",
+        job.name, workers, *nodes_);
+  }
   return within(job.name, [&] { return sbatch_options(job, options_, allowed_); });
 }
 

@@ -31,6 +31,7 @@ class Slurm {
   StringMap options_;
   Warner warn_;
   std::string tag_;  ///< Marks the jobs of this study folder.
+  std::optional<double> nodes_;
   std::optional<double> allowed_;
   double began_;
   std::set<std::string> borne_;

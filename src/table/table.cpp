@@ -12,6 +12,13 @@
 namespace howbig {
 namespace {
 
+// One that is just at its limit is about to be stopped, and will then have a row of its own.
+bool is_overdue(const Probe& running, const Amounts& budget) {
+  constexpr double kTimeToStop = 1.01;
+  const auto limit = budget.find(resource::kTime);
+  return limit != budget.end() && running.seconds > kTimeToStop * limit->second;
+}
+
 // Outcomes alone can judge a budget only if they show that it was enforced, and no column that was
 // passed over may hold the amounts.
 void require_judge(const std::string& resource, const Sheet& sheet, const Columns& columns,
@@ -68,8 +75,14 @@ std::vector<RunSeries> read_series(const Sheet& sheet, const Columns& columns,
     for (const auto& [title, value] : group.labels) options.push_back(where_option(title, value));
     series.options = join(options, " ");
     series.by_rows = !options.empty();
-    for (const TableRun& run : group.runs) {
-      if (run.is_running()) series.running.push_back({run.probe.n, run.probe.seconds.value_or(0)});
+    for (TableRun& run : group.runs) {
+      if (!run.is_running()) continue;
+      if (is_overdue(run.probe, query.budget)) {
+        run.probe.outcome = Outcome::timeout;
+        run.probe.limited_by = resource::kTime;
+      } else {
+        series.running.push_back({run.probe.n, run.probe.seconds.value_or(0)});
+      }
     }
     series.probes = judge_runs(std::move(group.runs), sheet, query.budget, series.warnings);
   }

@@ -88,6 +88,36 @@ TEST_CASE_METHOD(Pair, "no two probes share a file that they write", "[app]") {
   CHECK(probes_in_company() == 0);
 }
 
+TEST_CASE_METHOD(Pair, "a file that only larger sizes write gives no wrong answer", "[app]") {
+  const std::string file = GENERATE_REF(
+      as<std::string>(), "spill", "/dev/shm/" + (box / "x").parent_path().filename().string());
+  const std::string runs = GENERATE("1", "3");
+  const Reply reply = search(
+      fmt::format("if [ $1 -gt 250 ]; then echo $1 >{0}; sleep 0.05; set -- $(cat {0}); fi", file),
+      "--jobs 2 --runs " + runs);
+  fs::remove(box / file);
+  CHECK(reply.out == "300\n");
+  CHECK_THAT(reply.err, Has("was written while several probes ran"));
+  CHECK_FALSE(box.record().probe_at(300, true)->is_crowded());
+  CHECK_FALSE(box.record().probe_at(301, false)->is_crowded());
+}
+
+TEST_CASE_METHOD(Pair, "files with made-up names are not shared", "[app]") {
+  const Reply reply = search("echo >run.$$.log; sleep 0.02");
+  CHECK(reply.out == "300\n");
+  CHECK_THAT(reply.err, !Has("warning"));
+  CHECK(probes_in_company() > 1);
+}
+
+TEST_CASE_METHOD(Pair, "a report leaves out what others caused, and names the share", "[app]") {
+  REQUIRE(search("sleep 0.02").out == "300\n");
+  Journal(box / "r").append(
+      Probe{.index = 99, .n = 299, .outcome = Outcome::failed, .beside_others = true, .cpus = "0"});
+  const std::string report = box.run("howbig report r --format json").out;
+  CHECK_THAT(report, !Has("failed"));
+  CHECK_THAT(report, Has("each probe had 1 CPU"));
+}
+
 TEST_CASE_METHOD(Pair, "files of each size's own, and howbig's log, are not shared", "[app]") {
   CHECK(search("mkdir -p out; echo >out/$1; sleep 0.02", "--jobs 2 2> >(cat >log)").out == "300\n");
   CHECK(probes_in_company() > 1);
@@ -171,6 +201,8 @@ TEST_CASE_METHOD(Pair, "next says all that should be running", "[app]") {
   CHECK(std::ranges::count(run, 2440) + std::ranges::count(run, 2464) == 2);
   CHECK(split(box.run("howbig next --time 60s --jobs 3 t.csv").out, "\n").size() == run.size());
   CHECK_FALSE(box.run("howbig next --time 60s --json t.csv").json().contains("run"));
+  box.write("t.csv", rows + "2000,75,running\n");
+  CHECK(box.run("howbig next --time 60s --jobs 3 --json t.csv").json()["over"] == 2000);
 }
 
 TEST_CASE_METHOD(Pair, "a study gives its searches workers, unless `jobs` is a tool's own",
@@ -182,6 +214,8 @@ TEST_CASE_METHOD(Pair, "a study gives its searches workers, unless `jobs` is a t
   REQUIRE(box.run("howbig study p.toml --out s").status == 0);
   CHECK(std::ranges::any_of(box.record("s/jobs/default.a.search").probes, &Probe::beside_others));
   CHECK(box.record("s/jobs/default.b.search").header.request.values_of("jobs") == Strings{"2"});
+  CHECK_THAT(box.run("sed -i 's/jobs = 2/jobs = 256/' p.toml; howbig study p.toml --out t").err,
+             Has("jobs = 256 needs 256 CPUs"));
 }
 
 }  // namespace howbig::test

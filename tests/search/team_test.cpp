@@ -141,4 +141,15 @@ TEST_CASE("an overrun beside others is no proof", "[search]") {
   CHECK(decision.alone);
 }
 
+TEST_CASE("nor is a pass that others may have caused", "[search]") {
+  std::vector<Trial> trials = passes_at({1, 100, 1500, 3000, 4980}, quadratic);
+  trials.back().crowded = true;
+  trials.push_back(timed(60, quadratic)(5020));
+  const Decision decision = decide(kTeamBudget, trials, Team{4});
+  CHECK(decision.next == 4980);
+  CHECK(decision.alone);
+  trials.push_back({4980, Fit::over, {{"time", 60}}, "time"});
+  CHECK(decide(kTeamBudget, trials).largest == 3000);
+}
+
 }  // namespace howbig::test
