@@ -65,7 +65,7 @@ inline constexpr auto kRules = std::to_array<RuleEntry>({
      "harm the machine before any limit stops it."},
     {Rule::no_creeping, "no_creeping", Serves::safety,
      "When dear probes keep landing on one side, each stride is three times the one before; two "
-     "wild overruns widen the belief; and after many, every other probe bisects. So a misleading "
+     "wild overruns force a retreat; and after many, every other probe bisects. So a misleading "
      "trend costs little more than none."},
     {Rule::play_out, "play_out", Serves::cost,
      "Near the bound, a size is priced by playing the rest of the search on curves drawn from the "

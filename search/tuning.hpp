@@ -123,7 +123,8 @@ struct Tuning {
   const struct Fallbacks {
     int patience = 5;        // So many dear probes may land on one side, and so many may not fit.
     double dear = 0.3;       // A pass is dear from this share of the budget.
-    double far_above = 1.1;  // An overrun this many times the last pass was wild.
+    double far_above = 1.1;  // An overrun this many times the last pass was wild,
+    double retreat = 0.25;   // and after two, the next size is this share of the way back to it.
   } fallback{};
 
   /// The laws that a trend tries: each bend with each degree.

@@ -231,7 +231,6 @@ void print_tables() {
   print_accidents(cases, howbig, plain);
   print_situations(suite({kSeeds.front()}), howbig);
   print_forecasts(cases);
-  print_teams(suite({kSeeds.front()}));
 }
 
 bool check() {
@@ -327,14 +326,16 @@ int run(const std::vector<std::string_view>& words) {
     print_tables();
   } else if (words[0] == "--check" && words.size() == 1) {
     return check() ? 0 : 1;
+  } else if (words[0] == "teams" && words.size() == 1) {
+    print_teams(suite({kSeeds.front()}));
   } else if (words[0] == "ablate" && words.size() <= 2) {
     ablate(words.size() == 2 ? words[1] : "");
   } else if (words[0] == "trace" && words.size() == 2) {
     trace(words[1]);
   } else {
-    fmt::print(
-        stderr,
-        "usage: scripts/replay [--check | ablate [TEXT] | trace TEXT | tune [ROUNDS ...]]\n");
+    fmt::print(stderr,
+               "usage: scripts/replay [--check | teams | ablate [TEXT] | trace TEXT | tune [ROUNDS "
+               "...]]\n");
     return 2;
   }
   return 0;

@@ -140,6 +140,11 @@ Move follow_trend(const Knowledge& known, std::optional<Size> ceiling) {
   if (const auto move = follow_stairs(known, belief.limited_by())) return *move;
 
   Move move{cheapest_next(known, belief), Reason::trend};
+  if (was_misled(known)) {
+    const Size most =
+        size_at(std::lerp(position(*known.evidence.over), position(low), tuning.fallback.retreat));
+    if (move.n > most) move = {most, Reason::lengthening};
+  }
   if (no_creeping) move = hastened(known, belief.limited_by(), ceiling, move);
   if (no_creeping && streak(known) > tuning.fallback.patience)
     move = lengthened(known.evidence, ceiling, move);

@@ -134,11 +134,14 @@ TEST_CASE("a forecast from flat readings is withheld", "[search]") {
                                                       {80, Fit::fits, {{"time", 1}}}}));
 }
 
-TEST_CASE("no law is given for a curve that has left it before the bound", "[search]") {
-  const auto late_bend = [](double n) { return 0.002 + n * 1e-3 * std::max(1.0, n * n / 16e8); };
-  const auto law =
-      fit_growth(simulate({.budget = {{"time", 60}}}, timed(60, late_bend)).trials, "time");
-  CHECK_FALSE(law);
+TEST_CASE("a law that the curve has left before the bound is not given", "[search]") {
+  // Where it turns cubic. At the bound it then costs 1.6, 2.1 or 3.3 times what it would have.
+  const double bend = GENERATE(30000.0, 20000.0, 10000.0);
+  const auto bent = [&](double n) {
+    return 0.002 + n * 1e-3 * std::max(1.0, std::pow(n / bend, 2));
+  };
+  const auto law = fit_growth(simulate({.budget = {{"time", 60}}}, timed(60, bent)).trials, "time");
+  CHECK((!law || law->rate > 2.5));
 }
 
 }  // namespace howbig::test
