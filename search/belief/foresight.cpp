@@ -35,6 +35,13 @@ bool foresees_overrun(const Knowledge& known, const std::string& resource) {
     return last >= needed.at_the_limit;
   }
 
+  // Where cost has just fallen, and is far from the limit, a trend says little of the next size.
+  const auto is_clearly_dearer = [&](const Reading& reading) {
+    return reading.value > known.tuning.shape.clear_step * last * limit;
+  };
+  if (last < needed.far_short && std::ranges::any_of(trend.readings().rising, is_clearly_dearer)) {
+    return false;
+  }
   // From so few readings, a long step is foreseen only by the fear of steep growth.
   if (trend.rising_count() < needed.ample_readings &&
       *evidence.over - 1 > times(*evidence.largest, needed.short_step)) {
