@@ -7,6 +7,7 @@ find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(fmt 9 REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
@@ -24,6 +25,10 @@ file(READ ${DYGRAPHS_SCRIPT} CHART_LIBRARY)
 string(REGEX REPLACE "//# sourceMappingURL=[^\n]*" "" CHART_LIBRARY "${CHART_LIBRARY}")
 configure_file(web/assets.hpp.in generated/web/assets.hpp @ONLY)
 
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS probe/preloader.py)
+file(READ probe/preloader.py PRELOADER)
+configure_file(probe/preloader_script.hpp.in generated/probe/preloader_script.hpp @ONLY)
+
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 list(FILTER sources EXCLUDE REGEX "cli/main.cpp$")
 add_library(howbig_core STATIC ${sources})
@@ -34,7 +39,8 @@ target_compile_definitions(howbig_core PUBLIC HOWBIG_VERSION="${PROJECT_VERSION}
   $<$<BOOL:${HOWBIG_STATIC}>:HOWBIG_STATIC>)
 target_link_libraries(howbig_core
   PUBLIC howbig::search nlohmann_json::nlohmann_json $<IF:$<BOOL:${HOWBIG_STATIC}>,fmt::fmt-header-only,fmt::fmt>
-  PRIVATE Boost::program_options OpenSSL::Crypto PkgConfig::RE2 ${CSV_LIBRARY} ${CMAKE_DL_LIBS})
+  PRIVATE Boost::program_options OpenSSL::Crypto PkgConfig::RE2 ${CSV_LIBRARY} ${CMAKE_DL_LIBS}
+    Threads::Threads)
 compile_by_folder(howbig_core)
 
 add_executable(howbig cli/main.cpp)

@@ -11,6 +11,9 @@ add_library(suspending_clock MODULE programs/suspending_clock.cpp)
 add_library(stand_in_nvml SHARED programs/stand_in_nvml.cpp)
 set_target_properties(stand_in_nvml PROPERTIES
   OUTPUT_NAME nvidia-ml SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY nvml)
+add_library(stand_in_cuda SHARED programs/stand_in_cuda.cpp)
+set_target_properties(stand_in_cuda PROPERTIES
+  OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY cuda)
 
 file(GLOB sources CONFIGURE_DEPENDS support/*.cpp */*_test.cpp)
 add_executable(howbig_tests ${sources})
@@ -21,9 +24,10 @@ target_compile_options(howbig_tests PRIVATE -O0)
 target_compile_definitions(howbig_tests PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}"
   $<$<BOOL:${HOWBIG_SANITIZE}>:SANITIZED>)
 target_link_libraries(howbig_tests PRIVATE howbig_core Catch2::Catch2WithMain)
-add_dependencies(howbig_tests howbig misbehave tiny_kernel suspending_clock stand_in_nvml)
+add_dependencies(howbig_tests howbig misbehave tiny_kernel suspending_clock stand_in_nvml
+  stand_in_cuda)
 
-foreach(area search order probe record app environment table study report cli kernel fuzz)
+foreach(area search order probe gpu preload record app environment table study report cli kernel fuzz)
   add_test(NAME ${area} COMMAND howbig_tests "[${area}]")
   set_tests_properties(${area} PROPERTIES TIMEOUT 1200)
 endforeach()

@@ -81,6 +81,7 @@ class Foreman {
   }
 
   void narrow_together() {
+    if (problem_.strategy == Strategy::automatic && is_creeping()) return stride();
     if (!is_routine(lead_)) add(lead_);
     if (lead_.then && is_open(*lead_.then)) add({*lead_.then, lead_.reason});
     if (lead_.reason == Reason::earlier_proof) return;  // It is all but sure to hold.
@@ -117,6 +118,30 @@ class Foreman {
     if (checks_wrap || lead_.reason == Reason::lengthening) add(lead_);
     for (const Size n : spread(known, belief, team_, idle())) add({n, Reason::trend});
     return true;
+  }
+
+  // Round after round of dear passes, each short of the bound that was expected.
+  bool is_creeping() const {
+    const Tuning& tuning = known_.tuning;
+    const auto dear = std::ranges::count_if(evidence_.history, [&](const Trial* trial) {
+      return trial->fit == Fit::fits && share_of_budget(problem_, *trial) > tuning.fallback.dear;
+    });
+    return tuning.uses(Rule::no_creeping) && dear > tuning.fallback.patience + team_.workers;
+  }
+
+  // Each size lies twice as far on as the last, from as far as the latest round has come.
+  void stride() {
+    if (evidence_.over) return split();
+    keep_running();
+    const Size low = *evidence_.largest;
+    const Size most = times(low, known_.tuning.longest_jump);
+    Size way =
+        std::max(low - evidence_.history.rbegin()[team_.workers]->n, reach(problem_, low) - low);
+    for (const Move move : moves_) way = std::max(way, move.n - low);
+    for (; idle() > 0 && way < most - low; way = times(way, 2)) {
+      const Size n = problem_.sizes.round_up(low + std::min(times(way, 2), most - low));
+      if (is_open(n)) add({n, Reason::lengthening});
+    }
   }
 
   void step() {

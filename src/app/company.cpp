@@ -19,8 +19,17 @@ bool is_named_after(const std::string& file, Size n) {
   return false;
 }
 
-std::string beginning(const fs::path& file) {
-  return file.parent_path() / file.filename().native().substr(0, 3);
+// Names that differ only in a time, a process id or a rounded size are alike in this.
+std::string without_digits(std::string file) {
+  std::erase_if(file, [](char c) { return c >= '0' && c <= '9'; });
+  return file;
+}
+
+bool begin_alike(const fs::path& file, const fs::path& other) {
+  const auto beginning = [](const fs::path& path) {
+    return path.parent_path() / path.filename().native().substr(0, 3);
+  };
+  return beginning(file) == beginning(other);
 }
 
 std::string file_in(const std::string& key) {
@@ -52,13 +61,20 @@ void Company::observe(Probe& probe, const std::set<Size>& beside) {
 }
 
 bool Company::has_one_writer(const std::string& file, Size n, const std::set<Size>& beside) const {
+  const auto is_like = [&](const std::string& other) {
+    return without_digits(other) == without_digits(file);
+  };
+  if (std::ranges::any_of(contested_, is_like)) return false;
   if (is_named_after(file, n)) return !beside.contains(n);
   if (std::ranges::any_of(beside, [&](Size other) { return is_named_after(file, other); }))
     return true;
-  // A program that makes up new names, such as torch_4711, begins them all alike.
-  return !writers_.contains(file) && std::ranges::any_of(writers_, [&](const auto& known) {
-    return !is_named_after(known.first, known.second) && beginning(known.first) == beginning(file);
-  });
+  // mkstemp's names begin alike, and go on with new letters. In /dev/shm, libraries use digits too.
+  int made_up = 0;
+  for (const auto& [known, writer] : writers_) {
+    if (known == file || (is_like(known) && !file.starts_with("/dev/shm/"))) return false;
+    if (!is_named_after(known, writer) && begin_alike(file, known)) ++made_up;
+  }
+  return made_up > 1;
 }
 
 void Company::learn(const Probe& probe) {

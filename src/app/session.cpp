@@ -194,8 +194,10 @@ std::optional<Obstacle> Session::obstacle_in(const Probe& probe) {
   }
   if (rule == Rule::backstop)
     return Obstacle{rule, fmt::format("at size {} {}", probe.n, probe.line)};
-  // A pause or a lost node says nothing about the size, so it is borne for longer.
-  if (interruptions < (rule == Rule::paused || rule == Rule::lost ? 5 : 2)) return {};
+  if (rule == Rule::preload) interruptions = 0;
+  // What says nothing about the size is borne for longer.
+  const bool is_external = rule == Rule::paused || rule == Rule::lost || rule == Rule::gpu;
+  if (interruptions < (is_external ? 5 : 2)) return {};
   return Obstacle{rule, fmt::format("size {} was interrupted {} times: {}", probe.n, interruptions,
                                     probe.line)};
 }
@@ -250,12 +252,8 @@ Team Session::team() {
 }
 
 Result Session::search(const Problem& problem) {
-  std::vector<Trial> trials;
-  for (std::size_t seen = 0;;) {
-    for (; seen < record().probes.size(); ++seen) {
-      if (auto trial = as_trial(record().probes[seen])) trials.push_back(std::move(*trial));
-    }
-    Decision decision = decide(problem, trials, team());
+  for (;;) {
+    Decision decision = decide(problem, as_trials(record().probes), team());
     if (const auto n = company_.size_to_watch(); n && decision.next && !one_by_one_) {
       decision.run = {{*n, "seeing which files it writes"}};
     }

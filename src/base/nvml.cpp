@@ -9,6 +9,7 @@ namespace {
 
 // The few declarations of NVML's interface that are needed, so that its header is not.
 constexpr int kSuccess = 0;
+constexpr int kNotSupported = 3;
 constexpr int kInsufficientSize = 7;
 constexpr auto kNotAvailable = ~0ULL;
 using Device = void*;
@@ -17,6 +18,11 @@ constexpr unsigned kTextSize = sizeof(Text) - 1;
 
 struct Memory {
   unsigned long long total, free, used;
+};
+
+struct MemoryInDetail {
+  unsigned version = sizeof(MemoryInDetail) | 2U << 24;
+  unsigned long long total = 0, reserved = 0, free = 0, used = 0;
 };
 
 struct Process {
@@ -40,19 +46,19 @@ int call(const char* name, Args... args) {
   return function != nullptr ? reinterpret_cast<int (*)(Args...)>(function)(args...) : -1;
 }
 
+// An integrated GPU has no memory of its own, and so all zeros.
 std::optional<Memory> memory_of(unsigned index, Device& device) {
+  if (call("nvmlDeviceGetHandleByIndex_v2", index, &device) != kSuccess) return {};
   Memory memory{};
-  if (call("nvmlDeviceGetHandleByIndex_v2", index, &device) != kSuccess ||
-      call("nvmlDeviceGetMemoryInfo", device, &memory) != kSuccess) {
-    return {};
-  }
-  return memory;
+  const int status = call("nvmlDeviceGetMemoryInfo", device, &memory);
+  if (status == kNotSupported) return Memory{};
+  return status == kSuccess ? std::optional(memory) : std::nullopt;
 }
 
 std::vector<Process> processes_on(Device device) {
-  // Both versions fill the same structure; drivers before 510 have only the second.
+  // Drivers 535.43 to 535.86 fill longer entries for the third version.
   for (const char* name :
-       {"nvmlDeviceGetComputeRunningProcesses_v3", "nvmlDeviceGetComputeRunningProcesses_v2"}) {
+       {"nvmlDeviceGetComputeRunningProcesses_v2", "nvmlDeviceGetComputeRunningProcesses_v3"}) {
     unsigned count = 64;
     std::vector<Process> processes(count);
     int status = call(name, device, &count, processes.data());
@@ -81,7 +87,13 @@ std::vector<Gpu> discover() {
     Text uuid{};
     call("nvmlDeviceGetName", device, name.data(), kTextSize);
     call("nvmlDeviceGetUUID", device, uuid.data(), kTextSize);
-    gpus.push_back({index, name.data(), uuid.data(), static_cast<double>(memory->total)});
+    int mode = 0;
+    call("nvmlDeviceGetComputeMode", device, &mode);
+    Gpu& gpu = gpus.emplace_back(
+        Gpu{index, name.data(), uuid.data(), static_cast<double>(memory->total), mode != 0});
+    if (MemoryInDetail detail; call("nvmlDeviceGetMemoryInfo_v2", device, &detail) == kSuccess) {
+      gpu.reserved_bytes = static_cast<double>(detail.reserved);
+    }
   }
   return gpus;
 }
@@ -106,10 +118,11 @@ std::optional<GpuUse> gpu_use(unsigned index) {
   Device device = nullptr;
   const auto memory = installed_gpus().empty() ? std::nullopt : memory_of(index, device);
   if (!memory) return {};
-  GpuUse use{static_cast<double>(memory->used), {}};
+  GpuUse use{static_cast<double>(memory->used), static_cast<double>(memory->free), {}};
   for (const Process& process : processes_on(device)) {
-    if (process.bytes == kNotAvailable) continue;
-    use.by_process[static_cast<pid_t>(process.pid)] += static_cast<double>(process.bytes);
+    const double bytes = process.bytes == kNotAvailable ? 0 : static_cast<double>(process.bytes);
+    use.by_process[static_cast<pid_t>(process.pid)] += bytes;
+    if (memory->total == 0) use.bytes += bytes;
   }
   return use;
 }

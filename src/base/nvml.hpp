@@ -14,11 +14,17 @@ struct Gpu {
   unsigned index = 0;  ///< NVML's, which follows the PCI bus.
   std::string name;
   std::string uuid;
-  double bytes = 0;
+  double bytes = 0;           ///< 0 if it is integrated, and uses the machine's memory.
+  bool is_exclusive = false;  ///< It takes one process at a time.
+  std::optional<double> reserved_bytes{};  ///< For the driver itself.
 };
 
+/// What a device holds drifts by less than this, and a CUDA context takes more.
+inline constexpr double kGpuDrift = 32 << 20;
+
 struct GpuUse {
-  double bytes = 0;
+  double bytes = 0;  ///< With what is reserved.
+  double free_bytes = 0;
   /// In a container these ids may be the host's, or the list may be empty.
   std::map<pid_t, double> by_process;
 };

@@ -62,30 +62,21 @@ void reset_signals() {
 // is inherited whatever a program does to tidy up.
 constexpr auto kMarkLimit = RLIMIT_LOCKS;
 
-void bear_mark(std::uint64_t mark) {
+using Resource = decltype(RLIMIT_CORE);
+
+void set_soft_limit(pid_t pid, Resource resource, rlim_t value) {
   rlimit limit{};
-  ::getrlimit(kMarkLimit, &limit);
-  limit.rlim_cur = mark;
-  ::setrlimit(kMarkLimit, &limit);
+  ::prlimit(pid, resource, nullptr, &limit);
+  limit.rlim_cur = value;
+  ::prlimit(pid, resource, &limit, nullptr);
 }
 
 // Runs between fork and exec. Returns what could not be done, with errno set.
 const char* set_up_child(const Launch& launch) {
   if (launch.leads == Launch::Leads::session) ::setsid();
-  if (launch.leads == Launch::Leads::group) ::setpgid(0, 0);
   ::prctl(PR_SET_PDEATHSIG, launch.signal_when_orphaned);
   reset_signals();
-  // A limit of 1, unlike 0, also stops a core from being piped to a crash reporter.
-  rlimit core{};
-  ::getrlimit(RLIMIT_CORE, &core);
-  core.rlim_cur = std::min<rlim_t>(1, core.rlim_max);
-  ::setrlimit(RLIMIT_CORE, &core);
-  if (launch.mark != 0) bear_mark(launch.mark);
-
-  if (!launch.cgroup.empty() && !tell_cgroup(launch.cgroup + "/cgroup.procs", "0")) {
-    return "cannot enter its cgroup";
-  }
-  if (!launch.cpus.empty() && !pin_to(launch.cpus)) return "cannot set its CPUs";
+  if (const char* problem = confine(0, launch)) return problem;
   // Boost's start_dir would run the program here if the directory were missing.
   if (!launch.directory.empty() && ::chdir(launch.directory.c_str()) != 0) {
     return "cannot enter its working directory";
@@ -116,6 +107,18 @@ std::optional<fs::path> find_program(const std::string& name, const fs::path& di
     if (is_file(candidate) && ::access(candidate.c_str(), X_OK) == 0) return candidate;
   }
   return {};
+}
+
+const char* confine(pid_t child, const Launch& launch) {
+  if (launch.leads == Launch::Leads::group) ::setpgid(child, 0);
+  // A limit of 1, unlike 0, also stops a core from being piped to a crash reporter.
+  set_soft_limit(child, RLIMIT_CORE, 1);
+  if (launch.mark != 0) set_soft_limit(child, kMarkLimit, launch.mark);
+  if (!launch.cgroup.empty() &&
+      !tell_cgroup(launch.cgroup + "/cgroup.procs", std::to_string(child))) {
+    return "cannot enter its cgroup";
+  }
+  return launch.cpus.empty() || pin_to(launch.cpus, child) ? nullptr : "cannot set its CPUs";
 }
 
 std::uint64_t mark_of(pid_t pid) {
@@ -229,10 +232,10 @@ std::vector<int> allowed_cpus() {
   return cpus;
 }
 
-bool pin_to(const std::vector<int>& cpus) {
+bool pin_to(const std::vector<int>& cpus, pid_t pid) {
   CpuSets sets{};
   for (const int cpu : cpus) CPU_SET_S(static_cast<std::size_t>(cpu), sizeof sets, sets.data());
-  return ::sched_setaffinity(0, sizeof sets, sets.data()) == 0;
+  return ::sched_setaffinity(pid, sizeof sets, sets.data()) == 0;
 }
 
 }  // namespace howbig

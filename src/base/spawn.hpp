@@ -39,6 +39,10 @@ std::optional<fs::path> find_program(const std::string& name, const fs::path& di
 /// The caller reaps the child. Throws UserError if the program could not be started.
 pid_t spawn(const Launch& launch);
 
+/// Gives a child, or this process for 0, the launch's group, mark, cgroup and CPUs. Returns what
+/// could not be done, with errno set.
+const char* confine(pid_t child, const Launch& launch);
+
 struct Captured {
   bool succeeded = false;
   std::string out;
@@ -56,6 +60,6 @@ inline constexpr const char* kOwnExecutable = "/proc/self/exe";
 Launch launch_self(Strings arguments);
 
 std::vector<int> allowed_cpus();
-bool pin_to(const std::vector<int>& cpus);
+bool pin_to(const std::vector<int>& cpus, pid_t pid = 0);
 
 }  // namespace howbig

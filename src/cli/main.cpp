@@ -5,6 +5,7 @@
 #include "base/signals.hpp"
 #include "cli/help.hpp"
 #include "cli/terminal.hpp"
+#include "supervisor/gpu_holder.hpp"
 #include "supervisor/serve.hpp"
 
 namespace howbig {
@@ -28,6 +29,7 @@ int dispatch(const Strings& words) {
   }
   const std::string& first = words.front();
   if (first == kSupervisorArgument) return serve();
+  if (first == kHolderArgument) return hold_gpu();
   if (first == kNodeArgument) {
     Observer unseen;
     Context context{unseen};

@@ -132,6 +132,7 @@ void ProgressDisplay::finished(const Record& record) {
   const bool routine = lines_.extract(probe.index).mapped().errand.routine;
   if (mode_ == Mode::silent) return;
   clear();
+  if (!probe.cold.empty()) noted("Going on without --preload: " + probe.cold);
   const Strings usage = format_usage(probe, record.header.budget);
   Strings remarks(usage.begin() + 2, usage.end());
   if (probe.outcome == Outcome::failed) {

@@ -101,6 +101,12 @@ std::string summary_text(const Answer& answer, Stream stream) {
     rows.push_back({"spent", format_duration(result.spent_seconds) + " in " +
                                  counted(record.probes.size(), "probe")});
   }
+  if (const auto start_up = avoidable_start_up(record)) {
+    rows.push_back(
+        {"start-up",
+         fmt::format("{} of each probe; if that is imports, --preload MODULES pays for them once",
+                     format_duration(*start_up))});
+  }
   if (!record.folder.empty()) rows.push_back({"record", record.folder.string()});
 
   std::string text =

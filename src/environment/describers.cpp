@@ -87,7 +87,7 @@ void describe_gpus(Facts& facts) {
   for (int position = 0; const Gpu& gpu : installed_gpus()) {
     const std::string prefix = fmt::format("host.gpu.{}.", position++);
     note(facts, prefix + "name", gpu.name, "nvidia");
-    note(facts, prefix + "memory", fmt::format("{:.0f}", gpu.bytes), "nvidia");
+    if (gpu.bytes > 0) note(facts, prefix + "memory", fmt::format("{:.0f}", gpu.bytes), "nvidia");
   }
   note(facts, "system.gpu_driver", gpu_driver_version(), "nvidia");
 }

@@ -119,6 +119,7 @@ struct Sitting {
   std::optional<double> spend;
   std::optional<double> backstop;
   bool keep = false;
+  Strings preload;
 };
 
 void options(auto& each, Is<Sitting> auto& sitting) {
@@ -127,6 +128,9 @@ void options(auto& each, Is<Sitting> auto& sitting) {
        {effort, "spend", "cap on the time of the whole search", Option::kIncidental});
   each(sitting.backstop, form::kDuration,
        {effort, "backstop", "give up on a run that --time does not limit", Option::kIncidental});
+  each(sitting.preload, form::kList.labelled("MODULES"),
+       {launch, "preload", "import these Python modules once, and fork each probe",
+        Option::kIncidental});
   each(sitting.keep, form::kFlag,
        {record, "keep", "keep each probe's scratch folder", Option::kIncidental});
 }

@@ -49,6 +49,7 @@ MaybeRuling by_supervisor(const Measurement& measurement) {
            "it stopped using the CPU and ran into the backstop; give --time or --backstop")},
       {StopCause::crowded,
        interruption(Rule::crowded, "other processes took the machine's memory")},
+      {StopCause::crowded_gpu, interruption(Rule::gpu, "another program took memory on its GPU")},
       {StopCause::inferred_memory,
        interruption(Rule::crowded,
                     "it was over budget only with files in memory that may be another program's")},

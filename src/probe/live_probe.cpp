@@ -50,8 +50,9 @@ LiveProbe::LiveProbe(ProbeSite& site, std::size_t seat, const Assignment& assign
 }
 
 void LiveProbe::attend(const Runner::Listener& listener) {
-  const auto measured = supervisor_->attend();
+  auto measured = supervisor_->attend();
   if (!measured) return;
+  if (imports_) imports_->add_to(*measured);
   if (measured->running) return listener({index(), preparing_, measured->seconds, measured->bytes});
   preparing_ ? finish_preparation(*measured) : finish_target(*measured);
 }
@@ -82,6 +83,8 @@ Probe LiveProbe::result() const {
 
 void LiveProbe::start_preparation() {
   static const Criteria kNone;
+  for (const unsigned device : site_.placement.seats[seat_].gpus)
+    site_.launcher->gpus.release(device);
   common_.shmem.prepared_since = now(CLOCK_REALTIME);
   supervisor_->begin(preparation_task(common_, site_, bindings_), open_file("/dev/null", O_RDONLY),
                      output_.emplace(kNone), site_.launcher->signals);
@@ -104,13 +107,31 @@ void LiveProbe::start_target() {
   output_.emplace(order.criteria);
   const fs::path path = order.stdin_file ? order.locate(*order.stdin_file, bindings_) : "/dev/null";
   if (const Descriptor input = open_input(path)) {
-    supervisor_->begin(target_task(common_, site_, site_.placement.seats[seat_], bindings_), input,
-                       *output_, site_.launcher->signals);
+    Task task = target_task(common_, site_, site_.placement.seats[seat_], bindings_);
+    if (!order.preload.empty()) fork_target(task);
+    if (!task.gpus.devices.empty())
+      gpu_.emplace(task, probe_.n, site_.launcher->gpus, site_.gpu_habits);
+    supervisor_->begin(std::move(task), input, *output_, site_.launcher->signals);
   } else {
     finish_target(
         {.stopped_by = StopCause::launch,
          .error = fmt::format("cannot read {}: {}", path.string(), std::strerror(errno))});
   }
+}
+
+void LiveProbe::fork_target(Task& task) {
+  Launcher& launcher = *site_.launcher;
+  if (!site_.preloader) {
+    site_.preloader = std::make_unique<Preloader>(
+        site_.order, site_.remains.name_temporary_folder(), launcher.supervisors, launcher.signals);
+  }
+  auto fork = site_.preloader->fork(task, bindings_, probe_);
+  probe_.preload_seconds = in_microseconds(probe_.preload_seconds.value_or(0));
+  if (!fork) return;
+  imports_ = fork->cost;
+  probe_.import_seconds = in_microseconds(fork->cost.seconds);
+  if (site_.order.prepare) task.temporary_folder.clear();
+  keeper_of_temporary_ = std::exchange(supervisor_, std::move(fork->supervisor));
 }
 
 void LiveProbe::finish_target(Measurement measured) {
@@ -127,6 +148,9 @@ void LiveProbe::finish_target(Measurement measured) {
   if (measured.leftovers > 0) probe_.leftovers = measured.leftovers;
   probe_.enforcement = common_.delegated_cgroup.empty() ? "polling" : "cgroup";
   classify(probe_, site_.order, measured, output_->finish(probe_));
+  if (imports_) site_.preloader->hear(probe_, temporary_.path());
+  if (gpu_) gpu_->judge(probe_, measured);
+  gpu_.reset();
   end(measured);
 }
 

@@ -33,6 +33,7 @@ class LiveProbe {
   void start_preparation();
   void finish_preparation(Measurement measured);
   void start_target();
+  void fork_target(Task& task);
   void finish_target(Measurement measured);
   void end(const Measurement& measured);
 
@@ -49,10 +50,13 @@ class LiveProbe {
   double company_ = 0;
 
   bool preparing_ = site_.order.prepare.has_value();
-  std::optional<Output> output_;  // Of what runs now.
+  std::optional<GpuBudget> gpu_;
+  std::optional<ImportCost> imports_;  // If the target was forked.
+  std::optional<Output> output_;       // Of what runs now.
   std::optional<std::string> cancellation_;
   double ended_at_ = HUGE_VAL;
   // Last, so that the processes go before their folders.
+  SupervisorPool::Lease keeper_of_temporary_;  // That of --prepare, if the target has another.
   SupervisorPool::Lease supervisor_ = site_.launcher->supervisors.borrow();
 };
 

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "order/named_files.hpp"
+#include "order/python_command.hpp"
 
 namespace howbig {
 namespace {
@@ -68,6 +69,11 @@ void check_launchable(const Order& order) {
     refuse("the working directory {} does not exist", order.working_directory(bindings).string());
   }
   check_executable(order, bindings);
+  if (!order.preload.empty() && !python_command(order, bindings)) {
+    refuse_option("preload",
+                  "it needs a command that runs Python itself, such as python train.py, python -m "
+                  "train or sage -python model.py; leave it out for any other");
+  }
   if (order.stdin_file) open_input(order.locate(*order.stdin_file, bindings));
   if (order.prepare) return;
   for (const std::string& name : order.inputs_and_stdin()) {

@@ -4,6 +4,7 @@
 #include "order/order.hpp"
 #include "order/seat.hpp"
 #include "probe/delegation.hpp"
+#include "probe/gpu_holds.hpp"
 #include "probe/runner.hpp"
 #include "probe/supervisors.hpp"
 
@@ -11,12 +12,14 @@ namespace howbig {
 
 /// What the runners of one process share.
 struct Launcher {
-  /// Given kSupervisorArgument, the executable must call serve().
-  explicit Launcher(std::string executable = kOwnExecutable) : supervisors(std::move(executable)) {}
+  /// The executable must answer kSupervisorArgument and kHolderArgument.
+  explicit Launcher(std::string executable = kOwnExecutable)
+      : supervisors(executable), gpus(std::move(executable), signals) {}
 
   Signals signals;
   Delegation delegation;
   SupervisorPool supervisors;
+  GpuHolds gpus;
 };
 
 /// Where on this machine the probes run.

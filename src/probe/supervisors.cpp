@@ -10,13 +10,18 @@
 namespace howbig {
 
 Supervisor::Supervisor(const std::string& executable, std::set<pid_t>& living) : living_(living) {
-  auto [ours, theirs] = Channel::connected();
+  auto [ours, theirs] = Socket::connected();
   pid_ = spawn({.command = {kSupervisorName, std::string(kSupervisorArgument)},
                 .executable = executable,
                 .descriptors = {theirs.descriptor(), -1, -1},
                 .signal_when_orphaned = 0});
   living_.insert(pid_);
-  channel_ = std::move(ours);
+  channel_.emplace(std::move(ours));
+}
+
+Supervisor::Supervisor(pid_t pid, Socket socket, std::set<pid_t>& living)
+    : living_(living), pid_(pid), channel_(std::move(socket)) {
+  living_.insert(pid_);
 }
 
 void Supervisor::dismiss() {
@@ -76,6 +81,10 @@ Measurement Supervisor::conclude(Measurement measurement) {
 SupervisorPool::SupervisorPool(std::string executable) : executable_(std::move(executable)) {
   ::prctl(PR_SET_CHILD_SUBREAPER, 1);  // For the orphans of a supervisor that is killed.
   borrow();                            // The first one loads while howbig gets ready.
+}
+
+SupervisorPool::Lease SupervisorPool::adopt(pid_t pid, Socket socket) {
+  return std::make_unique<Supervisor>(pid, std::move(socket), living_);
 }
 
 SupervisorPool::Lease SupervisorPool::borrow() {

@@ -13,6 +13,7 @@ class Supervisor {
  public:
   /// It is among the `living` for as long as its process is.
   Supervisor(const std::string& executable, std::set<pid_t>& living);
+  Supervisor(pid_t pid, Socket socket, std::set<pid_t>& living);
   /// Ends its task too.
   ~Supervisor() { dismiss(); }
   Supervisor(const Supervisor&) = delete;
@@ -47,6 +48,9 @@ class SupervisorPool {
 
   explicit SupervisorPool(std::string executable);
   Lease borrow();
+  /// Of an orphan that has come to howbig, and serves a single task.
+  Lease adopt(pid_t pid, Socket socket);
+  const std::string& executable() const { return executable_; }
 
  private:
   std::string executable_;

@@ -59,7 +59,7 @@ Task target_task(Task common, const ProbeSite& site, const Seat& seat, const Bin
     common.launch.command.push_back(bindings.fill(word));
   }
   common.ok_exit = order.criteria.ok_exit;
-  if (order.limit(resource::kGpuMemory)) common.gpus = seat.gpus;
+  if (order.limit(resource::kGpuMemory)) common.gpus.devices = seat.gpus;
   TaskLimits& limits = common.limits;
   limits.time = order.limit(resource::kTime).value_or(HUGE_VAL);
   limits.cpu = order.limit(resource::kCpu).value_or(HUGE_VAL);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "probe/classify.hpp"
+#include "probe/gpu_budget.hpp"
+#include "probe/preloader.hpp"
 #include "probe/process_runner.hpp"
 #include "probe/remains.hpp"
 #include "probe/write_watch.hpp"
@@ -18,7 +20,9 @@ struct ProbeSite {
   /// For each seat, since one pause may stop several probes.
   std::vector<StoppingHabit> habits{placement.seats.size()};
   std::set<Size> inferred_overruns{};  ///< A second one at a size is believed.
-  std::optional<WriteWatch> writes{};  ///< From the first probe that is to be watched.
+  GpuHabits gpu_habits{};
+  std::unique_ptr<Preloader> preloader{};  ///< From the first target on.
+  std::optional<WriteWatch> writes{};      ///< From the first probe that is to be watched.
 
   fs::path scratch() const { return folder / "scratch"; }
 };

@@ -87,7 +87,9 @@ std::set<std::string> WriteWatch::take() {
       std::memcpy(&event, at, sizeof event);
       at += sizeof event;
       if ((event.mask & IN_Q_OVERFLOW) != 0) paths.insert(origin_ / "...");
-      if (event.len > 0 && event.mask != IN_CREATE) paths.insert(folders_.at(event.wd) / at);
+      // A file without a name is called # and a number.
+      if (event.len > 0 && event.mask != IN_CREATE && *at != '#')
+        paths.insert(folders_.at(event.wd) / at);
       if ((event.mask & IN_IGNORED) != 0) folders_.erase(event.wd);
       at += event.len;
     }

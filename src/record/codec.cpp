@@ -103,6 +103,8 @@ void fields(auto& each, Is<Probe> auto& probe) {
   each("bytes", probe.bytes);
   each("gpu_bytes", probe.gpu_bytes);
   each("prepare_seconds", probe.prepare_seconds);
+  each("import_seconds", probe.import_seconds);
+  each("preload_seconds", probe.preload_seconds);
   each("exit_code", probe.exit_code);
   each("signal", probe.signal);
   each("leftovers", probe.leftovers);
@@ -112,6 +114,9 @@ void fields(auto& each, Is<Probe> auto& probe) {
   each("gpus", probe.gpus);
   each("enforcement", probe.enforcement);
   each("gpu_accounting", probe.gpu_accounting);
+  flag(each, "gpu_enforced", probe.gpu_enforced);
+  each("gpu_sampled", probe.gpu_sampled);
+  each("cold", probe.cold);
   each("reason", probe.reason);
   each("predicted", probe.predicted);
   each("metrics", probe.metrics);

@@ -1,8 +1,24 @@
 #include "record/probe.hpp"
 
+#include <algorithm>
+
 #include "base/signals.hpp"
 
 namespace howbig {
+namespace {
+
+// Where the budget is enforced, a reading below a smaller size's is no collapse in cost.
+bool has_missed_peak(const Probe& probe, const std::vector<Probe>& all) {
+  constexpr double kClearRise = 1.1;
+  return probe.gpu_enforced && probe.outcome == Outcome::ok &&
+         std::ranges::any_of(all, [&](const Probe& other) {
+           return other.outcome == Outcome::ok && other.n <= probe.n &&
+                  static_cast<double>(other.gpu_bytes.value_or(0)) >
+                      kClearRise * static_cast<double>(probe.gpu_bytes.value_or(0));
+         });
+}
+
+}  // namespace
 
 bool is_overrun(Outcome outcome) {
   return outcome != Outcome::ok && outcome != Outcome::failed && outcome != Outcome::interrupted;
@@ -60,7 +76,10 @@ std::optional<Trial> as_trial(const Probe& probe) {
 std::vector<Trial> as_trials(const std::vector<Probe>& probes) {
   std::vector<Trial> trials;
   for (const Probe& probe : probes) {
-    if (auto trial = as_trial(probe)) trials.push_back(std::move(*trial));
+    auto trial = as_trial(probe);
+    if (!trial) continue;
+    if (has_missed_peak(probe, probes)) trial->used.erase(resource::kGpuMemory);
+    trials.push_back(std::move(*trial));
   }
   return trials;
 }

@@ -43,14 +43,17 @@ enum class Rule {
   cancelled,
   changed,
   needless,
-  lost
+  lost,
+  gpu,
+  preload
 };
 
 constexpr auto names_of(Rule) {
-  return std::array{
-      "limit",  "launch",       "prepare",      "exit",      "signal",  "signature", "expect",
-      "metric", "fail-pattern", "over-pattern", "over-exit", "spend",   "backstop",  "crowded",
-      "disk",   "paused",       "suspend",      "cancelled", "changed", "needless",  "lost"};
+  return std::array{"limit",     "launch",  "prepare",   "exit",         "signal",
+                    "signature", "expect",  "metric",    "fail-pattern", "over-pattern",
+                    "over-exit", "spend",   "backstop",  "crowded",      "disk",
+                    "paused",    "suspend", "cancelled", "changed",      "needless",
+                    "lost",      "gpu",     "preload"};
 }
 
 using Scalars = std::map<std::string, Scalar, std::less<>>;
@@ -68,6 +71,8 @@ struct Probe {
   std::optional<std::int64_t> bytes{};
   std::optional<std::int64_t> gpu_bytes{};
   std::optional<double> prepare_seconds{};
+  std::optional<double> import_seconds{};   ///< The part of `seconds` that --preload spared it.
+  std::optional<double> preload_seconds{};  ///< What was spent on such imports before it.
   std::optional<int> exit_code{};
   std::optional<int> signal{};
   std::optional<int> leftovers{};  ///< Processes that outlived the target, and were killed.
@@ -76,7 +81,10 @@ struct Probe {
   std::string cpus{};              ///< With --jobs on one machine: its own,
   std::string gpus{};              ///< and likewise.
   std::string enforcement{};       ///< "polling" or "cgroup"
-  std::string gpu_accounting{};    ///< "process" or "device"
+  std::string gpu_accounting{};    ///< "process", "device" or "reported"
+  bool gpu_enforced = false;  ///< Its devices had only the budget free, so `gpu_bytes` only guides.
+  std::string gpu_sampled{};  ///< A device that had more, and why.
+  std::string cold{};         ///< Why --preload was given up at this probe.
 
   std::string reason{};  ///< Why this size was chosen.
   Amounts predicted{};
@@ -101,8 +109,11 @@ struct Probe {
   bool is_crowded() const;
   /// Takes back its outcome.
   void interrupt(Rule why, std::string explanation);
-  /// Machine time, with --prepare.
-  double spent() const { return seconds.value_or(0) + prepare_seconds.value_or(0); }
+  /// Machine time, with --prepare and --preload.
+  double spent() const {
+    return seconds.value_or(0) - import_seconds.value_or(0) + preload_seconds.value_or(0) +
+           prepare_seconds.value_or(0);
+  }
   /// Resources and numeric metrics, under the names that budgets use.
   Amounts used() const;
   /// "exit 3" or "SIGSEGV"; empty if it never ended by itself.

@@ -23,8 +23,11 @@ using Passes = std::map<Size, std::vector<const Probe*>>;
 
 Passes passes_of(const Record& record) {
   Passes passes;
-  for (const Probe& probe : record.probes) {
-    if (probe.outcome == Outcome::ok || probe.completed) passes[probe.n].push_back(&probe);
+  for (const auto& [n, runs] : record.by_size()) {
+    for (const Probe* probe : runs) {
+      if ((probe->outcome == Outcome::ok || probe->completed) && !probe->is_crowded())
+        passes[n].push_back(probe);
+    }
   }
   return passes;
 }

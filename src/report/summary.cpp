@@ -7,6 +7,7 @@
 
 #include "environment/facts.hpp"
 #include "order/problem.hpp"
+#include "order/python_command.hpp"
 #include "order/units.hpp"
 #include "record/checksums.hpp"
 
@@ -35,6 +36,10 @@ void warn_of_probes(const Record& record, Strings& warnings) {
         fmt::format("the target left processes behind at size {}, which were killed; if they were "
                     "yet to do the work, wait for them",
                     probe->n));
+  }
+  if (const Probe* probe = first([](const Probe& p) { return !p.cold.empty(); })) {
+    warnings.push_back(
+        fmt::format("from size {} on, probes ran without --preload: {}", probe->n, probe->cold));
   }
   if (const Probe* probe =
           first([](const Probe& p) { return p.limited_by == resource::kMachineMemory; })) {
@@ -121,6 +126,25 @@ std::optional<std::string> lost_probe_text(const Record& record) {
       record.attempts, n);
 }
 
+std::optional<double> avoidable_start_up(const Record& record) {
+  constexpr double kBareStart = 0.1;  // Python itself takes less.
+  const Request& request = record.header.request;
+  const bool is_python = split_python(request.command) ||
+                         (!request.command.empty() && request.command.front().ends_with(".py"));
+  if (!is_python || std::ranges::any_of(record.probes, [](const Probe& probe) {
+        return probe.preload_seconds.has_value();
+      }))
+    return {};
+  double least = HUGE_VAL;
+  for (const Probe& probe : record.probes) {
+    if (probe.outcome == Outcome::ok) least = std::min(least, probe.seconds.value_or(0));
+  }
+  const double share = least * static_cast<double>(record.probes.size()) / record.spent();
+  const bool matters =
+      record.probes.size() > 2 && std::isfinite(least) && least > kBareStart && share > 0.5;
+  return matters ? std::optional(least) : std::nullopt;
+}
+
 std::string share_of_machine(const Record& record) {
   const auto seated = std::find_if(record.probes.rbegin(), record.probes.rend(),
                                    [](const Probe& probe) { return !probe.cpus.empty(); });
@@ -161,6 +185,13 @@ Result summarise(const Record& record, const Decision& decision) {
                 verdict_of(record, decision)};
   result.warnings.insert(result.warnings.begin(), decision.warnings.begin(),
                          decision.warnings.end());
+  if (const Probe* pass = record.probe_at(decision.largest, true);
+      pass != nullptr && !pass->gpu_accounting.empty() && !pass->gpu_enforced) {
+    result.warnings.push_back(
+        fmt::format("the bound rests on samples, which can miss a brief peak: the budget was not "
+                    "enforced on {}",
+                    pass->gpu_sampled.empty() ? "the GPU" : pass->gpu_sampled));
+  }
   const auto end = decision.status == Status::none ? decision.over : decision.failed_at;
   if (const Probe* decisive = record.probe_at(end, false)) {
     suggest_options(*decisive, result.warnings);

@@ -24,6 +24,10 @@ std::optional<std::string> lost_probe_text(const Record& record);
 /// Why a probe failed, in a few words.
 std::string failure_text(const Probe& probe);
 
+/// The seconds that each probe took to start, if that was most of a search that --preload may
+/// serve.
+std::optional<double> avoidable_start_up(const Record& record);
+
 /// "2 CPUs", if each probe had only a part of the machine. Otherwise empty.
 std::string share_of_machine(const Record& record);
 

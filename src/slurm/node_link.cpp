@@ -40,7 +40,8 @@ NodeLink::~NodeLink() {
   dismiss();
   // Only salloc can tell Slurm at once that the job is over, so it gets time for that.
   for (const int signal : {SIGTERM, SIGKILL}) {
-    for (const double since = now(); pid_ != 0 && now() < since + kPatience; wait_for({}, 0.005)) {
+    const double until = (signal == SIGTERM ? dismissed_at_ : now()) + kPatience;
+    for (; pid_ != 0 && now() < until; wait_for({}, 0.005)) {
       if (::waitpid(pid_, nullptr, WNOHANG) != 0) pid_ = 0;
     }
     if (pid_ != 0) ::kill(pid_, signal);
@@ -64,6 +65,7 @@ std::optional<Message> NodeLink::next() {
 
 void NodeLink::dismiss() {
   if (!down_.write) return;
+  dismissed_at_ = now();
   tell(message::Dismissal{});
   down_.write.close();
   if (!answered_ && pid_ != 0) ::kill(pid_, SIGTERM);

@@ -40,6 +40,7 @@ class NodeLink {
   pid_t pid_ = 0;  // Until it has ended.
   bool answered_ = false;
   double beat_at_ = 0;
+  double dismissed_at_ = 0;
 };
 
 }  // namespace howbig

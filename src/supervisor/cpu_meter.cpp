@@ -36,8 +36,8 @@ double read_task_clock(const Descriptor& counter) {
 
 }  // namespace
 
-CpuMeter::CpuMeter(bool budgeted)
-    : budgeted_(budgeted), counter_(budgeted ? open_task_clock() : Descriptor()) {}
+CpuMeter::CpuMeter(bool budgeted, bool will_launch)
+    : budgeted_(budgeted), counter_(budgeted && will_launch ? open_task_clock() : Descriptor()) {}
 
 void CpuMeter::reaped(pid_t pid, double cpu_seconds) {
   supervisor_.waited += cpu_seconds;

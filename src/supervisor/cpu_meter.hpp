@@ -15,9 +15,10 @@ namespace howbig {
 
 class CpuMeter {
  public:
-  /// Made before the target starts. If `budgeted`, it also asks the kernel for a counter that every
-  /// descendant inherits, which misses no child but is not allowed everywhere.
-  explicit CpuMeter(bool budgeted);
+  /// Made before the target starts. If `budgeted`, and this process `will_launch` it, it also asks
+  /// the kernel for a counter that every descendant inherits, which misses no child but is not
+  /// allowed everywhere.
+  CpuMeter(bool budgeted, bool will_launch);
 
   void sample(const ProcessTree& tree);
   void reaped(pid_t pid, double cpu_seconds);

@@ -1,54 +1,115 @@
 #include "supervisor/gpu_meter.hpp"
 
 #include <algorithm>
+#include <functional>
 
-#include <fmt/format.h>
-
+#include "base/clock.hpp"
 #include "base/files.hpp"
+#include "base/process_tree.hpp"
 
 namespace howbig {
 namespace {
 
+// Samples lie so many times their own cost apart: close where the verdict rests on them.
+constexpr double kThriftOfVerdict = 20;
+constexpr double kThriftOfGuide = 100;
+constexpr double kShortestGap = 0.001;
+constexpr double kLongestGap = 0.02;
+// For the driver to take back what a process had.
+constexpr double kTimeToFree = 2;
+
 // NVML reports process ids as the host sees them, which mean nothing inside a container.
 bool sees_host_pids() {
   std::error_code ignored;
-  static const bool kInitial = fs::read_symlink("/proc/self/ns/pid", ignored) == "pid:[4026531836]";
-  return kInitial;
-}
-
-// What a device holds beyond the processes that are certainly not the target's.
-double unclaimed(const GpuUse& use, const GpuUse& before) {
-  double bytes = use.bytes;
-  for (const auto& [pid, held] : use.by_process) {
-    const bool stranger = sees_host_pids() && is_folder(fmt::format("/proc/{}", pid));
-    if (stranger || before.by_process.contains(pid)) bytes -= held;
-  }
-  return bytes;
+  return fs::read_symlink("/proc/self/ns/pid", ignored) == "pid:[4026531836]";
 }
 
 }  // namespace
 
-GpuMeter::GpuMeter(const std::vector<unsigned>& devices) {
-  for (const unsigned device : devices) {
-    if (auto use = gpu_use(device)) before_[device] = std::move(*use);
+GpuMeter::GpuMeter(GpuScope scope) : knows_pids_(scope.knows_pids || sees_host_pids()) {
+  for (const unsigned index : scope.devices) {
+    if (auto use = gpu_use(index))
+      devices_.emplace(index, Device{std::move(*use), scope.enforced.contains(index)});
   }
 }
 
-void GpuMeter::sample(const std::vector<ProcessUsage>& tree) {
-  for (const auto& [device, before] : before_) {
-    const auto use = gpu_use(device);
-    if (!use) continue;
-    double ours = 0;
-    for (const ProcessUsage& process : tree) {
-      const auto held = use->by_process.find(process.pid);
-      if (held == use->by_process.end() || before.by_process.contains(process.pid)) continue;
-      ours += held->second;
-      if (!by_process_) peak_ = 0;  // What was inferred until now may have been another's.
-      by_process_ = true;
+void GpuMeter::start() { sampler_ = std::jthread(std::bind_front(&GpuMeter::keep_sampling, this)); }
+
+void GpuMeter::keep_sampling(const std::stop_token& stop) {
+  while (!stop.stop_requested()) {
+    const double began = now(CLOCK_THREAD_CPUTIME_ID);
+    double thrift = kThriftOfGuide;
+    for (auto& [index, device] : devices_) {
+      if (const auto use = gpu_use(index)) take_in(device, *use);
+      if (!device.is_enforced) thrift = kThriftOfVerdict;
     }
-    peak_ =
-        std::max(peak_, by_process_ ? ours : unclaimed(*use, before) - unclaimed(before, before));
+    const std::chrono::duration<double> gap(
+        std::clamp(thrift * (now(CLOCK_THREAD_CPUTIME_ID) - began), kShortestGap, kLongestGap));
+    std::unique_lock lock(mutex_);
+    alarm_.wait_for(lock, stop, gap, [] { return false; });
   }
+}
+
+GpuMeter::Owner GpuMeter::owner_of(pid_t pid) {
+  if (own_.contains(pid)) return Owner::target;
+  if (is_stranger(pid)) return knows_pids_ ? Owner::stranger : Owner::unknown;
+  if (!is_alive(pid)) return Owner::unknown;
+  own_.insert(pid);
+  knows_pids_ = true;
+  return Owner::target;
+}
+
+void GpuMeter::take_in(Device& device, const GpuUse& use) {
+  double named = 0;
+  double others = 0;     // What those that were there before, or are strangers, have gained.
+  double strangers = 0;  // What just the latter have.
+  for (const auto& [pid, bytes] : device.before.by_process) others -= bytes;
+  for (const auto& [pid, bytes] : use.by_process) {
+    const auto earlier = device.before.by_process.find(pid);
+    const bool was_there = earlier != device.before.by_process.end();
+    const Owner owner = was_there && !knows_pids_ ? Owner::unknown : owner_of(pid);
+    if (owner == Owner::target) named += bytes;
+    if (owner == Owner::stranger || was_there) others += bytes;
+    if (owner == Owner::stranger)
+      strangers += std::max(0.0, bytes - (was_there ? earlier->second : 0));
+  }
+  // Some sandboxes give all processes one id, but an enforced device has no others.
+  const double inferred =
+      use.bytes - device.before.bytes - (device.is_enforced ? strangers : others);
+  const std::lock_guard lock(mutex_);
+  device.named_peak = std::max(device.named_peak, named);
+  device.inferred_peak = std::max(device.inferred_peak, inferred);
+  device.crowded = device.crowded || strangers > kGpuDrift;
+}
+
+// Where processes cannot be told apart, memory that outlasts the target shows another's hand.
+void GpuMeter::finish() {
+  sampler_ = {};
+  const double deadline = now() + kTimeToFree;
+  for (auto& [index, device] : devices_) {
+    while (device.is_enforced && !device.crowded &&
+           gpu_use(index).value_or(GpuUse()).bytes > device.before.bytes + kGpuDrift) {
+      device.crowded = now() > deadline;
+      wait_for({}, kLongestGap);
+    }
+  }
+}
+
+GpuMeter::Reading GpuMeter::reading() const {
+  const std::lock_guard lock(mutex_);
+  Reading reading;
+  const bool by_name = std::ranges::any_of(
+      devices_, [](const auto& device) { return device.second.named_peak > 0; });
+  if (by_name) reading.accounting = GpuAccounting::process;
+  for (const auto& [index, device] : devices_) {
+    const double peak = by_name ? device.named_peak : device.inferred_peak;
+    reading.peak = std::max(reading.peak, peak);
+    if (!device.is_enforced) reading.unenforced_peak = std::max(reading.unenforced_peak, peak);
+    if (peak > kGpuDrift) reading.used.insert(index);
+    if (device.crowded && (device.is_enforced || peak > 0 || devices_.size() == 1))
+      reading.crowded = true;
+  }
+  return reading;
 }
 
 }  // namespace howbig

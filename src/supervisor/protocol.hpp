@@ -25,16 +25,26 @@ struct ShmemScope {
   std::optional<double> prepared_since{};
 };
 
+/// By NVML's numbers.
+struct GpuScope {
+  std::vector<unsigned> devices{};
+  std::set<unsigned> enforced{};  ///< These have only the budget free.
+  bool knows_pids = false;        ///< NVML has been seen to name processes as this machine does.
+};
+
 struct Task {
   Launch launch{};
   TaskLimits limits{};
-  std::vector<unsigned> gpus{};
+  GpuScope gpus{};
+  /// The target is not to be launched: it is the supervisor's child already, and waits at the
+  /// socket on its standard output.
+  bool forked = false;
   /// The exit codes after which work that was left to other processes is waited for.
   std::set<int> ok_exit{0};
   bool timed = true;  ///< If not, a pause does not spoil it.
   Strings guarded_folders{};
   ShmemScope shmem{};
-  /// The supervisor makes it if it is new, and removes it if howbig dies.
+  /// If one is named, the supervisor makes it if it is new, and removes it if howbig dies.
   std::string temporary_folder{};
   std::string delegated_cgroup{};
 };
@@ -51,6 +61,7 @@ enum class StopCause {
   inferred_memory,  ///< Over that limit only with files that it was never seen to hold.
   machine_memory,
   crowded,  ///< Others took the machine's memory.
+  crowded_gpu,
   disk,
   paused,
   suspend,
@@ -59,9 +70,10 @@ enum class StopCause {
 };
 
 constexpr auto names_of(StopCause) {
-  return std::array{"time",     "cpu",    "memory",          "gpu_memory",     "spend",
-                    "backstop", "idle",   "inferred_memory", "machine_memory", "crowded",
-                    "disk",     "paused", "suspend",         "cancelled",      "launch"};
+  return std::array{"time",           "cpu",      "memory",      "gpu_memory",
+                    "spend",          "backstop", "idle",        "inferred_memory",
+                    "machine_memory", "crowded",  "crowded_gpu", "disk",
+                    "paused",         "suspend",  "cancelled",   "launch"};
 }
 
 /// Whether NVML named the tree's processes, or gave only the devices' totals.
@@ -75,6 +87,7 @@ struct Measurement {
   double bytes = 0;  ///< The peak, or while it is `running` the latest reading.
   std::optional<double> gpu_bytes{};
   std::optional<GpuAccounting> gpu_accounting{};
+  std::set<unsigned> gpus_used{};
   std::optional<int> exit_code{};
   std::optional<int> signal{};
   bool leftover_crashed = false;  ///< The signal is not that of the first process.

@@ -14,13 +14,14 @@ int serve() {
   ::prctl(PR_SET_NAME, kSupervisorName);
   ::prctl(PR_SET_CHILD_SUBREAPER, 1);
   Signals signals;
-  const Channel channel{Descriptor(STDIN_FILENO)};
+  const Channel channel{Socket(Descriptor(STDIN_FILENO))};
   std::optional<OwnedFolder> temporary;  // howbig removes it after the probe, unless it is killed.
   while (const auto delivery = channel.receive_task()) {
     const Task& task = delivery->task;
     Measurement measurement;
     try {
-      if (!temporary || temporary->path() != task.temporary_folder) {
+      if (!task.temporary_folder.empty() &&
+          (!temporary || temporary->path() != task.temporary_folder)) {
         make_private_folder(task.temporary_folder);
         temporary.emplace(task.temporary_folder);
       }

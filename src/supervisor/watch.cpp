@@ -12,6 +12,7 @@
 #include "base/machine.hpp"
 #include "base/process_tree.hpp"
 #include "supervisor/cpu_meter.hpp"
+#include "supervisor/forked_target.hpp"
 #include "supervisor/gpu_meter.hpp"
 #include "supervisor/leftover_work.hpp"
 #include "supervisor/memory_meter.hpp"
@@ -62,14 +63,16 @@ class Watch {
   Measurement run() {
     Launch launch = task_.launch;
     launch.leads = Launch::Leads::group;
-    if (!task_.gpus.empty()) gpu_.emplace(task_.gpus);
+    const auto forked = task_.forked ? std::optional<ForkedTarget>(std::in_place) : std::nullopt;
+    if (!task_.gpus.devices.empty()) gpu_.emplace(task_.gpus);
     if (!task_.delegated_cgroup.empty()) {
       launch.cgroup = group_.emplace(task_.delegated_cgroup, limits_.memory).folder();
     }
     continuations_ = signals_.continuations();  // Before the launch, a pause costs nothing.
     pauses_ = Pauses();
     start_ = now();
-    target_ = spawn(launch);
+    target_ = forked ? forked->start(launch) : spawn(launch);
+    if (gpu_) gpu_->start();
     pauses_.launched();
     while (wait() && poll()) {
     }
@@ -176,7 +179,6 @@ class Watch {
     const double before = memory_.current();
     memory_.sample(tree);
     if (memory_.current() > before + kGrowthBytes) grew_at_ = at;
-    if (gpu_) gpu_->sample(tree);
 
     check_limits();
     stop_if(result_.seconds - busy_at_ > limits_.idle, StopCause::idle);
@@ -192,16 +194,21 @@ class Watch {
     check_clock();
   }
 
+  void check_gpus() {
+    GpuMeter::Reading reading = gpu_->reading();
+    result_.gpu_bytes = reading.peak;
+    result_.gpu_accounting = reading.accounting;
+    result_.gpus_used = std::move(reading.used);
+    stop_if(reading.crowded, StopCause::crowded_gpu);
+    stop_if(reading.unenforced_peak > limits_.gpu_memory, StopCause::gpu_memory);
+  }
+
   void check_limits() {
     result_.cpu_seconds = cpu_.seconds();
     result_.bytes = memory_.peak();
-    if (gpu_) {
-      result_.gpu_bytes = gpu_->peak();
-      result_.gpu_accounting = gpu_->accounting();
-    }
+    if (gpu_) check_gpus();
     stop_if(memory_.certain_peak() > limits_.memory, StopCause::memory);
     stop_if(result_.bytes > limits_.memory, StopCause::inferred_memory);
-    stop_if(result_.gpu_bytes > limits_.gpu_memory, StopCause::gpu_memory);
     stop_if(result_.cpu_seconds > limits_.cpu, StopCause::cpu);
   }
 
@@ -239,7 +246,7 @@ class Watch {
 
   double next_pause(double at) {
     static const auto kCores = static_cast<double>(::sysconf(_SC_NPROCESSORS_ONLN));
-    const double own_cpu = now(CLOCK_PROCESS_CPUTIME_ID);
+    const double own_cpu = now(CLOCK_THREAD_CPUTIME_ID);
     // Smoothed, and capped so that one exact reading of memory does not blind the polls after it.
     poll_cost_ += (std::min(own_cpu - own_cpu_, 2 * poll_cost_ + 1e-4) - poll_cost_) / 4;
     own_cpu_ = own_cpu;
@@ -283,6 +290,7 @@ class Watch {
 
   void judge_afterwards() {
     memory_.finish();
+    if (gpu_) gpu_->finish();
     stop_if(group_ && group_->hit_limit(), StopCause::memory);
     check_limits();
     const bool killed = result_.signal == SIGKILL || result_.exit_code == 128 + SIGKILL;
@@ -311,7 +319,7 @@ class Watch {
       limits_.memory,
       {task_.shmem, std::isfinite(limits_.memory) && task_.delegated_cgroup.empty()},
       [this] { return attend_during_reading(); }};
-  CpuMeter cpu_{std::isfinite(limits_.cpu)};
+  CpuMeter cpu_{std::isfinite(limits_.cpu), !task_.forked};
   Pauses pauses_;
   std::optional<LeftoverWork> leftover_;
   std::optional<GpuMeter> gpu_;
@@ -320,7 +328,7 @@ class Watch {
   double ceiling_ = first_ceiling_;
   double suspended_before_ = time_suspended();
   double oom_kills_before_ = machine_oom_kills();
-  double own_cpu_ = now(CLOCK_PROCESS_CPUTIME_ID);
+  double own_cpu_ = now(CLOCK_THREAD_CPUTIME_ID);
 
   Measurement result_;
   pid_t target_ = 0;

@@ -102,8 +102,16 @@ TEST_CASE_METHOD(Pair, "a file that only larger sizes write gives no wrong answe
   CHECK_FALSE(box.record().probe_at(301, false)->is_crowded());
 }
 
+TEST_CASE_METHOD(Pair, "nor does one that is named after a rounded size", "[app]") {
+  const Reply reply =
+      search("f=in_$(($1 < 8 ? $1 + 1000 : $1 / 8)); echo $1 >$f; sleep 0.05; set -- $(cat $f)");
+  CHECK(reply.out == "300\n");
+  CHECK_FALSE(box.record().probe_at(300, true)->beside_others);
+  CHECK(box.run("howbig reproduce r --out again").status == 0);
+}
+
 TEST_CASE_METHOD(Pair, "files with made-up names are not shared", "[app]") {
-  const Reply reply = search("echo >run.$$.log; sleep 0.02");
+  const Reply reply = search("echo >$(mktemp run.XXXXXXXXXX); sleep 0.02");
   CHECK(reply.out == "300\n");
   CHECK_THAT(reply.err, !Has("warning"));
   CHECK(probes_in_company() > 1);

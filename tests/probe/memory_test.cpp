@@ -86,28 +86,4 @@ TEST_CASE("a memory search ends where the memory does", "[probe]") {
   CHECK(result["largest"] < 128);
 }
 
-TEST_CASE("GPU memory, through a stand-in for NVML", "[probe]") {
-  Sandbox box;
-  const std::string run =
-      "LD_LIBRARY_PATH=" + built("tests/nvml") + " howbig run --json --out r --sizes 100,400,600 ";
-  box.write("gpu1", "1 300\n");  // Someone else is there already.
-  const auto [pid, accounting] = GENERATE(
-      std::pair{"$$", "process"}, std::pair{"99999999", "device"}, std::pair{"0", "device"});
-  box.script("train", fmt::format("echo $CUDA_VISIBLE_DEVICES; printf '1 300\\n%s %s\\n' {} $1 > "
-                                  "new; mv new gpu1; sleep 0.4",
-                                  pid));
-  const Json result =
-      box.run(run + "--gpu 1 --gpu-memory 50% --prepare 'echo 1 300 > gpu1' -- ./train {n}").json();
-  CHECK(result["largest"] == 400);
-  CHECK(result["limited_by"] == "gpu_memory");
-  const Record record = box.record();
-  CHECK(record.probes.at(0).gpu_bytes == 100 * kMiB);
-  CHECK(record.probes.at(0).gpu_accounting == accounting);
-  CHECK(record.environments.at(0).text("host.gpu.1.name") == "Stand-in");
-  CHECK(box.read("r/output/1.stdout") == "1\n");
-  CHECK_THAT(box.run(run + "--gpu 2 --time 1s -- true {n}").err, Has("no GPU 2"));
-  CHECK_THAT(box.run("CUDA_VISIBLE_DEVICES=1 " + run + "--gpu 1 --time 1s -- true {n}").err,
-             Has("no GPU 1"));
-}
-
 }  // namespace howbig::test

@@ -1,10 +1,8 @@
-// Stands in for libnvidia-ml.so.1: two GPUs of 1000 MiB. The file "gpuK" in the current folder
-// lists what runs on device K, a "PID MIB" a line. A PID of 0 is memory that no process owns up to.
+// Stands in for libnvidia-ml.so.1. STAND_IN may be "container", "exclusive" or "integrated".
 #include <array>
 #include <cstdio>
-#include <fstream>
-#include <string>
-#include <vector>
+
+#include "stand_in_gpus.hpp"
 
 namespace {
 
@@ -23,13 +21,9 @@ struct Device {
 };
 std::array<Device, 2> devices{{{0}, {1}}};
 
-std::vector<Process> running(const Device* device) {
-  std::vector<Process> processes;
-  std::ifstream list("gpu" + std::to_string(device->index));
-  for (Process process{}; list >> process.pid >> process.bytes; processes.push_back(process)) {
-    process.bytes <<= 20;
-  }
-  return processes;
+bool is(const std::string& kind) {
+  const char* chosen = std::getenv("STAND_IN");
+  return chosen != nullptr && chosen == kind;
 }
 
 int text(char* buffer, unsigned size, const std::string& value) {
@@ -60,19 +54,33 @@ int nvmlDeviceGetHandleByIndex_v2(unsigned index, Device** device) {
   return 0;
 }
 
-int nvmlDeviceGetMemoryInfo(Device* device, Memory* memory) {
-  *memory = {1000ULL << 20, 0, 0};
-  for (const Process& process : running(device)) memory->used += process.bytes;
-  memory->free = memory->total - memory->used;
+int nvmlDeviceGetComputeMode(Device* /*device*/, int* mode) {
+  *mode = is("exclusive") ? 3 : 0;
   return 0;
 }
 
-int nvmlDeviceGetComputeRunningProcesses_v3(Device* device, unsigned* count, Process* listed) {
-  std::vector<Process> processes = running(device);
-  std::erase_if(processes, [](const Process& process) { return process.pid == 0; });
+int nvmlDeviceGetMemoryInfo(Device* device, Memory* memory) {
+  if (is("integrated")) return 3;
+  const unsigned long long used = std::min(stand_in::used(device->index), stand_in::kTotal);
+  *memory = {stand_in::kTotal, stand_in::kTotal - used, used};
+  return 0;
+}
+
+int nvmlDeviceGetComputeRunningProcesses_v2(Device* device, unsigned* count, Process* listed) {
+  auto processes = stand_in::running(device->index);
+  processes.erase(0);
+  if (is("container")) processes.clear();
   const bool room = processes.size() <= *count;
   *count = static_cast<unsigned>(processes.size());
-  if (room) std::copy(processes.begin(), processes.end(), listed);
-  return room ? 0 : 7;
+  if (!room) return 7;
+  for (const auto& [pid, bytes] : processes) *listed++ = {pid, bytes, 0, 0};
+  return 0;
+}
+
+// As on the drivers whose entries are longer, this gives nothing of use.
+int nvmlDeviceGetComputeRunningProcesses_v3(Device* /*device*/, unsigned* count,
+                                            Process* /*listed*/) {
+  *count = 0;
+  return 0;
 }
 }

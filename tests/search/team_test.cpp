@@ -125,6 +125,12 @@ TEST_CASE("a run that is long overdue lowers the aim", "[search]") {
   CHECK(aim(55) < aim(1) * 9 / 10);
 }
 
+TEST_CASE("a team does not creep along a curve that flattens below the limit", "[search]") {
+  const auto flattening = [](double n) { return 62 * n / (n + 1000); };
+  CHECK(work_together(kTeamBudget, flattening, 4).waited <
+        0.7 * simulate(kTeamBudget, timed(60, flattening)).seconds);
+}
+
 TEST_CASE("workers stay idle where they could not help", "[search]") {
   const auto doubling = [](double n) { return std::pow(2, n - 14.5); };
   const auto trials = passes_at({1, 4, 8, 10, 12, 14, 16, 18}, doubling);

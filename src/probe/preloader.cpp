@@ -1,0 +1,155 @@
+#include "probe/preloader.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/clock.hpp"
+#include "base/error.hpp"
+#include "probe/preloader_script.hpp"
+#include "supervisor/serve.hpp"
+
+namespace howbig {
+namespace {
+
+constexpr double kLongestImport = 1800;
+// From this share of a limit on time, it matters that a first import finds the disk's cache cold.
+constexpr double kTellingShare = 0.01;
+constexpr const char* kReportName = ".howbig-preload";
+
+}  // namespace
+
+void ImportCost::take_from(TaskLimits& limits) const {
+  limits.time -= seconds;
+  limits.cpu -= cpu_seconds;
+}
+
+void ImportCost::add_to(Measurement& measured) const {
+  measured.seconds += seconds;
+  measured.cpu_seconds += cpu_seconds;
+  if (!measured.running) measured.bytes = std::max(measured.bytes, peak_bytes);
+}
+
+Preloader::Preloader(const Order& order, fs::path temporary, SupervisorPool& supervisors,
+                     Signals& signals)
+    : order_(order),
+      supervisors_(supervisors),
+      signals_(signals),
+      temporary_(std::move(temporary)) {
+  make_private_folder(temporary_.path());
+}
+
+Strings Preloader::ask(const Strings& words, double seconds,
+                       std::span<const int> descriptors) const {
+  Strings answer = python_->ask(words, seconds, descriptors);
+  if (answer.empty())
+    refuse("{}", python_->is_alive() ? "the imports take too long"
+                                     : "Python ended before it could be forked");
+  if (answer.front() == "cold") refuse("{}", printable(answer.back()));
+  return answer;
+}
+
+void Preloader::load(const char* verb, const Strings& modules, const TaskLimits& limits) {
+  Strings words{verb};
+  words.insert(words.end(), modules.begin(), modules.end());
+  const Strings answer = ask(words, std::min({limits.time, limits.spend, kLongestImport}));
+  const auto figure = [&](std::size_t place) { return to_number(answer.at(place)).value(); };
+  if (figure(1) != python_->pid())
+    refuse("{} does not become Python, but runs it as a child", interpreter_.front());
+  cost_.seconds += figure(2);
+  cost_.cpu_seconds += figure(3);
+  cost_.peak_bytes = figure(4);
+}
+
+void Preloader::start(const Task& task, const PythonCommand& command) {
+  Launch launch = task.launch;
+  launch.command = interpreter_ = command.interpreter;
+  launch.command.insert(launch.command.end(), {"-c", kPreloaderScript});
+  launch.command.insert(launch.command.end(), command.program.begin(), command.program.end());
+  if (varies(order_.cwd)) launch.environment["PWD"] = launch.directory = order_.request.directory;
+  if (!order_.policy.environment.contains("TMPDIR"))
+    launch.environment["TMPDIR"] = temporary_.path();
+  launch.mark = 0;
+  python_.reset();
+  // Python's clock is ours, so its first answer counts from here.
+  cost_ = {.seconds = -now()};
+  has_parts_ = false;
+  python_.emplace(std::move(launch), signals_);
+  load("load", order_.preload, task.limits);
+}
+
+void Preloader::get_ready(const Task& task, const PythonCommand& command) {
+  for (const auto& [name, value] : order_.policy.environment) {
+    if (varies(value) && name != "TMPDIR")
+      refuse(
+          "--env {} differs from probe to probe, and an import may read it; pass it as an argument",
+          name);
+  }
+  if (python_ && command.interpreter != interpreter_)
+    refuse("the words before the script differ from probe to probe");
+  if (!python_) start(task, command);
+  if (parts_ && !has_parts_) {
+    try {
+      load("parts", *parts_, task.limits);
+      // All that is charged has now been read once.
+      if (cost_.seconds > kTellingShare * std::min(task.limits.time, task.limits.cpu)) {
+        start(task, command);
+        load("parts", *parts_, task.limits);
+      }
+    } catch (const UserError&) {
+      start(task, command);  // Each probe can still load those for itself.
+    }
+    has_parts_ = true;
+  }
+  const TaskLimits& limits = task.limits;
+  if (cost_.seconds >= limits.time || cost_.cpu_seconds >= limits.cpu ||
+      cost_.peak_bytes > limits.memory) {
+    refuse("the imports alone are over budget");
+  }
+}
+
+std::optional<Preloader::Fork> Preloader::fork(Task& task, const Bindings& bindings, Probe& probe) {
+  if (is_cold_) return {};
+  const double began = now();
+  std::optional<Fork> fork;
+  try {
+    const auto command = python_command(order_, bindings);
+    if (!command) refuse("the command does not run Python at this size");
+    get_ready(task, *command);
+    auto [ours, theirs] = Socket::connected();
+    const std::string& executable = supervisors_.executable();
+    const Strings answer =
+        ask({"fork", fs::path(task.temporary_folder) / kReportName, parts_ ? "" : "learn",
+             replace_all(executable, "/proc/self/", fmt::format("/proc/{}/", ::getpid())),
+             kSupervisorName, std::string(kSupervisorArgument)},
+            kLongestImport, std::array{theirs.descriptor()});
+    fork = {supervisors_.adopt(std::stoi(answer.at(1)), std::move(ours)), cost_};
+    task.forked = true;
+    task.launch.command = command->program;
+    cost_.take_from(task.limits);
+  } catch (const UserError& error) {
+    give_up(probe, error.what());
+  }
+  probe.preload_seconds = now() - began;
+  task.limits.spend -= *probe.preload_seconds;
+  return fork;
+}
+
+void Preloader::hear(Probe& probe, const fs::path& temporary) {
+  const auto report = read_file(temporary / kReportName);
+  const auto lines = split(report ? std::string_view(*report) : "", "\n");
+  if (lines.size() == 2 && lines.front() == "cold") {
+    give_up(probe, printable(lines.back()));
+    probe.interrupt(Rule::preload, "it is run again without --preload");
+  } else if (!parts_ && probe.outcome == Outcome::ok) {
+    parts_.emplace(lines.begin(), lines.end());
+  }
+}
+
+void Preloader::give_up(Probe& probe, const std::string& why) {
+  if (!signals_.stop()) probe.cold = why;
+  is_cold_ = true;
+  python_.reset();
+}
+
+}  // namespace howbig
