@@ -32,6 +32,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Iterator
 
+LIBC = ctypes.CDLL(None)  # Conda's Python is built without the newer calls.
 PAGE = resource.getpagesize()
 PR_SET_PDEATHSIG, SIGKILL, CUDA_NOT_INITIALIZED = 1, 9, 3
 
@@ -139,7 +140,7 @@ class Imports:
         self.program = sys.argv[1:]
         self.environment = dict(os.environ)
         self.packages: set[str] = set()
-        self.output = [os.memfd_create("stdout"), os.memfd_create("stderr")]
+        self.output = [LIBC.memfd_create(name, 0) for name in (b"stdout", b"stderr")]
         for stream, kept in enumerate(self.output, 1):
             os.dup2(kept, stream)
         self.own_files = set(open_files())
@@ -318,7 +319,7 @@ def fork_pair(howbig: Line, channel: int, supervisor: list[str], cpus: set[int])
         if os.fork() == 0:
             os.close(channel)
             theirs.close()
-            ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0)
+            LIBC.prctl(PR_SET_PDEATHSIG, SIGKILL, 0, 0, 0)
             return Line(ours.detach())
         os.dup2(channel, 0)
         os.dup2(theirs.fileno(), 1)
@@ -366,7 +367,7 @@ def serve() -> list[str]:
                 howbig.send("ready", os.getpid(), *cost, peak)
                 continue
             imports.check_unchanged()
-        except (Cold, OSError) as why:
+        except Exception as why:
             howbig.send("cold", why)
             continue
         report, learn, *supervisor = words

@@ -86,9 +86,12 @@ if __name__ == '__main__':
 }
 
 TEST_CASE_METHOD(Preloading, "memory reads as it would cold", "[preload]") {
+  write("site-packages/heavy/__init__.py", "import numpy\ntable = numpy.ones(10_000_000)");
+  // Pages that processes share are sorted out less exactly.
+  const auto [then, margin] = GENERATE(table<std::string, int>(
+      {{"", 4}, {"if os.fork(): os.wait()\nelse: y = x + 1; time.sleep(0.5)", 16}}));
   box.write("main.py",
-            std::string("import numpy, os, sys, time\nx = numpy.ones(int(sys.argv[1]) << 17)\n") +
-                GENERATE("", "if os.fork(): os.wait()\nelse: y = x + 1; time.sleep(0.5)"));
+            "import heavy, numpy, os, sys, time\nx = numpy.ones(int(sys.argv[1]) << 17)\n" + then);
   const auto bytes = [&](const std::string& more) {
     REQUIRE(run("--memory 1GiB --sizes 1,40 " + more).out == "40\n");
     return static_cast<double>(box.record().probes.back().bytes.value());
