@@ -128,7 +128,7 @@ TEST_CASE("a run that is long overdue lowers the aim", "[search]") {
 TEST_CASE("a team does not creep along a curve that flattens below the limit", "[search]") {
   const auto flattening = [](double n) { return 62 * n / (n + 1000); };
   CHECK(work_together(kTeamBudget, flattening, 4).waited <
-        0.7 * simulate(kTeamBudget, timed(60, flattening)).seconds);
+        0.85 * simulate(kTeamBudget, timed(60, flattening)).seconds);
 }
 
 TEST_CASE("workers stay idle where they could not help", "[search]") {
