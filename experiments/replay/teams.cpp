@@ -59,8 +59,9 @@ TeamPlayed play_together(const Case& c, const TeamSearcher& searcher, const Prob
   Size highest = 0;
   for (;;) {
     Team team{workers};
-    for (const Flight& flight : flights)
+    for (const Flight& flight : flights) {
       team.running.push_back({flight.trial.n, now - flight.began});
+    }
     const Decision decision = searcher(problem, trials, team);
     if (decision.run.empty() || trials.size() >= kMostProbes) {
       return {judged(c, problem, std::move(trials), decision, now, highest), machine / c.floor()};

@@ -139,8 +139,9 @@ class Outlook {
     const auto climb = [&](const Future& future) {
       double total = 0;
       const int jumps = static_cast<int>((future.bound - x) / longest_jump_);
-      if (jumps > 0)
+      if (jumps > 0) {
         total = price(future, future.bound - longest_jump_) + (jumps - 1) * price(future, x);
+      }
       return total;
     };
     const auto rounds = [&](const Future& future) {
@@ -171,8 +172,9 @@ class Outlook {
       const Future& future = futures_[static_cast<std::size_t>(i)];
       const Future::Run run = future.run(position(n), future.luck.of_size(n));
       const double spent = seconds / future.tariff.at_bound;
-      if (spent > 0 && run.fits)
+      if (spent > 0 && run.fits) {
         weights_[i] *= t_below(std::log(run.price / spent) / tuning_.lateness);
+      }
       (run.fits ? prospect.passes_at : prospect.overruns_at)[i] =
           spent > 0 ? std::max(run.price - spent, tuning_.overdue * spent)
                     : run.price + tuning_.restart;

@@ -140,14 +140,16 @@ Move follow_trend(const Knowledge& known, std::optional<Size> ceiling) {
   if (const auto move = follow_stairs(known, belief.limited_by())) return *move;
 
   Move move{cheapest_next(known, belief), Reason::trend};
-  if (was_misled(known)) {
+  // A guess that is a little high explains such overruns.
+  if (was_misled(known) && !known.problem.start) {
     const Size most =
         size_at(std::lerp(position(*known.evidence.over), position(low), tuning.fallback.retreat));
     if (move.n > most) move = {most, Reason::lengthening};
   }
   if (no_creeping) move = hastened(known, belief.limited_by(), ceiling, move);
-  if (no_creeping && streak(known) > tuning.fallback.patience)
+  if (no_creeping && streak(known) > tuning.fallback.patience) {
     move = lengthened(known.evidence, ceiling, move);
+  }
   move.n = short_of_wrap(known, belief.limited_by(), move.n);
   return move;
 }

@@ -96,8 +96,9 @@ std::map<Size, double> Evidence::passes(std::string_view resource) const {
   std::map<Size, double> all;
   for (const auto& [n, standing] : by_size) {
     if (standing.fit != Fit::fits) continue;
-    if (const auto used = amount(standing.pass->used, resource))
+    if (const auto used = amount(standing.pass->used, resource)) {
       all.emplace_hint(all.end(), n, *used);
+    }
   }
   return all;
 }
@@ -110,8 +111,9 @@ Evidence weigh(const Problem& problem, const std::vector<Trial>& trials, const T
     if (!problem.sizes.contains(trial.n) || crowding.voids(trial)) continue;
     const bool behind = trial.fit == Fit::fits && trial.n < furthest;
     if (trial.fit == Fit::fits) furthest = std::max(furthest, trial.n);
-    if (count(problem, evidence.by_size[trial.n], trial) == 1 && !behind)
+    if (count(problem, evidence.by_size[trial.n], trial) == 1 && !behind) {
       evidence.history.push_back(&trial);
+    }
   }
   for (auto& [n, standing] : evidence.by_size) judge(problem, standing, tuning);
   if (tuning.uses(Rule::collapse)) mark_collapses(problem, evidence);

@@ -66,8 +66,9 @@ bool Company::has_one_writer(const std::string& file, Size n, const std::set<Siz
   };
   if (std::ranges::any_of(contested_, is_like)) return false;
   if (is_named_after(file, n)) return !beside.contains(n);
-  if (std::ranges::any_of(beside, [&](Size other) { return is_named_after(file, other); }))
+  if (std::ranges::any_of(beside, [&](Size other) { return is_named_after(file, other); })) {
     return true;
+  }
   // mkstemp's names begin alike, and go on with new letters. In /dev/shm, libraries use digits too.
   int made_up = 0;
   for (const auto& [known, writer] : writers_) {
@@ -80,8 +81,9 @@ bool Company::has_one_writer(const std::string& file, Size n, const std::set<Siz
 void Company::learn(const Probe& probe) {
   if (!probe.contested.empty()) contested_.insert(probe.contested);
   if (!probe.wrote) {
-    if (!is_in_doubt() && !probe.changed_files.empty())
+    if (!is_in_doubt() && !probe.changed_files.empty()) {
       shared_ = file_in(probe.changed_files.front());
+    }
     if (probe.outcome == Outcome::ok) unwatched_.insert(probe.n);
     return;
   }
@@ -93,8 +95,9 @@ void Company::learn(const Probe& probe) {
   for (const std::string& file : files) {
     writes_ = true;
     const Size first = writers_.emplace(file, probe.n).first->second;
-    if (first != probe.n || (contested_.contains(file) && !is_named_after(file, probe.n)))
+    if (first != probe.n || (contested_.contains(file) && !is_named_after(file, probe.n))) {
       shared_ = file;
+    }
   }
   watched_.insert(probe.n);
 }

@@ -62,16 +62,18 @@ class NodeService {
   void listen() {
     while (auto message = inbox_.next()) {
       pulse_.beat();
-      if (!std::holds_alternative<message::Heartbeat>(*message))
+      if (!std::holds_alternative<message::Heartbeat>(*message)) {
         unread_.push_back(std::move(*message));
+      }
     }
   }
 
   std::optional<Message> await() {
     for (listen(); unread_.empty(); listen()) {
       if (inbox_.is_closed() || pulse_.is_silent()) return {};
-      if (const auto signal = runner_ ? runner_->stop_request() : std::nullopt)
+      if (const auto signal = runner_ ? runner_->stop_request() : std::nullopt) {
         throw Stopped{*signal};
+      }
       std::array<pollfd, 1> events{{{inbox_.descriptor(), POLLIN, 0}}};
       wait_for(events, kSecondsBetweenReports);
     }
@@ -103,8 +105,9 @@ class NodeService {
     Probe probe = runner_->wait_any([&](const Progress& progress) {
       listen();
       // Whatever comes now means that the probe is not wanted.
-      if (!unread_.empty() || inbox_.is_closed() || pulse_.is_dead(job.folder))
+      if (!unread_.empty() || inbox_.is_closed() || pulse_.is_dead(job.folder)) {
         runner_->cancel(progress.index);
+      }
       if (now() < reported_at + kSecondsBetweenReports) return;
       reported_at = now();
       offer(output_, progress);

@@ -192,8 +192,9 @@ std::optional<Obstacle> Session::obstacle_in(const Probe& probe) {
     return std::exchange(one_by_one_, true) ? std::optional(Obstacle{rule, probe.line})
                                             : std::nullopt;
   }
-  if (rule == Rule::backstop)
+  if (rule == Rule::backstop) {
     return Obstacle{rule, fmt::format("at size {} {}", probe.n, probe.line)};
+  }
   if (rule == Rule::preload) interruptions = 0;
   // What says nothing about the size is borne for longer.
   const bool is_external = rule == Rule::paused || rule == Rule::lost || rule == Rule::gpu;
@@ -245,8 +246,9 @@ int Session::workers() {
 Team Session::team() {
   Team team{workers(), {}, !parts_.order.workers.slurm};
   for (const auto& [index, flight] : flights_) {
-    if (!flight.needless)
+    if (!flight.needless) {
       team.running.push_back({flight.errand.n, now() - flight.began.value_or(now())});
+    }
   }
   return team;
 }

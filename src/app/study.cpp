@@ -25,8 +25,9 @@ std::optional<Size> earlier_at_once(const fs::path& folder, const std::vector<Jo
 void submit(const StudyPlan& plan, const fs::path& folder, const std::vector<Job>& jobs, bool wait,
             Observer& observer) {
   Slurm slurm(folder, plan.slurm, [&](const std::string& text) { observer.warned(text); });
-  for (const Job& job : jobs)
+  for (const Job& job : jobs) {
     slurm.options_for(job);  // So that none is submitted if one cannot be.
+  }
   const auto queued = slurm.queued();
   for (const Job& job : jobs) {
     const std::string id = queued.contains(job.name) ? "" : slurm.submit(job);

@@ -24,8 +24,9 @@ Json in_flight_json(const Record& record) {
   Json all = Json::array();
   for (const Started& started : record.in_flight) {
     Json& entry = all.emplace_back(Json{{"index", started.index}, {"n", started.n}});
-    if (!started.host.empty())
+    if (!started.host.empty()) {
       entry.update({{"host", started.host}, {"started_at", started.started_at}});
+    }
   }
   return all;
 }

@@ -32,8 +32,9 @@ struct Headline {
                        low, high);
   }
   std::string operator()(const verdict::Searching& searching) const {
-    if (searching.run.size() > 1)
+    if (searching.run.size() > 1) {
       return fmt::format("Run sizes {} now", fmt::join(searching.run, ", "));
+    }
     return searching.next ? fmt::format("Run size {} next", *searching.next) : "Unfinished";
   }
   std::string operator()(const verdict::Done&) const { return "Every instance is measured"; }
@@ -89,8 +90,9 @@ std::string summary_text(const Answer& answer, Stream stream) {
   add_probe("fits", result.largest, true);
   add_probe("over", result.over, false);
   if (!result.limited_by.empty()) rows.push_back({"limited by", cause(record, result)});
-  if (const auto share = share_of_machine(record); !share.empty())
+  if (const auto share = share_of_machine(record); !share.empty()) {
     rows.push_back({"each had", share});
+  }
   Strings laws;
   for (const auto& [resource, growth] : result.growth) {
     laws.insert(resource == resource::kTime ? laws.begin() : laws.end(),

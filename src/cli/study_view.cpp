@@ -101,8 +101,9 @@ Json study_json(const StudyStanding& study) {
     if (part.result() != nullptr) job.update(result_object(*part.result(), part.record->folder));
     if (part.record && part.record->started) job.update(encode(*part.record->started));
     if (part.record && part.result() == nullptr) job["spent_seconds"] = part.record->spent();
-    if (part.record && !part.record->in_flight.empty())
+    if (part.record && !part.record->in_flight.empty()) {
       job["in_flight"] = in_flight_json(*part.record);
+    }
     job.erase("beside");
     job.erase("type");
   }

@@ -95,10 +95,11 @@ void work_out_shares(Order& order) {
   if (const auto& memory = order.budget.gpu_memory; memory && memory->is_share) {
     const double least =
         std::ranges::min(claim_devices(order.policy, true).gpus, {}, &Gpu::bytes).bytes;
-    if (least == 0)
+    if (least == 0) {
       refuse_option("gpu-memory",
                     "an integrated GPU has no memory of its own to take a share of; give an amount "
                     "such as 8GiB");
+    }
     order.problem.budget[resource::kGpuMemory] = std::floor(memory->amount * least);
   }
 }

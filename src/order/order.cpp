@@ -108,11 +108,12 @@ Order parse_order(const Request& request) {
   refuse_remote_work(order);
   static const Pattern kModule(R"(^[\pL_][\pL\w]*(\.[\pL\w]+)*$)");
   for (const std::string& name : order.preload) {
-    if (!kModule.matches(name))
+    if (!kModule.matches(name)) {
       refuse_option(
           "preload",
           "'{}' is no module's name; write it as after import, such as torch or scipy.linalg",
           name);
+    }
   }
   return order;
 }

@@ -42,9 +42,10 @@ GpuBudget::GpuBudget(Task& task, Size n, GpuHolds& holds, GpuHabits& habits)
       why_sampled_ = fmt::format("GPU {}, as {}", device, *why);
       const Gpu& gpu = gpu_numbered(device);
       const double free = gpu_use(device).value_or(GpuUse()).free_bytes;
-      if (free <
-          (1 - kHarmlessShortfall) * std::min(budget_, gpu.bytes - gpu.reserved_bytes.value_or(0)))
+      if (free < (1 - kHarmlessShortfall) *
+                     std::min(budget_, gpu.bytes - gpu.reserved_bytes.value_or(0))) {
         left_by_others_ = free;
+      }
     } else {
       task.gpus.enforced.insert(device);
       if (holds.is_held(device)) held_.push_back(device);
@@ -62,8 +63,9 @@ GpuBudget::~GpuBudget() {
 std::optional<unsigned> GpuBudget::learn_places(const std::set<unsigned>& used) {
   std::optional<unsigned> unexpected;
   for (std::size_t place = 0; place < devices_.size(); ++place) {
-    if (used.contains(devices_[place]) && habits_.places.insert(place).second)
+    if (used.contains(devices_[place]) && habits_.places.insert(place).second) {
       unexpected = devices_[place];
+    }
   }
   habits_.has_used_first = habits_.has_used_first || used.contains(devices_.front());
   if (unexpected && !habits_.has_used_first) habits_.places.erase(0);

@@ -49,8 +49,9 @@ std::optional<std::string> GpuHolds::enforce(unsigned device, double budget) {
   if (is_in_use(gpu, use)) return "others were using it";
   if (use.free_bytes <= budget * (1 + kGpuExactness)) return {};
   if (gpu.is_exclusive) return "it takes one process at a time";
-  if (const auto known = hopeless_.find({device, budget}); known != hopeless_.end())
+  if (const auto known = hopeless_.find({device, budget}); known != hopeless_.end()) {
     return known->second;
+  }
   auto trouble = take(gpu, budget);
   if (trouble) holds_.erase(device);
   return trouble;
@@ -72,9 +73,10 @@ std::optional<std::string> GpuHolds::take(const Gpu& gpu, double budget) {
   const std::string answer =
       join(hold.holder.ask({fmt::format("{:.0f}", budget)}, kHolderPatience), "");
   const auto free = to_number(answer);
-  if (!free)
+  if (!free) {
     return "its memory could not be held: " +
            (answer.empty() ? "the holder gave no answer" : answer);
+  }
   if (*free < budget * (1 - kGpuExactness)) {
     return hopeless_[{gpu.index, budget}] =
                "the budget leaves no room for a process to hold the rest";

@@ -83,8 +83,9 @@ Probe LiveProbe::result() const {
 
 void LiveProbe::start_preparation() {
   static const Criteria kNone;
-  for (const unsigned device : site_.placement.seats[seat_].gpus)
+  for (const unsigned device : site_.placement.seats[seat_].gpus) {
     site_.launcher->gpus.release(device);
+  }
   common_.shmem.prepared_since = now(CLOCK_REALTIME);
   supervisor_->begin(preparation_task(common_, site_, bindings_), open_file("/dev/null", O_RDONLY),
                      output_.emplace(kNone), site_.launcher->signals);
@@ -109,8 +110,9 @@ void LiveProbe::start_target() {
   if (const Descriptor input = open_input(path)) {
     Task task = target_task(common_, site_, site_.placement.seats[seat_], bindings_);
     if (!order.preload.empty()) fork_target(task);
-    if (!task.gpus.devices.empty())
+    if (!task.gpus.devices.empty()) {
       gpu_.emplace(task, probe_.n, site_.launcher->gpus, site_.gpu_habits);
+    }
     supervisor_->begin(std::move(task), input, *output_, site_.launcher->signals);
   } else {
     finish_target(

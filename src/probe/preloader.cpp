@@ -42,9 +42,10 @@ Preloader::Preloader(const Order& order, fs::path temporary, SupervisorPool& sup
 Strings Preloader::ask(const Strings& words, double seconds,
                        std::span<const int> descriptors) const {
   Strings answer = python_->ask(words, seconds, descriptors);
-  if (answer.empty())
+  if (answer.empty()) {
     refuse("{}", python_->is_alive() ? "the imports take too long"
                                      : "Python ended before it could be forked");
+  }
   if (answer.front() == "cold") refuse("{}", printable(answer.back()));
   return answer;
 }
@@ -54,8 +55,9 @@ void Preloader::load(const char* verb, const Strings& modules, const TaskLimits&
   words.insert(words.end(), modules.begin(), modules.end());
   const Strings answer = ask(words, std::min({limits.time, limits.spend, kLongestImport}));
   const auto figure = [&](std::size_t place) { return to_number(answer.at(place)).value(); };
-  if (figure(1) != python_->pid())
+  if (figure(1) != python_->pid()) {
     refuse("{} does not become Python, but runs it as a child", interpreter_.front());
+  }
   cost_.seconds += figure(2);
   cost_.cpu_seconds += figure(3);
   cost_.peak_bytes = figure(4);
@@ -67,8 +69,9 @@ void Preloader::start(const Task& task, const PythonCommand& command) {
   launch.command.insert(launch.command.end(), {"-c", kPreloaderScript});
   launch.command.insert(launch.command.end(), command.program.begin(), command.program.end());
   if (varies(order_.cwd)) launch.environment["PWD"] = launch.directory = order_.request.directory;
-  if (!order_.policy.environment.contains("TMPDIR"))
+  if (!order_.policy.environment.contains("TMPDIR")) {
     launch.environment["TMPDIR"] = temporary_.path();
+  }
   launch.mark = 0;
   python_.reset();
   // Python's clock is ours, so its first answer counts from here.
@@ -80,13 +83,15 @@ void Preloader::start(const Task& task, const PythonCommand& command) {
 
 void Preloader::get_ready(const Task& task, const PythonCommand& command) {
   for (const auto& [name, value] : order_.policy.environment) {
-    if (varies(value) && name != "TMPDIR")
+    if (varies(value) && name != "TMPDIR") {
       refuse(
           "--env {} differs from probe to probe, and an import may read it; pass it as an argument",
           name);
+    }
   }
-  if (python_ && command.interpreter != interpreter_)
+  if (python_ && command.interpreter != interpreter_) {
     refuse("the words before the script differ from probe to probe");
+  }
   if (!python_) start(task, command);
   if (parts_ && !has_parts_) {
     try {

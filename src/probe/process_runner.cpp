@@ -21,8 +21,9 @@ class ProcessRunner final : public Runner {
 
   ~ProcessRunner() override {
     probes_.clear();
-    if (site_.placement.node.empty())
+    if (site_.placement.node.empty()) {
       ::rmdir(site_.scratch().c_str());  // Else others may be using it.
+    }
   }
 
   void start(const Assignment& assignment) override {

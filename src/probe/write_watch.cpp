@@ -65,8 +65,10 @@ void WriteWatch::add_tree(const fs::path& root) {
 void WriteWatch::note(const fs::path& path, std::set<std::string>& files) {
   struct stat status {};
   const bool exists = ::lstat(path.c_str(), &status) == 0;
-  if (is_howbigs(path) || (exists && status.st_uid != ::geteuid() && path.parent_path() == "/tmp"))
+  if (is_howbigs(path) ||
+      (exists && status.st_uid != ::geteuid() && path.parent_path() == "/tmp")) {
     return;
+  }
   if (exists && S_ISDIR(status.st_mode)) {
     if (folders_.size() < 4 * kMostFolders) add(path);
     for (const fs::path& inside : list_folder(path)) note(inside, files);
@@ -88,8 +90,9 @@ std::set<std::string> WriteWatch::take() {
       at += sizeof event;
       if ((event.mask & IN_Q_OVERFLOW) != 0) paths.insert(origin_ / "...");
       // A file without a name is called # and a number.
-      if (event.len > 0 && event.mask != IN_CREATE && *at != '#')
+      if (event.len > 0 && event.mask != IN_CREATE && *at != '#') {
         paths.insert(folders_.at(event.wd) / at);
+      }
       if ((event.mask & IN_IGNORED) != 0) folders_.erase(event.wd);
       at += event.len;
     }

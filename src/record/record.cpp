@@ -45,12 +45,14 @@ bool Record::has_evidence() const { return std::ranges::any_of(probes, &Probe::c
 RunsBySize Record::by_size() const {
   RunsBySize runs;
   for (const Probe& probe : probes) {
-    if (probe.counts() && (probe.outcome == Outcome::ok || !probe.is_crowded()))
+    if (probe.counts() && (probe.outcome == Outcome::ok || !probe.is_crowded())) {
       runs[probe.n].push_back(&probe);
+    }
   }
   for (auto& [n, own] : runs) {
-    if (!std::ranges::all_of(own, &Probe::is_crowded))
+    if (!std::ranges::all_of(own, &Probe::is_crowded)) {
       std::erase_if(own, std::mem_fn(&Probe::is_crowded));
+    }
   }
   return runs;
 }

@@ -25,8 +25,9 @@ Passes passes_of(const Record& record) {
   Passes passes;
   for (const auto& [n, runs] : record.by_size()) {
     for (const Probe* probe : runs) {
-      if ((probe->outcome == Outcome::ok || probe->completed) && !probe->is_crowded())
+      if ((probe->outcome == Outcome::ok || probe->completed) && !probe->is_crowded()) {
         passes[n].push_back(probe);
+      }
     }
   }
   return passes;

@@ -76,8 +76,9 @@ Instances judge_sizes(const std::vector<const Record*>& records, const std::vect
   }
   Instances instances;
   for (const auto& [n, fit] : verdicts(trials, votes, budget)) {
-    if (runs.contains(n))
+    if (runs.contains(n)) {
       instances.emplace_hint(instances.end(), n, sum_up(runs.at(n), fit, votes));
+    }
   }
   return instances;
 }

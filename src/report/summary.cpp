@@ -133,8 +133,9 @@ std::optional<double> avoidable_start_up(const Record& record) {
                          (!request.command.empty() && request.command.front().ends_with(".py"));
   if (!is_python || std::ranges::any_of(record.probes, [](const Probe& probe) {
         return probe.preload_seconds.has_value();
-      }))
+      })) {
     return {};
+  }
   double least = HUGE_VAL;
   for (const Probe& probe : record.probes) {
     if (probe.outcome == Outcome::ok) least = std::min(least, probe.seconds.value_or(0));

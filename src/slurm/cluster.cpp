@@ -38,8 +38,9 @@ void Cluster::Node::become(State next) {
 
 Cluster::Cluster(Order order, std::optional<Snapshot> reference, Voice voice)
     : order_(std::move(order)), reference_(std::move(reference)), voice_(std::move(voice)) {
-  if (!find_program("salloc") || !find_program("srun"))
+  if (!find_program("salloc") || !find_program("srun")) {
     refuse_option("slurm", "it needs salloc and srun on the PATH");
+  }
   auto wanted = static_cast<std::size_t>(order_.workers.jobs);
   if (is_in_slurm_job()) {
     allocation_ = nodes_of_job();
@@ -177,8 +178,9 @@ void Cluster::ask_for_nodes(std::size_t wanted) {
 
 void Cluster::employ(Node& node, const Listener& listener) {
   if (waiting_.empty()) {
-    if (allocation_.empty() && now() > node.since + node.patience)
+    if (allocation_.empty() && now() > node.since + node.patience) {
       node.become(Node::State::dismissed);
+    }
     return;
   }
   const bool is_fresh = !node.has_worked && now() < node.since + 1;
@@ -248,8 +250,9 @@ void Cluster::refuse_node(Node& node, const std::string& why) {
 void Cluster::bear_silence(Node& node, double seconds) {
   // In howbig's own job, there is no other node to be had.
   if (!allocation_.empty() ||
-      (node.state != Node::State::busy && node.state != Node::State::cancelling))
+      (node.state != Node::State::busy && node.state != Node::State::cancelling)) {
     return;
+  }
   node.silence += seconds;
   if (node.silence < std::clamp((now() - node.since) / 10, kLeastSilence, kLongestPause)) return;
   node.silence = 0;

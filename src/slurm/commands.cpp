@@ -17,8 +17,9 @@ std::string_view value_in(std::string_view line, std::string_view key) {
 }
 
 std::string ask_cluster(Strings command, const StringMap& options) {
-  if (options.contains("clusters"))
+  if (options.contains("clusters")) {
     command.insert(command.begin() + 1, "--clusters=" + options.at("clusters"));
+  }
   return ask_slurm({command}).out;
 }
 
@@ -83,8 +84,9 @@ std::optional<double> parse_slurm_time(std::string_view text) {
 std::optional<double> allowed_seconds(const StringMap& options) {
   std::optional<double> least;
   const auto heed = [&](std::string_view limit) {
-    if (const auto seconds = parse_slurm_time(limit))
+    if (const auto seconds = parse_slurm_time(limit)) {
       least = std::min(*seconds, least.value_or(*seconds));
+    }
   };
   Strings qualities;
   if (options.contains("qos")) qualities.push_back(options.at("qos"));
@@ -104,9 +106,10 @@ std::optional<double> allowed_nodes(const StringMap& options) {
   std::optional<double> most;
   for (const std::string& line : partitions_for(options)) {
     const auto total = to_number(value_in(line, "TotalNodes="));
-    if (total)
+    if (total) {
       most = std::max(most.value_or(0),
                       std::min(*total, to_number(value_in(line, "MaxNodes=")).value_or(*total)));
+    }
   }
   return most;
 }

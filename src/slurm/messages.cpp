@@ -74,12 +74,14 @@ bool is_ready(int descriptor, short events) {
 
 }  // namespace
 
-void send(int descriptor, const Message& message) {
+std::string line_of(const Message& message) {
   Json json{{"howbig", HOWBIG_VERSION}, {"kind", message.index()}};
   FieldWriter writer{json};
   std::visit([&](const auto& held) { members(writer, held); }, message);
-  write_all(descriptor, dump(json) + "\n");
+  return dump(json) + "\n";
 }
+
+void send(int descriptor, const Message& message) { write_all(descriptor, line_of(message)); }
 
 void offer(int descriptor, const Message& message) {
   if (is_ready(descriptor, POLLOUT)) send(descriptor, message);

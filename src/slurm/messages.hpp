@@ -46,6 +46,7 @@ struct Refusal {
 using Message = std::variant<message::Welcome, message::Job, message::Cancel, message::Heartbeat,
                              message::Dismissal, message::Ready, message::Refusal, Progress, Probe>;
 
+std::string line_of(const Message& message);
 /// If the other end has gone, that shows in what it sends.
 void send(int descriptor, const Message& message);
 /// Sends only if that would not wait.

@@ -11,8 +11,9 @@ namespace howbig {
 Strings node_command(const std::string& name, const Strings& allocation) {
   // Given --exclusive itself, srun would hold the whole node and let its task have one CPU of it.
   Strings command;
-  if (name.empty())
+  if (name.empty()) {
     command = {"salloc", "--nodes=1", "--job-name=howbig", "--no-bell", "--kill-command"};
+  }
   command.insert(command.end(), allocation.begin(), allocation.end());
   command.insert(command.end(), {"srun", "--nodes=1", "--ntasks=1", "--ntasks-per-node=1",
                                  "--whole", "--cpu-bind=none", "--mpi=none", "--export=ALL"});
@@ -66,7 +67,7 @@ std::optional<Message> NodeLink::next() {
 void NodeLink::dismiss() {
   if (!down_.write) return;
   dismissed_at_ = now();
-  tell(message::Dismissal{});
+  write_all(down_.write.get(), farewell_);
   down_.write.close();
   if (!answered_ && pid_ != 0) ::kill(pid_, SIGTERM);
 }

@@ -36,6 +36,7 @@ class NodeLink {
   Pipe up_;
   Pipe errors_;
   Inbox inbox_{up_.read.get()};
+  std::string farewell_ = line_of(message::Dismissal{});  // Ready for a destructor to send.
   std::string said_;
   pid_t pid_ = 0;  // Until it has ended.
   bool answered_ = false;

@@ -48,8 +48,9 @@ Slurm::Slurm(const fs::path& study, StringMap options, Warner warn)
 void Slurm::pause() const { wait_for({}, std::clamp((now() - began_) / 10, 2.0, 60.0)); }
 
 void Slurm::bear(const std::string& trouble) {
-  if (borne_.insert(trouble).second)
+  if (borne_.insert(trouble).second) {
     warn_("howbig will ask Slurm again, until it is stopped: " + trouble);
+  }
   pause();
 }
 
@@ -60,15 +61,17 @@ std::set<std::string> Slurm::queued() {
   Captured reply = ask_slurm(launch);
   for (; !reply.succeeded; reply = ask_slurm(launch)) {
     // Where squeue has never worked, it is not about to.
-    if (!has_answered_ && !is_passing_trouble(reply.err))
+    if (!has_answered_ && !is_passing_trouble(reply.err)) {
       refuse("squeue failed: {}", trim(reply.err));
+    }
     bear(fmt::format("squeue failed: {}", trim(reply.err)));
   }
   has_answered_ = true;
   std::set<std::string> names;
   for (const std::string_view name : split(reply.out, "\n")) {
-    if (const auto at = name.find(tag_); at != name.npos)
+    if (const auto at = name.find(tag_); at != name.npos) {
       names.emplace(trim(name.substr(at + tag_.size())));
+    }
   }
   return names;
 }

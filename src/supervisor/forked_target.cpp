@@ -15,8 +15,9 @@ ForkedTarget::ForkedTarget()
 pid_t ForkedTarget::start(const Launch& launch) const {
   if (const char* problem = confine(pid_, launch)) refuse_errno("the forked process {}", problem);
   Strings words{launch.directory, std::to_string(launch.environment.size())};
-  for (const auto& [name, value] : launch.environment)
+  for (const auto& [name, value] : launch.environment) {
     words.push_back(fmt::format("{}={}", name, value));
+  }
   words.insert(words.end(), launch.command.begin(), launch.command.end());
   if (!gate_.send_words(words, launch.descriptors)) refuse_errno("cannot start the forked process");
   return pid_;

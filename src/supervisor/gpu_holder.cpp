@@ -27,13 +27,15 @@ class Ballast {
   }
 
   std::size_t leave(std::size_t budget) {
-    if (const std::size_t free = free_bytes(); free >= budget && free < budget + kGpuPage)
+    if (const std::size_t free = free_bytes(); free >= budget && free < budget + kGpuPage) {
       return free;
+    }
     if (address_ != 0) call("cuMemFree_v2", std::exchange(address_, 0));
     const std::size_t free = free_bytes();
     // Not managed memory, which the driver would move aside for the target.
-    if (free >= budget + kGpuPage)
+    if (free >= budget + kGpuPage) {
       call("cuMemAlloc_v2", &address_, (free - budget) / kGpuPage * kGpuPage);
+    }
     return free_bytes();
   }
 

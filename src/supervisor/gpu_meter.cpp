@@ -26,10 +26,11 @@ bool sees_host_pids() {
 
 }  // namespace
 
-GpuMeter::GpuMeter(GpuScope scope) : knows_pids_(scope.knows_pids || sees_host_pids()) {
+GpuMeter::GpuMeter(const GpuScope& scope) : knows_pids_(scope.knows_pids || sees_host_pids()) {
   for (const unsigned index : scope.devices) {
-    if (auto use = gpu_use(index))
+    if (auto use = gpu_use(index)) {
       devices_.emplace(index, Device{std::move(*use), scope.enforced.contains(index)});
+    }
   }
 }
 
@@ -70,8 +71,9 @@ void GpuMeter::take_in(Device& device, const GpuUse& use) {
     const Owner owner = was_there && !knows_pids_ ? Owner::unknown : owner_of(pid);
     if (owner == Owner::target) named += bytes;
     if (owner == Owner::stranger || was_there) others += bytes;
-    if (owner == Owner::stranger)
+    if (owner == Owner::stranger) {
       strangers += std::max(0.0, bytes - (was_there ? earlier->second : 0));
+    }
   }
   // Some sandboxes give all processes one id, but an enforced device has no others.
   const double inferred =
@@ -106,8 +108,9 @@ GpuMeter::Reading GpuMeter::reading() const {
     reading.peak = std::max(reading.peak, peak);
     if (!device.is_enforced) reading.unenforced_peak = std::max(reading.unenforced_peak, peak);
     if (peak > kGpuDrift) reading.used.insert(index);
-    if (device.crowded && (device.is_enforced || peak > 0 || devices_.size() == 1))
+    if (device.crowded && (device.is_enforced || peak > 0 || devices_.size() == 1)) {
       reading.crowded = true;
+    }
   }
   return reading;
 }

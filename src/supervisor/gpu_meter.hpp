@@ -23,7 +23,7 @@ class GpuMeter {
   };
 
   /// Made before the target starts, to see what others already hold.
-  explicit GpuMeter(GpuScope scope);
+  explicit GpuMeter(const GpuScope& scope);
 
   /// Once the target has been forked.
   void start();

@@ -15,7 +15,7 @@ struct Pair {
   Sandbox box;
 
   // Its work is its size, and the bound is 300.
-  Reply search(const std::string& script, const std::string& options = "--jobs 2") {
+  Reply search(const std::string& script, const std::string& options = "--jobs 2") const {
     box.script("tool", script + "\necho howbig: work=$1");
     return box.run("howbig run --limit work=300 --tolerance 0 --out r --resume " + options +
                    " -- ./tool {n}");

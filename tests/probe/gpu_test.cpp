@@ -31,9 +31,9 @@ struct Gpus {
 
   // The processes that have ever had a context on a device.
   std::size_t visitors(int device) const {
-    return std::ranges::count(
+    return static_cast<std::size_t>(std::ranges::count(
         list_folder(box / ""), fmt::format("gpu{}", device),
-        [](const fs::path& path) { return path.has_extension() ? path.stem().string() : ""; });
+        [](const fs::path& path) { return path.has_extension() ? path.stem().string() : ""; }));
   }
 };
 

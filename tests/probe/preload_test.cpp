@@ -21,7 +21,7 @@ struct Preloading {
                                 (box / "imports").string(), code));
   }
 
-  std::string order(const std::string& options, const std::string& command) const {
+  static std::string order(const std::string& options, const std::string& command) {
     return fmt::format(
         "export PATH=/usr/bin:$PATH PYTHONDONTWRITEBYTECODE=1 PYTHONPATH=$PWD/site-packages; rm "
         "-rf r; exec howbig run --out r {} -- {}",

@@ -50,6 +50,7 @@ TEST_CASE("a guess that is near costs nothing, and a wild one little", "[search]
     with += simulate(problem, target).seconds;
     without += unaided.seconds;
   }
+  CAPTURE(factor, without);
   CHECK(with < allowance * without);
 }
 

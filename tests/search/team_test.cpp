@@ -25,8 +25,9 @@ Teamwork work_together(const Problem& problem, const std::function<double(double
   std::vector<Flight> flights;
   for (;;) {
     Team team{workers, {}, slowdown > 1};
-    for (const Flight& flight : flights)
+    for (const Flight& flight : flights) {
       team.running.push_back({flight.trial.n, work.waited - flight.began});
+    }
     work.verdict = decide(problem, work.trials, team);
     const std::vector<Errand>& run = work.verdict.run;
     if (run.empty()) return work;

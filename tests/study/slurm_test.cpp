@@ -40,7 +40,7 @@ TEST_CASE("a controller that times out neither ends a study nor gets it twice", 
   const std::string timed_out = "{ echo Socket timed out on send/recv operation >&2; exit 1; }";
   box.script("bin/scontrol", "true");
   box.script("bin/sbatch",
-             fmt::format("cd {}; printf '%s\\n' \"$@\" | sed -n 's/^--job-name=//p' >>queue; {}",
+             fmt::format(R"(cd {}; printf '%s\n' "$@" | sed -n 's/^--job-name=//p' >>queue; {})",
                          shell_quote((box / "").native()), timed_out));
   box.script(
       "bin/squeue",
