@@ -77,6 +77,13 @@ Inspection inspect(const Order& order, bool run_describers) {
     inspection.snapshot.warnings.push_back(
         fmt::format("--memory is more than the {} that there is here", format_bytes(total)));
   }
+  for (const Gpu& gpu : inspection.devices.gpus) {
+    if (gpu.bytes > 0 && order.limit(resource::kGpuMemory) > gpu.bytes) {
+      inspection.snapshot.warnings.push_back(
+          fmt::format("--gpu-memory is more than the {} of GPU {}, which is then the limit",
+                      format_bytes(gpu.bytes), gpu.index));
+    }
+  }
   // A requirement may be on what a describer would have said.
   if (run_describers || order.policy.describers.empty()) verify(inspection.snapshot, order.policy);
   return inspection;

@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "base/clock.hpp"
+
 namespace howbig {
 namespace {
 
@@ -125,6 +127,15 @@ std::optional<GpuUse> gpu_use(unsigned index) {
     if (memory->total == 0) use.bytes += bytes;
   }
   return use;
+}
+
+GpuUse gpu_use_once_down_to(unsigned index, double bytes) {
+  constexpr double kTimeToFree = 2;
+  constexpr double kGap = 0.01;
+  for (const double deadline = now() + kTimeToFree;; wait_for({}, kGap)) {
+    GpuUse use = gpu_use(index).value_or(GpuUse());
+    if (use.bytes <= bytes + kGpuDrift || now() > deadline) return use;
+  }
 }
 
 }  // namespace howbig

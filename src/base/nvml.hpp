@@ -33,5 +33,7 @@ struct GpuUse {
 const std::vector<Gpu>& installed_gpus();
 std::optional<std::string> gpu_driver_version();
 std::optional<GpuUse> gpu_use(unsigned index);
+/// Or after a while: the driver is late to take back what a process had.
+GpuUse gpu_use_once_down_to(unsigned index, double bytes);
 
 }  // namespace howbig

@@ -114,9 +114,11 @@ void GpuBudget::judge(Probe& probe, const Measurement& measured) {
     probe.interrupt(Rule::gpu, "the process that held the rest of the GPU was ended");
   } else if (left_by_others_ && probe.limited_by == resource::kGpuMemory &&
              probe.rule != Rule::limit) {
-    probe.interrupt(Rule::crowded, fmt::format("it ran out of GPU memory, of which others left "
-                                               "only {}; wait for them, or choose another --gpu",
-                                               format_bytes(*left_by_others_)));
+    probe.interrupt(
+        Rule::crowded,
+        fmt::format("it ran out of GPU memory, of which others left "
+                    "only {}; wait for them, choose another --gpu, or give a lower --gpu-memory",
+                    format_bytes(*left_by_others_)));
   } else if (unexpected && !is_experiment_ && probe.outcome == Outcome::ok) {
     probe.interrupt(
         Rule::gpu,

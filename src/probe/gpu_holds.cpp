@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "base/clock.hpp"
 #include "supervisor/gpu_holder.hpp"
 
 namespace howbig {
@@ -15,10 +14,12 @@ constexpr double kGpuExactness = 0.005;
 // What is taken for the driver's own, where it does not say.
 constexpr double kUsualReserve = 0.01;
 
+// No more than this is in use on a device that nobody has.
+double idle_bytes(const Gpu& gpu) { return gpu.reserved_bytes.value_or(kUsualReserve * gpu.bytes); }
+
 // A display's memory is in no list of processes.
 bool is_in_use(const Gpu& gpu, const GpuUse& use) {
-  return !use.by_process.empty() ||
-         use.bytes > gpu.reserved_bytes.value_or(kUsualReserve * gpu.bytes) + kGpuDrift;
+  return !use.by_process.empty() || use.bytes > idle_bytes(gpu) + kGpuDrift;
 }
 
 }  // namespace
@@ -35,17 +36,19 @@ void GpuHolds::rest(unsigned device) const {
   if (holds_.contains(device)) holds_.at(device).holder.tell({kRest});
 }
 
+GpuUse GpuHolds::release(unsigned device) {
+  holds_.erase(device);
+  const double idle = idle_bytes(gpu_numbered(device));
+  GpuUse use = gpu_use_once_down_to(device, std::max(idle, others_bytes_[device]));
+  others_bytes_[device] = use.bytes;
+  return use;
+}
+
 std::optional<std::string> GpuHolds::enforce(unsigned device, double budget) {
   const Gpu& gpu = gpu_numbered(device);
   if (gpu.bytes == 0) return "it is integrated";
   if (renew(gpu, budget)) return {};
-  const bool had_holder = holds_.erase(device) > 0;
-  GpuUse use = gpu_use(device).value_or(GpuUse());
-  // The driver takes a moment to notice that a process has gone.
-  for (const double until = now() + 0.5; had_holder && is_in_use(gpu, use) && now() < until;
-       wait_for({}, 0.01)) {
-    use = gpu_use(device).value_or(GpuUse());
-  }
+  const GpuUse use = release(device);
   if (is_in_use(gpu, use)) return "others were using it";
   if (use.free_bytes <= budget * (1 + kGpuExactness)) return {};
   if (gpu.is_exclusive) return "it takes one process at a time";
@@ -53,7 +56,7 @@ std::optional<std::string> GpuHolds::enforce(unsigned device, double budget) {
     return known->second;
   }
   auto trouble = take(gpu, budget);
-  if (trouble) holds_.erase(device);
+  if (trouble) release(device);
   return trouble;
 }
 

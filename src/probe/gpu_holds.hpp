@@ -19,7 +19,8 @@ class GpuHolds {
   bool is_held(unsigned device) const;
   /// A holder stays a moment longer, as the next probe would wait for a new one.
   void rest(unsigned device) const;
-  void release(unsigned device) { holds_.erase(device); }
+  /// Returns what stays in use, once the driver has taken back what ended processes had.
+  GpuUse release(unsigned device);
 
   /// Whether NVML has named a holder by the id that it has here.
   bool knows_pids() const { return knows_pids_; }
@@ -38,6 +39,7 @@ class GpuHolds {
   Signals& signals_;
   std::map<unsigned, Hold> holds_;
   std::map<std::pair<unsigned, double>, std::string> hopeless_;  // By device and budget.
+  std::map<unsigned, double> others_bytes_;                      // As last seen.
   bool knows_pids_ = false;
 };
 

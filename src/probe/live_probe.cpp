@@ -83,8 +83,10 @@ Probe LiveProbe::result() const {
 
 void LiveProbe::start_preparation() {
   static const Criteria kNone;
-  for (const unsigned device : site_.placement.seats[seat_].gpus) {
-    site_.launcher->gpus.release(device);
+  if (site_.order.limit(resource::kGpuMemory)) {
+    for (const unsigned device : site_.placement.seats[seat_].gpus) {
+      site_.launcher->gpus.release(device);
+    }
   }
   common_.shmem.prepared_since = now(CLOCK_REALTIME);
   supervisor_->begin(preparation_task(common_, site_, bindings_), open_file("/dev/null", O_RDONLY),
@@ -150,7 +152,7 @@ void LiveProbe::finish_target(Measurement measured) {
   if (measured.leftovers > 0) probe_.leftovers = measured.leftovers;
   probe_.enforcement = common_.delegated_cgroup.empty() ? "polling" : "cgroup";
   classify(probe_, site_.order, measured, output_->finish(probe_));
-  if (imports_) site_.preloader->hear(probe_, temporary_.path());
+  if (imports_) site_.preloader->hear(probe_, *imports_, temporary_.path());
   if (gpu_) gpu_->judge(probe_, measured);
   gpu_.reset();
   end(measured);

@@ -13,9 +13,13 @@ namespace howbig {
 namespace {
 
 constexpr double kLongestImport = 1800;
-// From this share of a limit on time, it matters that a first import finds the disk's cache cold.
+// From this share of a limit, it matters just what the imports are charged.
 constexpr double kTellingShare = 0.01;
 constexpr const char* kReportName = ".howbig-preload";
+
+bool bears_on_time(const ImportCost& cost, const TaskLimits& limits) {
+  return cost.seconds > kTellingShare * std::min(limits.time, limits.cpu);
+}
 
 }  // namespace
 
@@ -61,6 +65,9 @@ void Preloader::load(const char* verb, const Strings& modules, const TaskLimits&
   cost_.seconds += figure(2);
   cost_.cpu_seconds += figure(3);
   cost_.peak_bytes = figure(4);
+  if (bears_on_time(cost_, limits) || cost_.peak_bytes > kTellingShare * limits.memory) {
+    cost_.weighty_parts.assign(answer.begin() + 5, answer.end());
+  }
 }
 
 void Preloader::start(const Task& task, const PythonCommand& command) {
@@ -96,8 +103,8 @@ void Preloader::get_ready(const Task& task, const PythonCommand& command) {
   if (parts_ && !has_parts_) {
     try {
       load("parts", *parts_, task.limits);
-      // All that is charged has now been read once.
-      if (cost_.seconds > kTellingShare * std::min(task.limits.time, task.limits.cpu)) {
+      // All that is charged has now been read once, and is in the disk's cache.
+      if (bears_on_time(cost_, task.limits)) {
         start(task, command);
         load("parts", *parts_, task.limits);
       }
@@ -140,7 +147,7 @@ std::optional<Preloader::Fork> Preloader::fork(Task& task, const Bindings& bindi
   return fork;
 }
 
-void Preloader::hear(Probe& probe, const fs::path& temporary) {
+void Preloader::hear(Probe& probe, const ImportCost& charged, const fs::path& temporary) {
   const auto report = read_file(temporary / kReportName);
   const auto lines = split(report ? std::string_view(*report) : "", "\n");
   if (lines.size() == 2 && lines.front() == "cold") {
@@ -148,6 +155,23 @@ void Preloader::hear(Probe& probe, const fs::path& temporary) {
     probe.interrupt(Rule::preload, "it is run again without --preload");
   } else if (!parts_ && probe.outcome == Outcome::ok) {
     parts_.emplace(lines.begin(), lines.end());
+  } else {
+    drop_unused(probe, charged.weighty_parts, lines);
+  }
+}
+
+void Preloader::drop_unused(Probe& probe, Strings parts,
+                            const std::vector<std::string_view>& used) {
+  const bool may_be_their_doing =
+      is_duration(probe.limited_by) || probe.limited_by == resource::kMemory;
+  std::erase_if(parts, [&](const std::string& part) { return std::ranges::count(used, part) > 0; });
+  if (parts.empty() || (probe.outcome != Outcome::ok && !may_be_their_doing)) return;
+  for (const std::string& part : parts) {
+    if (std::erase(*parts_, part) > 0) python_.reset();
+  }
+  if (may_be_their_doing) {
+    probe.interrupt(Rule::preload, fmt::format("it was charged for {}, which it had not used",
+                                               printable(parts.front())));
   }
 }
 

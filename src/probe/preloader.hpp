@@ -16,6 +16,8 @@ struct ImportCost {
   double seconds = 0;
   double cpu_seconds = 0;
   double peak_bytes = 0;
+  /// Those that bear on a limit, and must not be charged to a probe that does without them.
+  Strings weighty_parts{};
 
   void take_from(TaskLimits& limits) const;
   void add_to(Measurement& measured) const;
@@ -35,13 +37,14 @@ class Preloader {
   /// the first time. Time spent on imports goes there too.
   std::optional<Fork> fork(Task& task, const Bindings& bindings, Probe& probe);
   /// Takes in what a forked target has left in its TMPDIR, which may void it.
-  void hear(Probe& probe, const fs::path& temporary);
+  void hear(Probe& probe, const ImportCost& charged, const fs::path& temporary);
 
  private:
   void start(const Task& task, const PythonCommand& command);
   void load(const char* verb, const Strings& modules, const TaskLimits& limits);
   Strings ask(const Strings& words, double seconds, std::span<const int> descriptors = {}) const;
   void get_ready(const Task& task, const PythonCommand& command);
+  void drop_unused(Probe& probe, Strings parts, const std::vector<std::string_view>& used);
   void give_up(Probe& probe, const std::string& why);
 
   const Order& order_;

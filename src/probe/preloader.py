@@ -12,6 +12,7 @@ import sys
 PREPENDS_PATH = sys.path[0] == ""
 if PREPENDS_PATH:
     del sys.path[0]
+STARTING_MODULES = set(sys.modules)
 
 import array
 import atexit
@@ -33,8 +34,10 @@ if TYPE_CHECKING:
     from typing import Any, Iterator
 
 LIBC = ctypes.CDLL(None)  # Conda's Python is built without the newer calls.
+BORN = time.monotonic() - time.process_time()
 PAGE = resource.getpagesize()
 PR_SET_PDEATHSIG, SIGKILL, CUDA_NOT_INITIALIZED = 1, 9, 3
+WEIGHTY_SHARE = 0.01
 
 
 class Cold(Exception):
@@ -127,6 +130,21 @@ def origin(module: object) -> str:
     return path if isinstance(path, str) else ""
 
 
+def peak_bytes() -> int:
+    return 1024 * int(read("/proc/self/status").partition("VmHWM:")[2].split()[0])
+
+
+def weights() -> tuple[float, float]:
+    """The age and the peak of this process."""
+    return time.monotonic() - BORN, peak_bytes()
+
+
+def callers() -> Iterator[types.FrameType]:
+    frame: types.FrameType | None = sys._getframe()
+    while frame := frame and frame.f_back:
+        yield frame
+
+
 def first_path(program: list[str]) -> str:
     if program[0] == "-c":
         return ""
@@ -148,6 +166,8 @@ class Imports:
         self.seeded_state: Any = None
         self.stamps: dict[str, tuple[int, int] | None] = {}
         self.pages: list[tuple[int, int]] = []
+        self.own_modules = set(sys.modules) - STARTING_MODULES
+        self.weighty_parts: list[str] = []
         self.arguments = sys.argv = Arguments(self.program)
         if PREPENDS_PATH:
             sys.path.insert(0, first_path(self.program))
@@ -159,11 +179,14 @@ class Imports:
 
         began = (0.0, 0.0) if are_named else clocks()
         for name in names:
+            before = weights()
             try:
                 importlib.import_module(name)
             except BaseException as error:
                 raise Cold(f"importing {name} raised {type(error).__name__}: {error}") from None
             self.packages.add(name.partition(".")[0])
+            if not are_named and any(now > then * (1 + WEIGHTY_SHARE) for then, now in zip(before, weights())):
+                self.weighty_parts.append(name)
         ended = clocks()
         sys.stdout.flush()
         sys.stderr.flush()
@@ -181,6 +204,9 @@ class Imports:
             raise Cold("an import reads the arguments; name only libraries")
         if os.path.isdir(self.program[0]) or self.program[0].endswith((".zip", ".pyz", ".pyc")):
             raise Cold("the program is no script; run it with -m")
+        for name in self.own_modules.difference(sys.builtin_module_names):
+            if PREPENDS_PATH and os.path.isfile(path := os.path.join(first_path(self.program), name + ".py")):
+                raise Cold(f"{path} has the name of a module that preloading needs")
         try:
             os.waitpid(-1, os.WNOHANG)
             raise Cold("an import has started a process")
@@ -257,14 +283,24 @@ class Witness:
         self.pid = os.getpid()
         self.asked_for: list[str] = []
 
-    def write(self, lines: list[str]) -> None:
-        if os.getpid() == self.pid and os.path.isdir(os.path.dirname(self.report)):
-            with open(self.report, "wb") as file:
-                file.write(os.fsencode("\n".join(lines)))
+    def write(self, lines: list[str], mode: str = "ab") -> None:
+        if os.path.isdir(os.path.dirname(self.report)):
+            with open(self.report, mode) as file:
+                file.write(os.fsencode("".join(line + "\n" for line in lines)))
+
+    def give_up(self, why: str) -> None:
+        if os.getpid() == self.pid:
+            self.write(["cold", why], "wb")
+            os._exit(1)
 
     def guard_settings(self) -> None:
-        """A script may set a variable for a library that has now read it already."""
+        """A script may set a variable, or the path, for a library that has been loaded already."""
         before, awaited, plain_import = dict(os.environ), set(self.packages), builtins.__import__
+        path = list(sys.path)
+
+        def place_of(package: str, folders: list[str]) -> str | None:
+            spec = importlib.machinery.PathFinder.find_spec(package, folders)
+            return os.path.realpath(spec.origin) if spec and spec.origin else None
 
         def guarded_import(name: str, *more: Any, **named: Any) -> Any:
             package = name.partition(".")[0]
@@ -274,26 +310,44 @@ class Witness:
                     builtins.__import__ = plain_import
                 for variable, value in os.environ.items():
                     if before.get(variable) != value and not variable.startswith("CUDA_"):
-                        self.write(["cold", f"the target sets {variable} before it imports "
-                                            f"{package}; set it with --env as well"])
-                        os._exit(1)
+                        self.give_up(f"the target sets {variable} before it imports {package}; "
+                                     "set it with --env as well")
+                if sys.path != path and place_of(package, sys.path) != place_of(package, path):
+                    self.give_up(f"the target changes sys.path to find another {package}; "
+                                 "give that folder in --env PYTHONPATH")
             return plain_import(name, *more, **named)
 
         builtins.__import__ = guarded_import
 
+    def watch(self, part: str) -> None:
+        """Reports the first use of a part, which another size may not need."""
+        module, write = sys.modules[part], self.write
+        kind = type(module)
+
+        def first_use(_: object, name: str) -> Any:
+            object.__setattr__(module, "__class__", kind)
+            write([part])
+            return getattr(module, name)
+
+        if issubclass(kind, types.ModuleType):
+            object.__setattr__(module, "__class__", type(kind.__name__, (kind,), {"__getattribute__": first_use}))
+
     def learn_parts(self) -> None:
         sys.meta_path.insert(0, self)
-        atexit.register(self.tell_parts, os.path.abspath(sys.path[0]) if PREPENDS_PATH else "\0")
+        atexit.register(self.tell_parts)
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        if name.partition(".")[0] in self.packages:
+        # What a part imports as it loads comes with it.
+        if name.partition(".")[0] in self.packages and not any(
+                frame.f_code.co_name == "<module>" and frame.f_globals.get("__name__") in self.asked_for
+                for frame in callers()):
             self.asked_for.append(name)
 
-    def tell_parts(self, project: str) -> None:
-        # The user's own modules may read the instance as they load.
-        paths = {name: origin(sys.modules.get(name)) for name in self.asked_for}
-        self.write([name for name, path in paths.items()
-                    if path and ("-packages/" in path or not path.startswith(project + "/"))])
+    def tell_parts(self) -> None:
+        # Only installed ones: the user's own may read the instance as they load.
+        parts = [name for name in self.asked_for if "-packages/" in origin(sys.modules.get(name))]
+        if os.getpid() == self.pid:
+            self.write([name for name in parts if not any(other.startswith(name + ".") for other in parts)])
 
 
 def fork_pair(howbig: Line, channel: int, supervisor: list[str], cpus: set[int]) -> Line | None:
@@ -363,8 +417,7 @@ def serve() -> list[str]:
         try:
             if verb != "fork":
                 cost = imports.load(words, verb == "load")
-                peak = 1024 * int(read("/proc/self/status").partition("VmHWM:")[2].split()[0])
-                howbig.send("ready", os.getpid(), *cost, peak)
+                howbig.send("ready", os.getpid(), *cost, peak_bytes(), *imports.weighty_parts)
                 continue
             imports.check_unchanged()
         except Exception as why:
@@ -377,6 +430,8 @@ def serve() -> list[str]:
             witness.guard_settings()
             if learn:
                 witness.learn_parts()
+            for part in imports.weighty_parts:
+                witness.watch(part)
             return program
 
 

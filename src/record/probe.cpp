@@ -7,10 +7,10 @@
 namespace howbig {
 namespace {
 
-// Where the budget is enforced, a reading below a smaller size's is no collapse in cost.
+// A reading below a smaller size's is no collapse if the budget was enforced, or no sample hit.
 bool has_missed_peak(const Probe& probe, const std::vector<Probe>& all) {
   constexpr double kClearRise = 1.1;
-  return probe.gpu_enforced && probe.outcome == Outcome::ok &&
+  return (probe.gpu_enforced || probe.gpu_bytes == 0) && probe.outcome == Outcome::ok &&
          std::ranges::any_of(all, [&](const Probe& other) {
            return other.outcome == Outcome::ok && other.n <= probe.n &&
                   static_cast<double>(other.gpu_bytes.value_or(0)) >

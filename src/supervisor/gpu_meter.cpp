@@ -15,8 +15,6 @@ constexpr double kThriftOfVerdict = 20;
 constexpr double kThriftOfGuide = 100;
 constexpr double kShortestGap = 0.001;
 constexpr double kLongestGap = 0.02;
-// For the driver to take back what a process had.
-constexpr double kTimeToFree = 2;
 
 // NVML reports process ids as the host sees them, which mean nothing inside a container.
 bool sees_host_pids() {
@@ -87,13 +85,10 @@ void GpuMeter::take_in(Device& device, const GpuUse& use) {
 // Where processes cannot be told apart, memory that outlasts the target shows another's hand.
 void GpuMeter::finish() {
   sampler_ = {};
-  const double deadline = now() + kTimeToFree;
   for (auto& [index, device] : devices_) {
-    while (device.is_enforced && !device.crowded &&
-           gpu_use(index).value_or(GpuUse()).bytes > device.before.bytes + kGpuDrift) {
-      device.crowded = now() > deadline;
-      wait_for({}, kLongestGap);
-    }
+    if (!device.is_enforced || device.crowded) continue;
+    const double before = device.before.bytes;
+    device.crowded = gpu_use_once_down_to(index, before).bytes > before + kGpuDrift;
   }
 }
 

@@ -86,6 +86,30 @@ TEST_CASE_METHOD(Gpus, "--prepare has the whole GPU", "[gpu]") {
   CHECK(search("--sizes 100,300,400 --prepare '" + take + " 900'", "TAKE $1")["largest"] == 300);
 }
 
+TEST_CASE_METHOD(Gpus, "memory that the driver is late to free is nobody else's", "[gpu]") {
+  libraries += "export STAND_IN=lagging; " + take + " 900; ";
+  const auto [options, script] = GENERATE(table<std::string, std::string>(
+      {{"--prepare '{take} 900'", "TAKE $1"}, {"", "TAKE $1 2>/dev/null"}}));
+  const Json result = search("--sizes 100,300,400 " + replace_all(options, "{take}", take), script);
+  CHECK(result["largest"] == 300);
+  CHECK(result["limited_by"] == "gpu_memory");
+  CHECK(std::ranges::count(box.record().probes, "", &Probe::gpu_sampled) ==
+        std::ssize(box.record().probes));
+}
+
+TEST_CASE_METHOD(Gpus, "a budget beyond the card says that the card is the limit", "[gpu]") {
+  const Json result =
+      box.run(replace_all(order("--sizes 900,990", "TAKE $1"), "400MiB", "2GiB")).json();
+  CHECK(result["largest"] == 900);
+  CHECK_THAT(result["warnings"].dump(), Has("more than the 1000 MiB of GPU 0"));
+}
+
+TEST_CASE_METHOD(Gpus, "a run that no sample has seen is no collapse", "[gpu]") {
+  box.write("gpu0", "1 100\n");
+  CHECK(search("--sizes 100,200,250,300,400 --strategy step",
+               "[ $1 = 250 ] || TAKE $1 --hold 200")["largest"] == 300);
+}
+
 TEST_CASE_METHOD(Gpus, "a GPU that cannot be held is sampled, and the result says so", "[gpu]") {
   const auto [setting, reason] = GENERATE(
       table<std::string, std::string>({{"echo 1 100 >gpu0; ", "others were using it"},

@@ -48,6 +48,30 @@ TEST_CASE_METHOD(Preloading, "imports are done once, and so are the parts that t
   CHECK(box.survivors().empty());
 }
 
+TEST_CASE_METHOD(Preloading, "a size is not charged for a part that it does without", "[preload]") {
+  write("site-packages/heavy/part.py", "table = b'x' * (80 << 20)");
+  const auto [condition, largest] =
+      GENERATE(table<std::string, std::string>({{"n < 5", "150\n"}, {"True", "50\n"}}));
+  box.write("main.py", "import heavy, sys\nn = int(sys.argv[1])\nif " + condition +
+                           ": import heavy.part\nx = b'x' * (n << 20)");
+  const std::string sizes = GENERATE("1,150,250", "1,10,50,150,250");
+  const Reply reply = run("--memory 200MiB --strategy step --preload heavy --sizes " + sizes);
+  CHECK(reply.out == (largest == "50\n" && !contains(sizes, ",50,") ? "1\n" : largest));
+  CHECK(split(box.read("imports"), "\n").size() == (condition == "True" ? 3 : 4));
+}
+
+TEST_CASE_METHOD(Preloading, "the user's own modules are left to each probe", "[preload]") {
+  make_folder(box / "lib/mine");
+  box.write("lib/mine/__init__.py", "");
+  box.write("lib/mine/instance.py", "size = open('size').read()");
+  make_folder(box / "bin");
+  box.write("bin/main.py", "import mine.instance\nprint('howbig: work=' + mine.instance.size)");
+  CHECK(run("--limit work=500 --tolerance 0 --prepare 'echo {n} >size' --env PYTHONPATH=lib "
+            "--preload mine",
+            "python3 bin/main.py")
+            .out == "500\n");
+}
+
 TEST_CASE_METHOD(Preloading, "a forked probe sees what a cold one sees", "[preload]") {
   write("site-packages/heavy/__init__.py",
         "import tempfile, random\ntempfile.gettempdir(); random.seed(4); print('banner')\ndata = "
@@ -126,6 +150,9 @@ TEST_CASE_METHOD(Preloading, "what cannot be forked is run cold, with the reason
            {"", "", "--env N={n}", "--env N differs"},
            {"", "os.environ['OMP_NUM_THREADS'] = '7'", "", "sets OMP_NUM_THREADS"},
            {"", "", "--prepare 'echo n={n} >>site-packages/heavy/__init__.py'", "has changed"},
+           {"n = 1", "os.makedirs('o', exist_ok=True); open('o/heavy.py', 'w'); sys.path[:0] = 'o'",
+            "", "another heavy"},
+           {"", "", "--prepare 'touch socket.py'", "socket.py has the name"},
            {"", "", "--preload=absent", "No module named 'absent'"}}));
   write("site-packages/heavy/__init__.py", module);
   box.write("main.py",

@@ -1,4 +1,4 @@
-// Stands in for libnvidia-ml.so.1. STAND_IN may be "container", "exclusive" or "integrated".
+// Stands in for libnvidia-ml.so.1.
 #include <array>
 #include <cstdio>
 
@@ -21,10 +21,7 @@ struct Device {
 };
 std::array<Device, 2> devices{{{0}, {1}}};
 
-bool is(const std::string& kind) {
-  const char* chosen = std::getenv("STAND_IN");
-  return chosen != nullptr && chosen == kind;
-}
+using stand_in::is;
 
 int text(char* buffer, unsigned size, const std::string& value) {
   std::snprintf(buffer, size, "%s", value.c_str());
