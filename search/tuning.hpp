@@ -68,6 +68,48 @@ struct Tuning {
     double worth_mentioning = 0.05;  // from this share of the limit: below it, falls are noise.
   } shape{};
 
+  /// What is expected of a random cost's logarithm, before it is seen.
+  const struct Scatters {
+    std::array<double, 4> bends{0, 0.5, 1, 1};  // Its law, as in an Axis: each is as likely.
+    double drift = 0.05;            // The share by which its slope changes at each e-fold.
+    double level_doubt = 30;        // As good as anything.
+    double kinds_apart = 1;         // Kinds of instance differ by about this,
+    double kinds_alike = 2;         // and have variances as alike as twice so many runs would show.
+    double least_deviation = 0.01;  // No clock is steadier.
+    double widening = 0.02;         // The scatter grows by this share at each e-fold,
+    double widening_doubt = 0.05;   // give or take this.
+    double furthest = 100;          // No bound is put beyond this factor from the runs.
+  } scatters{};
+
+  /// Which runs of a random cost are read, and how.
+  const struct Chances {
+    double deepest = 6;              // Sizes more e-folds than this below the top are left out,
+    int neighbours = 2;              // by the median of each run and so many on either side.
+    int flat_sizes = 3;              // So many of the smallest sizes show the start-up,
+    double clear_of_start_up = 1.5;  // and a cost within this factor of it is hidden.
+    int warming_steps = 50;          // Of the sampler, before
+    int draws = 320;                 // these,
+    int thinning = 16;               // of which one in so many says where cheaper sizes lie.
+    double error_scale = 1.1;        // So that 90% of intervals hold the bound.
+    double lapse = 0.002;            // No outcome is less likely than this.
+    std::array<double, 6> widths{0.0005, 0.004, 0.016,
+                                 0.05,   0.15,  0.5};  // Of a fall in the chance.
+  } chances{};
+
+  /// The course of a search under --chance.
+  const struct Surveys {
+    double stride = 1.25;     // Of the climb,
+    Size steep_below = 4096;  // up to where no exponential is still cheap. Then it doubles.
+    std::array<double, 5> shares{0.25, 0.25, 0.25, 0.15,
+                                 0.1};  // Of the time, by e-folds below the bound.
+    double grid = 0.015;                // Sizes lie so far apart, and so are shared between tools.
+    double refutes = 2;             // The costs' model yields to votes that are e to this likelier.
+    int least_runs = 4;             // No verdict rests on fewer near the bound,
+    double clear = 3;               // nor one of "max" or "none" on odds below e to this.
+    double bearable_crashes = 0.1;  // Of the runs.
+    int most_runs = 10000;
+  } surveys{};
+
   /// What keeps a forecast's interval honest, and the runs that inform it within their time.
   const struct Forecasts {
     double error_scale = 0.6;        // Of the trends, so that 90% of intervals hold the bound.

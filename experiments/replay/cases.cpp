@@ -353,6 +353,18 @@ Case relative(Relation relation, const Case& c, const Cases& others) {
   return with_bound(other);
 }
 
+Case at_value(int value, Case c) {
+  const double weight = std::pow(value, Dice("frontier of " + c.name).between(0.3, 2));
+  const auto weighted = [&](const Curve& curve) -> Curve {
+    const double start_up = curve(static_cast<double>(c.first));
+    return [=](double n) { return start_up + weight * (curve(n) - start_up); };
+  };
+  c.seconds = weighted(c.seconds);
+  if (c.bytes) c.bytes = weighted(c.bytes);
+  c.name += fmt::format("/k={}", value);
+  return with_bound(std::move(c));
+}
+
 Case with(Quirk quirk, Case plain) {
   plain.quirk = quirk;
   if (quirk == Quirk::own_cap || quirk == Quirk::crashes) {

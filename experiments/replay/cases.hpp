@@ -71,6 +71,9 @@ Cases doubling_tables(const std::vector<int>& seeds);
 /// A case that is so related to `c`. An unrelated one is taken from `others`.
 Case relative(Relation relation, const Case& c, const Cases& others);
 
+/// With a parameter from 1 up, whose power multiplies the work.
+Case at_value(int value, Case c);
+
 /// The same case with a quirk, and the bound that it then has.
 Case with(Quirk quirk, Case plain);
 

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "in_parallel.hpp"
+#include "random_costs.hpp"
 #include "scores.hpp"
 #include "teams.hpp"
 
@@ -17,6 +18,7 @@ constexpr double kCommittedCost = 1.94;
 constexpr double kCommittedBatchCost = 2.45;
 constexpr double kCommittedRebuildCost = 1.63;
 constexpr double kCommittedWait = 1.09;
+constexpr double kCommittedFrontierCost = 1.3;
 constexpr double kMostOvershoot = 4;
 
 const std::vector<int> kSeeds{1, 2, 3};
@@ -183,6 +185,7 @@ void print_situations(const Cases& cases, const Searcher& howbig) {
   const Searches plain = unaided(cases, howbig);
   line("plain", plain);
   for_situations(cases, howbig, plain, line);
+  line("each value of a frontier, on smooth curves", frontiers(only(cases, kSmooth.has), howbig));
 }
 
 void print_forecasts(const Cases& cases) {
@@ -220,6 +223,43 @@ void print_teams(const Cases& cases) {
     row({std::to_string(workers), fixed(score(rival.waits).cost),
          fixed(score(rival.machine).cost, 1), fixed(waits.cost), fixed(score(own.machine).cost, 1),
          fixed(waits.worst, 1), fraction(waits.right)});
+  }
+}
+
+struct Accuracy {
+  double errors = 0;
+  Tally held;
+
+  double error() const { return errors / held.count; }
+};
+
+std::map<std::string, Accuracy> accuracy_by_kind(const std::vector<RandomFamily>& all,
+                                                 const auto& method, double chance,
+                                                 double budgets) {
+  const auto estimates =
+      in_parallel(all.size(), [&](std::size_t i) { return method(all[i], chance, budgets); });
+  std::map<std::string, Accuracy> kinds;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    for (Accuracy* accuracy : {&kinds[all[i].kind], &kinds["all"]}) {
+      accuracy->errors += estimates[i].error;
+      accuracy->held.add(estimates[i].held);
+    }
+  }
+  return kinds;
+}
+
+void print_chances() {
+  const std::vector<RandomFamily> all = families(kSeeds);
+  heading(
+      {"chance", "budgets", "instances", "staircase: error", "howbig: error", "held the bound"});
+  for (const auto& [chance, budgets] : {std::pair(0.5, 15), {0.5, 30}, {0.9, 30}}) {
+    const auto rival = accuracy_by_kind(all, staircase, chance, budgets);
+    for (const auto& [kind, own] : accuracy_by_kind(all, survey, chance, budgets)) {
+      if (kind != "all" && !(chance == 0.5 && budgets == 30)) continue;
+      row({fmt::format("{:.0f}%", 100 * chance), std::to_string(budgets), kind,
+           fixed(rival.at(kind).error()), fixed(own.error(), 3),
+           fmt::format("{:.0f}%", 100 * own.held.share())});
+    }
   }
 }
 
@@ -261,6 +301,7 @@ bool check() {
        kCommittedRebuildCost);
   hold("four workers are waited for", together(few, planned_together(planner::kTuning), 4).waits,
        kCommittedWait);
+  hold("a frontier is traced", frontiers(only(few, kSmooth.has), howbig), kCommittedFrontierCost);
   count("one run stalls", one_accident(cases, howbig, plain, Fit::over));
   for_situations(few, howbig, unaided(few, howbig), count);
   fmt::print("right answers: {}\n", fraction(right));
@@ -328,13 +369,16 @@ int run(const std::vector<std::string_view>& words) {
     return check() ? 0 : 1;
   } else if (words[0] == "teams" && words.size() == 1) {
     print_teams(suite({kSeeds.front()}));
+  } else if (words[0] == "chance" && words.size() == 1) {
+    print_chances();
   } else if (words[0] == "ablate" && words.size() <= 2) {
     ablate(words.size() == 2 ? words[1] : "");
   } else if (words[0] == "trace" && words.size() == 2) {
     trace(words[1]);
   } else {
     fmt::print(stderr,
-               "usage: scripts/replay [--check | teams | ablate [TEXT] | trace TEXT | tune [ROUNDS "
+               "usage: scripts/replay [--check | teams | chance | ablate [TEXT] | trace TEXT | "
+               "tune [ROUNDS "
                "...]]\n");
     return 2;
   }

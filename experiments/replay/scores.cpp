@@ -80,6 +80,24 @@ Searches following(const Cases& cases, const Searcher& searcher, Relation relati
   });
 }
 
+Searches frontiers(const Cases& cases, const Searcher& searcher) {
+  constexpr int kValues = 10;
+  const auto trace = [&](std::size_t i) {
+    Searches searches;
+    for (int value = 1; value <= kValues; ++value) {
+      const Case c = at_value(value, cases[i]);
+      Problem problem = c.problem();
+      if (!searches.empty()) problem.hints = searches.back().trials;
+      searches.push_back(play(c, searcher, problem));
+    }
+    return searches;
+  };
+  Searches all;
+  for (const Searches& some : in_parallel(cases.size(), trace))
+    all.insert(all.end(), some.begin(), some.end());
+  return all;
+}
+
 Searches quirky(const Cases& cases, const Searcher& searcher, Quirk quirk) {
   Cases odd = only(cases, [&](const Case& c) { return can_have(quirk, c); });
   for (Case& c : odd) c = with(quirk, c);

@@ -39,6 +39,8 @@ Searches guessing(const Cases& cases, const Searcher& searcher, double factor);
 Searches hinted(const Cases& cases, const Searcher& searcher, const Searches& plain);
 /// With a script's search of a related case as hints.
 Searches following(const Cases& cases, const Searcher& searcher, Relation relation);
+/// Ten values of a parameter of each case, each with the one before as its hints.
+Searches frontiers(const Cases& cases, const Searcher& searcher);
 /// Of those cases that can have the quirk.
 Searches quirky(const Cases& cases, const Searcher& searcher, Quirk quirk);
 

@@ -83,9 +83,13 @@ struct Problem {
   /// Trials from elsewhere, whose curve this program's may resemble. They prove nothing.
   std::vector<Trial> hints{};
   bool same_program = false;  ///< The hints are of this command, so their sizes are safe to run.
+  /// The cost is random, and each trial is a fresh instance. The size that fits with this chance
+  /// is estimated, until its interval is within the tolerance. Runs, strategy and hints play no
+  /// part.
+  std::optional<double> chance{};
 };
 
-enum class Status { searching, found, max, none, failed, unfinished };
+enum class Status { searching, found, max, none, failed, unfinished, estimated };
 
 /// A run that has not ended.
 struct Running {
@@ -108,6 +112,14 @@ struct Errand {
   bool routine = false;
 };
 
+/// Where the bound probably lies, with a 90% interval. It is not a proof.
+struct Forecast {
+  Size estimate = 0;
+  Size low = 0;
+  Size high = 0;
+  std::string limited_by{};
+};
+
 struct Decision {
   Status status = Status::searching;
   std::optional<Size> next{};       ///< While searching: the size to run.
@@ -122,7 +134,8 @@ struct Decision {
   /// Everything that should be running now, with `next` first. Any other run is to be cancelled.
   /// A size is there twice only if a majority needs that.
   std::vector<Errand> run{};
-  bool alone = false;  ///< `next` must have the machine to itself.
+  bool alone = false;                  ///< `next` must have the machine to itself.
+  std::optional<Forecast> estimate{};  ///< With a chance, as soon as there is one.
 };
 
 /// Throws std::invalid_argument for a problem that makes no sense.
@@ -168,14 +181,6 @@ struct Growth {
 
 /// The law that a resource follows, or nothing if the trials do not single one out.
 std::optional<Growth> fit_growth(const std::vector<Trial>& trials, std::string_view resource);
-
-/// Where the bound probably lies, with a 90% interval. It is not a proof.
-struct Forecast {
-  Size estimate = 0;
-  Size low = 0;
-  Size high = 0;
-  std::string limited_by{};
-};
 
 /// Nothing if the trials show too little growth to tell.
 std::optional<Forecast> forecast(const Problem& problem, const std::vector<Trial>& trials);

@@ -9,6 +9,7 @@
 #include "plan/repeat.hpp"
 #include "plan/retrace.hpp"
 #include "plan/strategy.hpp"
+#include "plan/survey.hpp"
 #include "plan/team.hpp"
 #include "proof/shape.hpp"
 #include "scale.hpp"
@@ -22,6 +23,9 @@ void validate(const Problem& problem) {
     throw std::invalid_argument("the tolerance must be between 0 and 1");
   }
   if (problem.runs < 1 || problem.runs % 2 == 0) throw std::invalid_argument("runs must be odd");
+  if (problem.chance && !(problem.chance > 0 && problem.chance < 1)) {
+    throw std::invalid_argument("the chance must be between 0 and 1");
+  }
   for (const auto& [resource, limit] : problem.budget) {
     if (!(limit > 0 && std::isfinite(limit))) {
       throw std::invalid_argument("the limit on " + resource + " must be above 0");
@@ -157,6 +161,7 @@ Decision decide(const Problem& problem, const std::vector<Trial>& trials, const 
   if (team.workers < 1) throw std::invalid_argument("there must be a worker");
   Problem guided = problem;
   if (guided.start) guided.start = problem.sizes.round_down(*guided.start);
+  if (problem.chance) return survey(guided, trials, team);
   return Course({guided, trials, tuning}).decide(team);
 }
 

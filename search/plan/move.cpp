@@ -19,6 +19,7 @@ Wording wording(Reason reason) {
     case Reason::bisecting:      return {"bisecting", kRoutine};
     case Reason::lengthening:    return {"lengthening the stride", kRoutine};
     case Reason::scouting:       return {"scouting", kRoutine};
+    case Reason::sampling:       return {"a fresh instance", kRoutine};
     case Reason::guess:          return {"the guess"};
     case Reason::comparing:      return {"comparing with the earlier search"};
     case Reason::earlier_proof:  return {"an end of the earlier proof"};

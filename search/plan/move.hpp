@@ -13,6 +13,7 @@ enum class Reason {
   bisecting,
   lengthening,
   scouting,
+  sampling,
   guess,
   comparing,
   earlier_proof,

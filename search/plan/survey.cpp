@@ -1,0 +1,267 @@
+#include "plan/survey.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+#include "belief/odds.hpp"
+#include "plan/move.hpp"
+#include "proof/evidence.hpp"
+#include "scale.hpp"
+
+namespace howbig::planner {
+namespace {
+
+constexpr const Tuning::Surveys& kSurveys = kTuning.surveys;
+
+// What most overruns ran out of, or else what the largest pass came nearest to.
+std::string limiting_resource(const Problem& problem, const std::vector<Trial>& trials) {
+  Amounts weights;
+  const Trial* largest = nullptr;
+  for (const Trial& trial : trials) {
+    if (trial.fit == Fit::over && !trial.limited_by.empty()) weights[trial.limited_by] += 1;
+    if (trial.fit == Fit::fits && (largest == nullptr || trial.n > largest->n)) largest = &trial;
+  }
+  for (const auto& [resource, limit] : problem.budget) {
+    weights[resource] +=
+        largest != nullptr ? amount(largest->used, resource).value_or(0) / limit : 0;
+  }
+  return weights.empty()
+             ? ""
+             : std::ranges::max_element(weights, {}, &Amounts::value_type::second)->first;
+}
+
+class Survey {
+ public:
+  Survey(const Problem& problem, std::vector<Trial> trials)
+      : problem_(problem), sizes_(problem.sizes), trials_(std::move(trials)) {
+    for (const auto& [n, votes] : votes_) {
+      all_.passes += votes.passes;
+      all_.overruns += votes.overruns;
+    }
+    if (!votes_.empty()) odds_ = believe();
+  }
+
+  Decision decide(const Team& team) {
+    Decision decision = standing();
+    if (decision.status != Status::searching && team.running.empty()) return decision;
+    const bool goes_on = decision.status == Status::searching;
+    for (const Running& run : team.running) planned_.push_back(run.n);
+    std::vector<Move> moves;
+    while (goes_on && std::ssize(planned_) < team.workers) {
+      const auto move = next_move();
+      if (!move) break;
+      planned_.push_back(moves.emplace_back(*move).n);
+    }
+    for (const Running& run : team.running) moves.push_back({run.n, Reason::sampling});
+    for (const Move move : moves) propose(decision, move, {});
+    return decision;
+  }
+
+ private:
+  std::optional<Odds> believe() const {
+    auto by_costs = odds_from_costs(problem_, trials_, resource_);
+    if (all_.overruns == 0) return by_costs;
+    Odds by_votes = odds_from_votes(*problem_.chance, votes_);
+    const bool costs_hold = by_costs && by_costs->evidence + kSurveys.refutes > by_votes.evidence;
+    return costs_hold ? by_costs : by_votes;
+  }
+
+  // Whether a size clearly fits more often than asked (1), or less often (-1).
+  int leaning(Size n) const {
+    if (!votes_.contains(n)) return 0;
+    const Votes& votes = votes_.at(n);
+    const double share = static_cast<double>(votes.passes) / votes.runs();
+    const double best = share > 0 && share < 1 ? votes.log_likelihood(share) : 0;
+    const bool is_clear = votes.runs() >= kSurveys.least_runs &&
+                          best - votes.log_likelihood(*problem_.chance) > kSurveys.clear;
+    if (!is_clear) return 0;
+    return share > *problem_.chance ? 1 : -1;
+  }
+
+  // Sizes too small to work are gone round. Above those, a few crashes are left out.
+  std::vector<Size> crashes() const {
+    std::vector<Size> sizes;
+    for (const Trial& trial : trials_) {
+      if (trial.fit == Fit::failed && (votes_.empty() || trial.n >= votes_.begin()->first)) {
+        sizes.push_back(trial.n);
+      }
+    }
+    std::ranges::sort(sizes);
+    return sizes;
+  }
+
+  std::optional<Size> breaking_size() const {
+    const std::vector<Size> sizes = crashes();
+    const auto needed =
+        votes_.empty() ? kTuning.failures.most_detours + 1 : kTuning.failures.confirm_edge;
+    for (auto first = sizes.begin(); sizes.end() - first >= needed; ++first) {
+      const auto runs =
+          std::ranges::count_if(trials_, [&](const Trial& trial) { return trial.n >= *first; });
+      if (static_cast<double>(sizes.end() - first) >
+              kSurveys.bearable_crashes * static_cast<double>(runs) &&
+          (votes_.empty() || first == sizes.begin() || 2 * (sizes.end() - first) > runs)) {
+        return *first;
+      }
+    }
+    return {};
+  }
+
+  bool is_sharp(const Forecast& estimate) const {
+    const double allowed = problem_.tolerance * static_cast<double>(estimate.estimate);
+    const auto near = std::ranges::count_if(trials_, [&](const Trial& trial) {
+      return trial.fit == Fit::over || (trial.fit == Fit::fits && trial.n >= estimate.low);
+    });
+    return all_.passes > 0 && all_.overruns > 0 && near >= kSurveys.least_runs &&
+           (estimate.high <= reach(problem_, estimate.low) && problem_.tolerance > 0
+                ? true
+                : static_cast<double>(estimate.high - estimate.low) <= allowed);
+  }
+
+  Decision standing() const {
+    Decision decision{.limited_by = resource_};
+    if (const auto at = breaking_size()) return {.status = Status::failed, .failed_at = at};
+    if (!votes_.empty() && !crashes().empty()) {
+      decision.warnings.push_back("the estimate leaves out the runs that failed, " +
+                                  std::to_string(crashes().size()) + " in all");
+    }
+    if (!votes_.empty() && leaning(votes_.begin()->first) < 0 && votes_.begin()->first == least()) {
+      decision.status = Status::none;
+    } else if (leaning(sizes_.last()) > 0) {
+      decision.limited_by.clear();
+      decision.largest = sizes_.last();
+      decision.status = Status::max;
+      if (!sizes_.capped()) give_up(decision, Reason::all_fit);
+    } else if (odds_) {
+      const auto allowed = [&](double x) { return sizes_.round_down(size_at(x)); };
+      const Forecast& estimate = decision.estimate.emplace(
+          Forecast{allowed(odds_->middle), allowed(odds_->low), allowed(odds_->high), resource_});
+      const bool is_at_an_end =
+          size_at(odds_->high) < least() || size_at(odds_->low) >= sizes_.last();
+      if ((is_sharp(estimate) && !is_at_an_end) || std::ssize(trials_) >= kSurveys.most_runs) {
+        decision.status = Status::estimated;
+      }
+    }
+    return decision;
+  }
+
+  // The smallest size that may work.
+  Size least() const {
+    const bool has_failed_below = std::ranges::any_of(trials_, [&](const Trial& trial) {
+      return trial.fit == Fit::failed && trial.n < votes_.begin()->first;
+    });
+    return has_failed_below ? votes_.begin()->first : sizes_.first();
+  }
+
+  Size stride_from(Size n, double factor) const {
+    return std::max(sizes_.round_down(times(n, factor)), sizes_.after(n));
+  }
+
+  // The same for every tool, so that they meet on the same instances.
+  Size rung_above(Size n) const {
+    return stride_from(n, n < kSurveys.steep_below ? kSurveys.stride : 2);
+  }
+
+  // Other workers wait for the climb's first runs, and then keep to sizes that have been reached.
+  std::optional<Move> next_move() const {
+    if (trials_.empty()) {
+      return planned_.empty() ? std::optional(Move{sizes_.first(), Reason::smallest})
+                              : std::nullopt;
+    }
+    const Size top = std::ranges::max(trials_, {}, &Trial::n).n;
+    if (votes_.empty()) {
+      if (!planned_.empty()) return {};
+      return Move{std::max(stride_from(top, 2), problem_.start.value_or(0)), Reason::detour};
+    }
+    if (odds_ &&
+        (all_.overruns > 0 || odds_->cheaper.empty() || position(top) >= odds_->cheaper.back())) {
+      const Size n = odds_->cheaper.empty() ? near_the_bound() : best_depth();
+      return Move{std::clamp(n, least(), rung_above(top)), Reason::sampling};
+    }
+    if (!planned_.empty()) return {};
+    return Move{rung_above(top), Reason::stepping};
+  }
+
+  // Each side in turn, so that the least that is known of either grows.
+  Size near_the_bound() const {
+    const Size below = sizes_.round_down(size_at(odds_->middle));
+    const bool is_below = position(below) <= odds_->middle;
+    return (trials_.size() + planned_.size()) % 2 == 0 || !is_below ? below : sizes_.after(below);
+  }
+
+  Size on_grid(double x) const {
+    const Size n = size_at(std::round(x / kSurveys.grid) * kSurveys.grid);
+    const Size below = sizes_.round_down(n);
+    return position(sizes_.after(below)) - x < x - position(below) ? sizes_.after(below) : below;
+  }
+
+  // Each e-fold below the bound gets its share of the time. Cheap sizes show the slope and the
+  // scatter for little, and dear ones keep the curve honest.
+  Size best_depth() const {
+    std::vector<double> places{odds_->middle};
+    places.insert(places.end(), odds_->cheaper.begin(), odds_->cheaper.end());
+    places.resize(std::min(places.size(), kSurveys.shares.size()));
+    const auto depth_of = [&](Size n) {
+      const auto distance = [&](double x) { return std::abs(x - position(n)); };
+      return static_cast<std::size_t>(std::ranges::min_element(places, {}, distance) -
+                                      places.begin());
+    };
+    const double lowest = places.back() - (places[places.size() - 2] - places.back()) / 2;
+    const double overhead = kTuning.lookahead.overhead + this->overhead();
+    const auto price = [&](std::size_t depth) {
+      return overhead + std::exp(-static_cast<double>(depth));
+    };
+    std::vector<double> spent(places.size());
+    for (const Trial& trial : trials_) {
+      if (position(trial.n) >= lowest) spent[depth_of(trial.n)] += price(depth_of(trial.n));
+    }
+    for (const Size n : planned_) spent[depth_of(n)] += price(depth_of(n));
+    for (std::size_t depth = 0; depth < spent.size(); ++depth) {
+      spent[depth] = (spent[depth] + price(depth)) / kSurveys.shares[depth];
+    }
+    const auto depth = static_cast<std::size_t>(std::ranges::min_element(spent) - spent.begin());
+    // Where sizes are coarse, no run may come near a depth, and it would be chosen for ever.
+    const Size n = on_grid(places[depth]);
+    const bool is_coarse = depth_of(n) != depth || position(n) < lowest || n < least();
+    return is_coarse || (depth == 0 && is_cornered()) ? near_the_bound() : n;
+  }
+
+  // Whether the bound is known to a few sizes, or lies beyond those allowed.
+  bool is_cornered() const {
+    const Size low = sizes_.round_down(size_at(odds_->low));
+    return size_at(odds_->high) <= sizes_.after(low) || low == sizes_.last();
+  }
+
+  // What a run costs whatever its size, over what one at the bound adds to that.
+  double overhead() const {
+    double least = HUGE_VAL;
+    double most = amount(problem_.budget, resource::kTime).value_or(0);
+    if (!is_duration(resource_)) most = 0;
+    for (const Trial& trial : trials_) {
+      if (trial.fit == Fit::failed) continue;
+      const double seconds = amount(trial.used, resource::kTime).value_or(0) + trial.setup_seconds;
+      least = std::min(least, seconds);
+      most = std::max(most, seconds);
+    }
+    return most > 2 * least ? least / (most - least) : 1;
+  }
+
+  const Problem& problem_;
+  const Sizes& sizes_;
+  std::vector<Trial> trials_;
+  VotesBySize votes_ = votes_of(trials_);
+  std::string resource_ = limiting_resource(problem_, trials_);
+  Votes all_;
+  std::optional<Odds> odds_;
+  std::vector<Size> planned_;  // Or running.
+};
+
+}  // namespace
+
+Decision survey(const Problem& problem, const std::vector<Trial>& trials, const Team& team) {
+  std::vector<Trial> allowed = trials;
+  std::erase_if(allowed, [&](const Trial& trial) { return !problem.sizes.contains(trial.n); });
+  return Survey(problem, std::move(allowed)).decide(team);
+}
+
+}  // namespace howbig::planner
