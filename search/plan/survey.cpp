@@ -107,15 +107,25 @@ class Survey {
     return {};
   }
 
-  bool is_sharp(const Forecast& estimate) const {
-    const double allowed = problem_.tolerance * static_cast<double>(estimate.estimate);
+  Size allowed(double x) const { return sizes_.round_down(size_at(x)); }
+
+  bool is_narrow() const {
+    const Size low = allowed(odds_->low);
+    const Size high = allowed(odds_->high);
+    const double tolerance = problem_.tolerance;
+    return (tolerance > 0 && high <= sizes_.after(low)) ||
+           static_cast<double>(high - low) <=
+               tolerance * static_cast<double>(allowed(odds_->middle));
+  }
+
+  // A curve alone ends no search.
+  bool is_borne_out() const {
     const auto near = std::ranges::count_if(trials_, [&](const Trial& trial) {
-      return trial.fit == Fit::over || (trial.fit == Fit::fits && trial.n >= estimate.low);
+      return trial.fit == Fit::over || (trial.fit == Fit::fits && trial.n >= allowed(odds_->low));
     });
-    return all_.passes > 0 && all_.overruns > 0 && near >= kSurveys.least_runs &&
-           (estimate.high <= reach(problem_, estimate.low) && problem_.tolerance > 0
-                ? true
-                : static_cast<double>(estimate.high - estimate.low) <= allowed);
+    const bool is_at_an_end =
+        size_at(odds_->high) < least() || size_at(odds_->low) >= sizes_.last();
+    return all_.passes > 0 && all_.overruns > 0 && near >= kSurveys.least_runs && !is_at_an_end;
   }
 
   Decision standing() const {
@@ -133,12 +143,9 @@ class Survey {
       decision.status = Status::max;
       if (!sizes_.capped()) give_up(decision, Reason::all_fit);
     } else if (odds_) {
-      const auto allowed = [&](double x) { return sizes_.round_down(size_at(x)); };
-      const Forecast& estimate = decision.estimate.emplace(
-          Forecast{allowed(odds_->middle), allowed(odds_->low), allowed(odds_->high), resource_});
-      const bool is_at_an_end =
-          size_at(odds_->high) < least() || size_at(odds_->low) >= sizes_.last();
-      if ((is_sharp(estimate) && !is_at_an_end) || std::ssize(trials_) >= kSurveys.most_runs) {
+      decision.estimate = {allowed(odds_->middle), allowed(odds_->low), allowed(odds_->high),
+                           resource_};
+      if ((is_narrow() && is_borne_out()) || std::ssize(trials_) >= kSurveys.most_runs) {
         decision.status = Status::estimated;
       }
     }
@@ -175,7 +182,8 @@ class Survey {
     }
     if (odds_ &&
         (all_.overruns > 0 || odds_->cheaper.empty() || position(top) >= odds_->cheaper.back())) {
-      const Size n = odds_->cheaper.empty() ? near_the_bound() : best_depth();
+      Size n = odds_->cheaper.empty() || is_narrow() ? near_the_bound() : best_depth();
+      if (is_narrow() && all_.overruns == 0) n = sizes_.after(allowed(odds_->high));
       return Move{std::clamp(n, least(), rung_above(top)), Reason::sampling};
     }
     if (!planned_.empty()) return {};
@@ -184,7 +192,7 @@ class Survey {
 
   // Each side in turn, so that the least that is known of either grows.
   Size near_the_bound() const {
-    const Size below = sizes_.round_down(size_at(odds_->middle));
+    const Size below = allowed(odds_->middle);
     const bool is_below = position(below) <= odds_->middle;
     return (trials_.size() + planned_.size()) % 2 == 0 || !is_below ? below : sizes_.after(below);
   }
@@ -228,7 +236,7 @@ class Survey {
 
   // Whether the bound is known to a few sizes, or lies beyond those allowed.
   bool is_cornered() const {
-    const Size low = sizes_.round_down(size_at(odds_->low));
+    const Size low = allowed(odds_->low);
     return size_at(odds_->high) <= sizes_.after(low) || low == sizes_.last();
   }
 

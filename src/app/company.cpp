@@ -42,7 +42,8 @@ Company::Company(const Order& order, const Record& record) {
   for (const fs::path& file : SharedWrites(order).files) {
     writes_ = true;
     // A file that --prepare and the command both name may be one that neither writes.
-    if (!mentions_size(file.native()) && !file.native().starts_with(order.request.directory)) {
+    if (!order.mentions_subject(file.native()) &&
+        !file.native().starts_with(order.request.directory)) {
       shared_ = file;
     }
   }

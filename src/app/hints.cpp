@@ -8,8 +8,9 @@ namespace {
 Hints from_record(const Record& record, const Request& request) {
   const Request& then = record.header.request;
   const Request now = conceal(request);
-  const bool same =
-      then.command == now.command && then.values_of("prepare") == now.values_of("prepare");
+  const bool same = then.command == now.command &&
+                    then.values_of("prepare") == now.values_of("prepare") &&
+                    then.values_of("let") == now.values_of("let");
   return {as_trials(record.probes), same};
 }
 

@@ -11,6 +11,7 @@
 #include "report/summary.hpp"
 #include "slurm/commands.hpp"
 #include "study/excerpts.hpp"
+#include "study/revision.hpp"
 
 namespace howbig {
 namespace {
@@ -20,21 +21,54 @@ std::vector<Trial> probes_in(const fs::path& folder) {
   return record ? as_trials(record->probes) : std::vector<Trial>();
 }
 
-// The tool's own instances of the model if it has any, or else the other tool that has run most.
+// How many values tell two variants of one tool and model apart, if they are that.
+std::optional<std::size_t> values_apart(const Cell& a, const Cell& b) {
+  if (a.plain_tool() != b.plain_tool() || a.plain_model() != b.plain_model()) return {};
+  const Pairs theirs = b.values();
+  return std::ranges::count_if(
+      a.values(), [&](const auto& value) { return std::ranges::count(theirs, value) == 0; });
+}
+
+// The nearest variant that has been searched.
+std::vector<Trial> neighbours_probes(const fs::path& study, const StudyPlan& plan,
+                                     const Cell& cell) {
+  std::map<std::tuple<std::size_t, std::ptrdiff_t, bool>, const Cell*> by_distance;
+  for (const Cell& other : plan.cells) {
+    const auto apart = other.kind == Kind::search ? values_apart(cell, other) : std::nullopt;
+    if (apart > 0U) by_distance[{*apart, std::abs(&other - &cell), &other > &cell}] = &other;
+  }
+  for (const auto& [distance, other] : by_distance) {
+    const auto record = read_record(cell_folder(study, *other));
+    if (record && record->is_final() && record->result->largest) return as_trials(record->probes);
+  }
+  return {};
+}
+
+// From the best source that there is: an earlier record of the cell, the tool's own instances of
+// the model, a neighbouring value, or the other tool that has run most.
 Hints hints_for(const fs::path& study, const StudyPlan& plan, const Cell& cell,
                 const Order& order) {
   if (!cell.hints_from.empty()) return {probes_in(cell.hints_from), true};
   if (parse<Course>(cell.request.settings).from) {
     return hints_of(cell.request, order.problem.budget);
   }
-  // Only a curve makes another tool's runs safe to use: stepping would start at its bound.
+  // Only a curve makes another program's runs safe to use: stepping would start at its bound.
   const bool follows_curve = order.problem.strategy == Strategy::automatic;
+  const auto superseded = follows_curve ? superseded_record(study, cell) : std::nullopt;
+  if (auto trials = superseded ? probes_in(*superseded) : std::vector<Trial>();
+      std::ranges::count(trials, Fit::fits, &Trial::fit) > 1) {
+    return {std::move(trials)};
+  }
   Hints hints;
   for (const Cell& other : plan.cells) {
     if (other.model != cell.model || other.name == cell.name) continue;
     std::vector<Trial> trials = probes_in(cell_folder(study, other));
     if (other.tool == cell.tool && trials.size() > 1) return {std::move(trials), true};
     if (follows_curve && trials.size() > hints.trials.size()) hints.trials = std::move(trials);
+  }
+  if (auto trials = follows_curve ? neighbours_probes(study, plan, cell) : std::vector<Trial>();
+      !trials.empty()) {
+    return {std::move(trials)};
   }
   return hints;
 }
@@ -109,18 +143,24 @@ class Worker {
                     {folder, true}};
     // Finished work stands whatever machine it was done on.
     const auto record = read_record(folder);
-    if (record && is_complete(cell, *record)) {
-      check_same_order(*record, opening.order);
-      report(cell, *record->result);
-      return;
-    }
+    const bool is_done = record && is_complete(cell, *record);
+    const std::vector<int> failures = record ? failures_to_retry(*record) : std::vector<int>();
+    if (is_done) check_same_order(*record, opening.order);
+    if (is_done && failures.empty()) return report(cell, *record->result);
     if (cell.kind == Kind::search && !record) {
       hints_for(study_, plan_, cell, opening.order).lend_to(opening.order.problem);
     }
     opening.order.workers.slurm = is_batch_ && opening.order.workers.jobs > 1;
     opening.siblings = siblings_of(study_, plan_, cell);
     opening.lock_file = study_ / "turns.lock";
-    active_.push_back({&cell, open_session(std::move(opening), context_)});
+    try {
+      active_.push_back({&cell, open_session(std::move(opening), context_)});
+    } catch (const UserError& error) {
+      if (!is_done) throw;
+      context_.observer.noted(fmt::format("{} is not tried again: {}", cell.name, error.what()));
+      return report(cell, *record->result);
+    }
+    if (!failures.empty()) active_.back().session.retry(failures);
   }
 
   void report(const Cell& cell, const Result& result) {
@@ -137,19 +177,18 @@ class Worker {
   // hour on the machine falls on all of them alike.
   void interleave() {
     std::vector<Active*> turns;
-    std::set<Size> sizes;
+    std::set<Subject> subjects;
     int rounds = 0;
     for (Active& active : active_) {
       turns.push_back(&active);
-      sizes.insert(active.cell->instances.begin(), active.cell->instances.end());
+      for (Subject& subject : subjects_of(*active.cell)) subjects.insert(std::move(subject));
       rounds = std::max(rounds, active.cell->repeats);
     }
     for (int round = 1; round <= rounds; ++round) {
-      for (const Size n : sizes) {
+      for (const Subject& subject : subjects) {
         for (int turn = 1; Active * active : turns) {
-          const Decision decision{.next = n,
-                                  .run = {{n, fmt::format("repeat {}, turn {}", round, turn++)}}};
-          if (!attempt(*active->cell, [&] { take_turn(*active, decision, round); })) {
+          const std::string reason = fmt::format("repeat {}, turn {}", round, turn++);
+          if (!attempt(*active->cell, [&] { take_turn(*active, subject, round, reason); })) {
             active->stopped = true;
           }
         }
@@ -161,21 +200,28 @@ class Worker {
     }
   }
 
-  void take_turn(Active& active, const Decision& decision, int round) {
-    const Record& record = active.session.record();
-    if (active.stopped || runs_at(record, *decision.next) >= round) return;
-    const std::vector<Size> left = instances_left(*active.cell, record);
-    if (!std::binary_search(left.begin(), left.end(), *decision.next)) return;
-    if (const auto obstacle = active.session.measure(decision)) conclude(active, obstacle);
+  void take_turn(Active& active, const Subject& subject, int round, const std::string& reason) {
+    if (active.stopped ||
+        !std::ranges::binary_search(instances_left(*active.cell, active.session.record(), round),
+                                    subject)) {
+      return;
+    }
+    const Decision decision{.next = subject.n, .run = {{subject.n, reason}}};
+    if (const auto obstacle = active.session.measure(decision, subject.file))
+      conclude(active, obstacle);
   }
 
   void conclude(Active& active, const std::optional<Obstacle>& obstacle) {
     const Record& record = active.session.record();
     Result result{{}, tally(record), verdict::Done{}};
     result.skipped = skipped_instances(*active.cell, record);
-    const auto failure = std::ranges::find(record.probes, Outcome::failed, &Probe::outcome);
+    const auto failure = std::ranges::find_if(record.probes, [&](const Probe& probe) {
+      return probe.outcome == Outcome::failed &&
+             (probe.file.empty() || std::ranges::binary_search(active.cell->files, probe.file));
+    });
     if (failure != record.probes.end()) {
-      result.verdict = verdict::Failed{failure->n, failure_text(*failure)};
+      const std::string file = failure->file.empty() ? "" : failure->file + ": ";
+      result.verdict = verdict::Failed{failure->n, file + failure_text(*failure)};
     }
     if (obstacle) result.verdict = verdict::Unfinished{obstacle->text};
     active.stopped = true;

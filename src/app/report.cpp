@@ -7,6 +7,7 @@
 #include "report/gnuplot.hpp"
 #include "report/markup.hpp"
 #include "report/page.hpp"
+#include "report/rejudging.hpp"
 #include "report/series.hpp"
 
 namespace howbig {
@@ -18,10 +19,9 @@ bool names_record(const fs::path& path) {
 
 Collection parts_in(const fs::path& path, const Sources& sources, Strings& warnings) {
   if (names_record(path)) {
-    if (sources.problem) {
-      refuse("{} has its own budget; the budget options are for tables", path.string());
-    }
-    return read_collection(is_folder(path) ? path : full_path(path).parent_path());
+    Collection parts = read_collection(is_folder(path) ? path : full_path(path).parent_path());
+    if (sources.problem) judge_at(parts, sources.problem->budget);
+    return parts;
   }
   Collection parts;
   for (SeriesAnswer& series : judge_each(path, sources.selection, sources.problem)) {
@@ -42,11 +42,14 @@ Collection read_sources(const Sources& sources, const Strings& only, Strings& wa
   for (const std::string& path : sources.paths) {
     for (Part& part : parts_in(path, sources, warnings)) {
       Cell& cell = part.cell;
-      if (!only.empty() && !matches_any(only, cell.model) && !matches_any(only, cell.tool)) {
+      if (!only.empty() && !cell.is_named_by(only)) {
         continue;
       }
       // Two records of one tool stay apart, named by where they are.
-      if (!taken.insert({cell.model, cell.tool, name_of(cell.kind)}).second) {
+      if (!taken
+               .insert(
+                   {cell.model, cell.tool, name_of(cell.kind), cell.files.empty() ? "" : cell.name})
+               .second) {
         cell.tool += " (" + path + ")";
       }
       parts.push_back(std::move(part));
@@ -61,8 +64,11 @@ std::string render(const Collection& parts, const Figures& figures, const Report
   if (chosen.format == Format::json) return to_json_report(figures);
   if (chosen.format == Format::html) return to_page(parts, figures, chosen.with_output);
   std::vector<Table> tables;
-  if (chosen.table != TableKind::instances) tables.push_back(limits_table(figures));
-  if (chosen.table != TableKind::limits) tables.push_back(instances_table(figures));
+  for (const auto& [kind, make] : {std::pair{TableKind::limits, &limits_table},
+                                   {TableKind::instances, &instances_table},
+                                   {TableKind::files, &files_table}}) {
+    if (chosen.table.value_or(kind) == kind) tables.push_back(make(figures));
+  }
   std::erase_if(tables, [](const Table& table) { return table.rows.empty(); });
   return (chosen.format == Format::latex ? to_latex : to_markdown)(tables, figures.notes());
 }
@@ -72,8 +78,13 @@ std::string render(const Collection& parts, const Figures& figures, const Report
 Report make_report(const Sources& sources, const ReportOptions& chosen) {
   Report report;
   const Collection parts = read_sources(sources, chosen.only, report.warnings);
-  const Figures figures = gather(parts);
-  for (const std::string& file : chosen.plots) plot(growth_charts(figures), file);
+  Figures figures = gather(parts);
+  if (sources.problem && std::ranges::any_of(sources.paths, names_record)) {
+    figures.conditions.push_back(
+        fmt::format("The runs are judged as if they had been stopped at {}.",
+                    format_budget(sources.problem->budget)));
+  }
+  for (const std::string& file : chosen.plots) plot(main_charts(figures), file);
   for (const std::string& file : chosen.cactus_plots) plot(cactus_charts(figures), file);
   if (chosen.format || (chosen.plots.empty() && chosen.cactus_plots.empty())) {
     report.text = render(parts, figures, chosen);

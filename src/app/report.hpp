@@ -8,8 +8,8 @@ namespace howbig {
 enum class Format { markdown, latex, csv, json, html };
 constexpr auto names_of(Format) { return std::array{"markdown", "latex", "csv", "json", "html"}; }
 
-enum class TableKind { limits, instances };
-constexpr auto names_of(TableKind) { return std::array{"limits", "instances"}; }
+enum class TableKind { limits, instances, files };
+constexpr auto names_of(TableKind) { return std::array{"limits", "instances", "files"}; }
 
 struct ReportOptions {
   std::optional<Format> format;
@@ -27,7 +27,7 @@ void options(auto& each, Is<ReportOptions> auto& chosen) {
   each(chosen.table, form::choice<TableKind>(),
        {report, "table", "just one table, in Markdown or LaTeX"});
   each(chosen.plots, form::kFile,
-       {report, "plot", "plot time and memory against size (.svg or .pdf)"});
+       {report, "plot", "plot growth, frontiers, or tool against tool (.svg or .pdf)"});
   each(chosen.cactus_plots, form::kFile,
        {report, "cactus", "plot how many instances each tool solves"});
   each(chosen.only, form::kList.labelled("PATTERN"),
@@ -39,7 +39,7 @@ void options(auto& each, Is<ReportOptions> auto& chosen) {
 struct Sources {
   Strings paths;  ///< Records' folders, and tables.
   Selection selection;
-  std::optional<Problem> problem;  ///< For the tables.
+  std::optional<Problem> problem;  ///< For tables; and for records, a lower budget.
 };
 
 struct Report {

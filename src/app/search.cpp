@@ -15,6 +15,11 @@ Opening opening_for(const Request& request, Kind kind, const Destination& destin
         "give --spend, the time that the forecast may take, and a command after --; or give a "
         "table");
   }
+  for (const char* option : {"chance", "vary", "files"}) {
+    if (kind == Kind::forecast && request.settings.contains(option)) {
+      refuse_option(option, "it is for howbig run, which takes --spend too");
+    }
+  }
   Order order = parse_order_here(request);
   if (kind == Kind::forecast && order.workers.jobs > 1) {
     refuse_option("jobs", "each run of a forecast is chosen from the one before; leave it out");
@@ -38,7 +43,9 @@ Request without_cap(const Header& header) {
 
 Answer carry_out(Opening opening, Context& context) {
   if (const fs::path& out = opening.destination.out; opening.order.workers.slurm && !out.empty()) {
-    if (auto record = read_record(out); record && record->is_final()) {  // It needs no node.
+    if (auto record = read_record(out);
+        record && record->is_final() &&
+        !can_be_sharpened(*record, opening.order)) {  // It needs no node.
       check_resumable(*record, opening);
       return {*record, *record->result};
     }
@@ -54,7 +61,8 @@ Answer search(const Request& request, Kind kind, const Destination& destination,
 
 Answer resume_search(const Record& record, const Settings& changes, Context& context) {
   const fs::path& folder = record.folder;
-  if (record.is_final()) return {record, *record.result};
+  if (record.is_final() && !can_be_sharpened(record, parse<Sitting>(changes)))
+    return {record, *record.result};
   if (!record.header.tool.empty()) {
     refuse("{} is part of a study; resume the study's folder", folder.string());
   }

@@ -72,7 +72,38 @@ void Session::announce(Flight& flight) {
   parts_.record.add(flight.started);
 }
 
-void Session::launch(const Errand& errand, const Decision& decision, Descriptor turn, int idle) {
+// A run that did not count leaves its seed to the next, so that no instance escapes.
+std::string Session::unused_seed(Size n) const {
+  std::set<std::string> used;
+  for (const Probe& probe : record().probes) {
+    if (probe.n == n && probe.counts()) used.insert(probe.seed);
+  }
+  for (const auto& [index, flight] : flights_) used.insert(flight.seed);
+  for (int run = 1;; ++run) {
+    if (std::string seed = parts_.order.fresh_seed(n, run); !used.contains(seed)) return seed;
+  }
+}
+
+// To keep the passes of random instances, and not run their overruns again, would bias the rest.
+std::vector<Errand> Session::owed_runs() const {
+  std::set<Subject> owed;
+  for (const Probe& probe : record().probes) {
+    if (probe.rule == Rule::raised || probe.rule == Rule::retried) owed.insert(probe.subject());
+    if (probe.counts()) owed.erase(probe.subject());
+  }
+  std::vector<Errand> errands;
+  errands.reserve(owed.size());
+  for (const Subject& subject : owed) errands.push_back({subject.n, "an earlier instance, again"});
+  return errands;
+}
+
+void Session::launch(const Errand& errand, const std::string& file, const Decision& decision,
+                     Descriptor turn, int idle) {
+  if (const auto name = out_of_range(parts_.order.formulas, errand.n)) {
+    refuse_option("let", "at size {}, {} is no number or is past 2^53; leave that size out",
+                  errand.n, *name);
+  }
+  const std::string seed = parts_.order.is_random ? unused_seed(errand.n) : "";
   std::optional<double> allowance = seconds_left();
   if (allowance) {
     for (const auto& [index, other] : flights_) *allowance -= other.allowance.value_or(0);
@@ -85,6 +116,8 @@ void Session::launch(const Errand& errand, const Decision& decision, Descriptor 
                                       {},
                                       allowance,
                                       std::move(turn)};
+  flight.seed = seed;
+  flight.started.file = file;
   for (auto& [earlier, other] : flights_) {
     if (earlier == index) continue;
     other.beside.insert(errand.n);
@@ -99,7 +132,7 @@ void Session::launch(const Errand& errand, const Decision& decision, Descriptor 
   }
   announce(flight);
   observer_.starting(record(), errand);
-  parts_.runner->start({index, errand.n, allowance, !one_by_one_});
+  parts_.runner->start({index, errand.n, allowance, !one_by_one_, seed, file});
 }
 
 void Session::follow(const Progress& progress) {
@@ -133,6 +166,9 @@ const Probe& Session::land() {
         "if that is the target's doing, have it write to {{dir}} instead",
         probe.contested));
   }
+  probe.seed = flight.seed;
+  probe.file = flight.started.file;
+  probe.computed = computed_at(parts_.order.formulas, probe.n);
   probe.reason = flight.errand.reason;
   probe.predicted = flight.errand.predicted;
   probe.started_at = flight.started.started_at;
@@ -193,17 +229,17 @@ std::optional<Obstacle> Session::obstacle_in(const Probe& probe) {
                                             : std::nullopt;
   }
   if (rule == Rule::backstop) {
-    return Obstacle{rule, fmt::format("at size {} {}", probe.n, probe.line)};
+    return Obstacle{rule, fmt::format("at {} {}", probe.subject().text("size "), probe.line)};
   }
   if (rule == Rule::preload) interruptions = 0;
   // What says nothing about the size is borne for longer.
   const bool is_external = rule == Rule::paused || rule == Rule::lost || rule == Rule::gpu;
   if (interruptions < (is_external ? 5 : 2)) return {};
-  return Obstacle{rule, fmt::format("size {} was interrupted {} times: {}", probe.n, interruptions,
-                                    probe.line)};
+  return Obstacle{rule, fmt::format("{} was interrupted {} times: {}",
+                                    probe.subject().text("size "), interruptions, probe.line)};
 }
 
-std::optional<Obstacle> Session::pursue(const Decision& decision) {
+std::optional<Obstacle> Session::pursue(const Decision& decision, const std::string& file) {
   heed_signal();
   const std::vector<Errand> errands = keep_only(decision.run);
   const auto is_needless = [](const auto& flight) { return flight.second.needless; };
@@ -217,14 +253,14 @@ std::optional<Obstacle> Session::pursue(const Decision& decision) {
     if (auto obstacle = hindrance(); obstacle && flights_.empty()) return obstacle;
     const int idle = workers() - static_cast<int>(flights_.size());
     if (term_.ran_out || idle < 1) break;
-    if (auto turn = take_turn()) launch(errand, decision, std::move(*turn), idle);
+    if (auto turn = take_turn()) launch(errand, file, decision, std::move(*turn), idle);
   }
   return obstacle_in(land());
 }
 
-std::optional<Obstacle> Session::measure(const Decision& decision) {
+std::optional<Obstacle> Session::measure(const Decision& decision, const std::string& file) {
   for (;;) {
-    if (auto obstacle = pursue(decision)) return obstacle;
+    if (auto obstacle = pursue(decision, file)) return obstacle;
     if (record().probes.back().counts()) return {};
   }
 }
@@ -259,11 +295,18 @@ Result Session::search(const Problem& problem) {
     if (const auto n = company_.size_to_watch(); n && decision.next && !one_by_one_) {
       decision.run = {{*n, "seeing which files it writes"}};
     }
+    if (auto owed = problem.chance ? owed_runs() : std::vector<Errand>(); !owed.empty()) {
+      decision = {.next = owed.front().n, .run = std::move(owed)};
+    }
     const auto obstacle = decision.next ? pursue(decision) : std::nullopt;
     if (decision.next && !obstacle) continue;
     abandon_all();
-    Result result = summarise(record(), decision);
-    if (obstacle) result.verdict = verdict::Unfinished{obstacle->text};
+    Result result = summarise(record(), problem, decision);
+    if (obstacle && obstacle->rule == Rule::spend && result.interval()) {
+      result.verdict = verdict::Estimated{*result.interval(), obstacle->text};
+    } else if (obstacle) {
+      result.verdict = verdict::Unfinished{obstacle->text};
+    }
     return result;
   }
 }
@@ -286,13 +329,21 @@ Result Session::forecast(const Problem& problem) {
 }
 
 Result Session::drive() {
-  if (record().is_final()) return *record().result;
+  if (record().is_final() && !can_be_sharpened(record(), parts_.order)) return *record().result;
   const Problem problem = problem_of(record());
   return conclude(record().header.kind == Kind::forecast ? forecast(problem) : search(problem));
 }
 
+void Session::retry(std::vector<int> indices) {
+  const Header& header = record().header;
+  const Amendment amendment{header.request, header.budget, {}, std::move(indices)};
+  parts_.journal.append(amendment);
+  parts_.record.add(amendment);
+}
+
 Result Session::conclude(Result result) {
   files_.check_before_verdict();
+  if (result.bound()) result.computed = computed_at(parts_.order.formulas, *result.bound());
   parts_.journal.append(result);
   parts_.record.add(result);
   return result;

@@ -33,8 +33,10 @@ class Session {
   /// Takes a search or a forecast from wherever its record stands to its result.
   Result drive();
   /// Runs the decision's only size until a probe counts as evidence. If none can, returns why.
-  std::optional<Obstacle> measure(const Decision& decision);
+  std::optional<Obstacle> measure(const Decision& decision, const std::string& file = {});
   Result conclude(Result result);
+  /// Takes back the outcomes of these failed probes.
+  void retry(std::vector<int> indices);
   void note(const Setback& setback) { parts_.journal.append(setback); }
 
  private:
@@ -47,6 +49,7 @@ class Session {
     std::optional<double> began{};  // The target, by now().
     std::set<Size> beside{};        // The sizes that have been in flight with it.
     bool needless = false;
+    std::string seed{};
   };
 
   Result search(const Problem& problem);
@@ -55,13 +58,16 @@ class Session {
   int workers();
 
   /// Runs just what the decision asks for, until one of those probes has ended.
-  std::optional<Obstacle> pursue(const Decision& decision);
+  std::optional<Obstacle> pursue(const Decision& decision, const std::string& file = {});
   /// Cancels all but these, and returns those of them that are not in flight.
   std::vector<Errand> keep_only(std::vector<Errand> errands);
   void abandon_all();
   std::optional<Obstacle> hindrance();
   std::optional<Descriptor> take_turn();
-  void launch(const Errand& errand, const Decision& decision, Descriptor turn, int idle);
+  std::string unused_seed(Size n) const;
+  std::vector<Errand> owed_runs() const;
+  void launch(const Errand& errand, const std::string& file, const Decision& decision,
+              Descriptor turn, int idle);
   void announce(Flight& flight);
   void follow(const Progress& progress);
   const Probe& land();

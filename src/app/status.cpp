@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "report/summary.hpp"
+#include "study/dealing.hpp"
 
 namespace howbig {
 
@@ -12,17 +13,20 @@ StudyStanding standing_of(const fs::path& folder, const std::vector<Cell>& cells
   StudyStanding study{
       folder, read_parts(folder, cells, must_agree ? Depth::whole : Depth::ends), {}, {}};
   study.agreement = check_agreement(study.parts);
+  std::set<std::string> given;
   for (const Part& part : study.parts) {
     for (const std::string& warning : part.record ? standing(*part.record).warnings : Strings()) {
-      study.warnings.push_back(part.cell.name + ": " + warning);
+      std::string text = name_with_its_kin(part.cell) + ": " + warning;
+      if (given.insert(text).second) study.warnings.push_back(std::move(text));
     }
   }
   std::ranges::copy(study.agreement.warnings, std::back_inserter(study.warnings));
   return study;
 }
 
-std::variant<Answer, StudyStanding> status_of(const fs::path& folder) {
+std::variant<Answer, StudyStanding, Listing> status_of(const fs::path& folder) {
   if (const auto plan = read_study(folder)) return standing_of(folder, plan->cells);
+  if (Listing listing = list_records(folder); !listing.records.empty()) return listing;
   Part part = std::move(read_collection(folder).front());
   Record& record = *part.record;
   Result result = standing(record);

@@ -3,6 +3,7 @@
 
 #include <variant>
 
+#include "app/listing.hpp"
 #include "app/search.hpp"
 #include "study/agreement.hpp"
 
@@ -13,10 +14,11 @@ struct StudyStanding {
   Collection parts;
   Agreement agreement;
   Strings warnings;  ///< Those of every part, under its name, and those of the agreement.
+  bool is_of_a_command = false;  ///< `run` made it, and prints its bounds.
 };
 
 StudyStanding standing_of(const fs::path& folder, const std::vector<Cell>& cells);
-std::variant<Answer, StudyStanding> status_of(const fs::path& folder);
+std::variant<Answer, StudyStanding, Listing> status_of(const fs::path& folder);
 
 struct ProbeInFull {
   Probe probe;

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 
+#include "order/secrets.hpp"
+#include "probe/preflight.hpp"
+#include "study/dealing.hpp"
 #include "study/excerpts.hpp"
 #include "study/local_queue.hpp"
+#include "study/revision.hpp"
 #include "study/slurm.hpp"
 #include "study/study_file.hpp"
 
@@ -11,14 +15,15 @@ namespace howbig {
 namespace {
 
 // Jobs that are under way go on with as many CPUs as they had.
-std::optional<Size> earlier_at_once(const fs::path& folder, const std::vector<Job>& open) {
+std::optional<Size> earlier_at_once(const fs::path& folder, const std::vector<Job>& open,
+                                    const Revision& revision) {
   const auto earlier = read_study(folder);
   if (!earlier || !earlier->at_once) return {};
   const auto is_under_way = [](const Part& part) {
     return part.record && part.record->has_evidence() && part.state != JobState::done;
   };
-  const bool applies =
-      open.empty() || std::ranges::any_of(read_parts(folder, cells_of(open)), is_under_way);
+  const bool applies = open.empty() || revision.continues_any() ||
+                       std::ranges::any_of(read_parts(folder, cells_of(open)), is_under_way);
   return applies ? earlier->at_once : std::nullopt;
 }
 
@@ -52,8 +57,10 @@ std::vector<Job> chosen_jobs(const StudyPlan& plan, const Queueing& queueing) {
 }  // namespace
 
 void Queueing::refuse_any() const {
-  for (const auto& [given, option] :
-       {std::pair{!only.empty(), "only"}, {wait, "wait"}, {print_jobs, "print-jobs"}}) {
+  for (const auto& [given, option] : {std::pair{!only.empty(), "only"},
+                                      {!redo.empty(), "redo"},
+                                      {wait, "wait"},
+                                      {print_jobs, "print-jobs"}}) {
     if (given) {
       refuse_option(option, "it is for a study, and this is a single search; leave it out");
     }
@@ -71,7 +78,27 @@ Settings Queueing::as_workers() const {
 StudyPlan plan_for(const fs::path& file, const fs::path& folder) {
   StudyPlan plan = read_study_file(file);
   auto recorded = folder.empty() ? std::nullopt : read_study(folder);
-  return recorded && recorded->file == plan.file && recorded->text == plan.text ? *recorded : plan;
+  const bool has_files =
+      std::ranges::any_of(plan.cells, [](const Cell& cell) { return !cell.files.empty(); });
+  if (recorded && recorded->file == plan.file && recorded->text == plan.text && !has_files)
+    return *recorded;
+  plan.cells = deal_files(std::move(plan.cells), recorded ? recorded->cells : std::vector<Cell>());
+  return plan;
+}
+
+StudyPlan plan_for(const Request& request, const Destination& destination) {
+  destination.check();
+  Request each = request;
+  each.settings.erase("slurm");
+  StudyPlan plan = study_of(each);
+  for (const Cell& cell : plan.cells) check_launchable(parse_order(reveal(cell.request)));
+  const auto recorded = destination.out.empty() ? std::nullopt : read_study(destination.out);
+  if (recorded && (!destination.resume || !recorded->file.empty())) {
+    refuse("{} already holds a record; {}choose another --out", destination.out.string(),
+           recorded->file.empty() ? "add --resume to go on with it, or " : "");
+  }
+  plan.cells = deal_files(std::move(plan.cells), recorded ? recorded->cells : std::vector<Cell>());
+  return plan;
 }
 
 StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queueing& queueing,
@@ -79,8 +106,11 @@ StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queuein
   const bool local = !queueing.slurm && !queueing.print_jobs;
   std::vector<Job> jobs = chosen_jobs(plan, queueing);
   const std::vector<Cell> chosen = cells_of(jobs);
-  std::erase_if(jobs, [&](const Job& job) { return is_done(folder, job); });
-  plan.at_once = queueing.at_once || !local ? queueing.at_once : earlier_at_once(folder, jobs);
+  const Revision revision(folder, plan, jobs, queueing.redo);
+  std::erase_if(jobs,
+                [&](const Job& job) { return !revision.reopens(job) && is_done(folder, job); });
+  plan.at_once =
+      queueing.at_once || !local ? queueing.at_once : earlier_at_once(folder, jobs, revision);
   const auto slots =
       share_machine(local ? jobs : std::vector<Job>(),
                     static_cast<std::size_t>(std::min<Size>(plan.at_once.value_or(1), 1 << 20)));
@@ -91,6 +121,7 @@ StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queuein
     refuse("{} holds a single search; choose another --out", folder.string());
   }
   if (!recorded || encode(*recorded) != encode(plan)) journal.append(plan);
+  for (const std::string& note : revision.apply()) observer.noted(note);
   write_excerpts(folder, plan, jobs);
   if (const auto text = local && slots.size() == 1 ? std::nullopt : shared_writes_text(jobs)) {
     observer.warned(*text);
@@ -108,7 +139,9 @@ StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queuein
     submit(plan, folder, jobs, queueing.wait, observer);
     if (!queueing.wait) return Submitted{standing_of(folder, chosen)};
   }
-  return standing_of(folder, chosen);
+  StudyStanding standing = standing_of(folder, chosen);
+  standing.is_of_a_command = plan.file.empty();
+  return standing;
 }
 
 StudyOutcome run_study(const fs::path& file, const Destination& destination,
@@ -119,9 +152,19 @@ StudyOutcome run_study(const fs::path& file, const Destination& destination,
   return conduct_study(plan, destination.folder(file.stem()), queueing, observer);
 }
 
+// Searches have --jobs for their probes, as ever, and files for themselves.
+StudyOutcome run_study(const Request& request, const Destination& destination, bool quiet,
+                       Observer& observer) {
+  const StudyPlan plan = plan_for(request, destination);
+  const auto [jobs, slurm] = parse<Workers>(request.settings);
+  Queueing queueing{.slurm = slurm, .wait = slurm, .quiet = quiet};
+  if (request.settings.contains("files") && jobs > 1 && !slurm) queueing.at_once = jobs;
+  return conduct_study(plan, destination.folder(plan.cells.front().tool), queueing, observer);
+}
+
 std::variant<Answer, StudyOutcome> resume(const fs::path& folder, const Settings& changes,
                                           const Queueing& queueing, Context& context) {
-  const auto plan = read_study(folder);
+  auto plan = read_study(folder);
   if (!plan) {
     const Record record = require_record(folder);
     queueing.refuse_any();
@@ -129,15 +172,21 @@ std::variant<Answer, StudyOutcome> resume(const fs::path& folder, const Settings
     all.merge(queueing.as_workers());
     return resume_search(record, all, context);
   }
-  if (!changes.empty()) refuse_option(changes.begin()->first, "for a study, it is set in its file");
+  for (const auto& [name, values] : changes) {
+    if (!plan->file.empty()) refuse_option(name, "for a study, it is set in its file");
+    for (Cell& cell : plan->cells) cell.request.settings[name] = values;
+  }
   return conduct_study(*plan, folder, queueing, context.observer);
 }
 
 std::vector<JobEstimate> estimate_jobs(const StudyPlan& plan, const fs::path& folder,
-                                       const Strings& only) {
+                                       const Queueing& queueing) {
+  const std::vector<Job> jobs = jobs_of(plan, queueing.only);
+  const auto revision =
+      folder.empty() ? std::nullopt : std::optional(Revision(folder, plan, jobs, queueing.redo));
   std::vector<JobEstimate> estimates;
-  for (const Job& job : jobs_of(plan, only)) {
-    const bool done = !folder.empty() && is_done(folder, job);
+  for (const Job& job : jobs) {
+    const bool done = revision && !revision->reopens(job) && is_done(folder, job);
     estimates.push_back({job.name, cells_of({job}), done, done ? 0 : needs_of(job).seconds});
   }
   return estimates;

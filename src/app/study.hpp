@@ -6,8 +6,9 @@
 namespace howbig {
 
 struct Queueing {
-  Strings only;
-  std::optional<Size> at_once;
+  Strings only{};
+  Strings redo{};
+  std::optional<Size> at_once{};
   bool slurm = false;
   bool wait = false;
   bool print_jobs = false;
@@ -23,6 +24,8 @@ void options(auto& each, Is<Queueing> auto& queueing) {
   using enum Group;
   each(queueing.only, form::kList.labelled("PATTERN"),
        {study, "only", "just the jobs, tools or models that match", Option::kRepeats});
+  each(queueing.redo, form::kList.labelled("PATTERN"),
+       {study, "redo", "set aside the jobs that match, and measure them again", Option::kRepeats});
   each(queueing.at_once, form::kCount,
        {study, "jobs", "run N of a study's jobs, or of a search's probes, at once"});
   each(queueing.slurm, form::kFlag, {study, "slurm", "run them on Slurm's nodes"});
@@ -42,6 +45,9 @@ using StudyOutcome = std::variant<StudyStanding, Submitted, JobCommands>;
 /// A study file as the record in `folder` has it, if it is unchanged; otherwise as it reads now.
 StudyPlan plan_for(const fs::path& file, const fs::path& folder);
 
+/// The same for an order with --vary or --files.
+StudyPlan plan_for(const Request& request, const Destination& destination);
+
 /// Records the plan, and runs or hands out the jobs that are not done.
 StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queueing& queueing,
                            Observer& observer);
@@ -49,6 +55,10 @@ StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queuein
 /// The same, from a file, and in a new folder unless the destination names one.
 StudyOutcome run_study(const fs::path& file, const Destination& destination,
                        const Queueing& queueing, Observer& observer);
+
+/// The same, for an order with --vary or --files.
+StudyOutcome run_study(const Request& request, const Destination& destination, bool quiet,
+                       Observer& observer);
 
 /// Goes on with whatever the folder holds. `changes` are of a Sitting's options.
 std::variant<Answer, StudyOutcome> resume(const fs::path& folder, const Settings& changes,
@@ -63,6 +73,6 @@ struct JobEstimate {
 
 /// `folder` may be empty.
 std::vector<JobEstimate> estimate_jobs(const StudyPlan& plan, const fs::path& folder,
-                                       const Strings& only);
+                                       const Queueing& queueing);
 
 }  // namespace howbig

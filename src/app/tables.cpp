@@ -50,7 +50,7 @@ std::vector<SeriesAnswer> answer_each(std::vector<RunSeries> all, const Amounts&
 Result decide_on(const Record& record, const Problem& problem,
                  const std::optional<Team>& team = {}) {
   const Decision decision = decide(problem, as_trials(record.probes), team.value_or(Team()));
-  Result result = summarise(record, decision);
+  Result result = summarise(record, problem, decision);
   if (auto* searching = std::get_if<verdict::Searching>(&result.verdict);
       searching != nullptr && team) {
     for (const Errand& errand : decision.run) searching->run.push_back(errand.n);

@@ -6,8 +6,6 @@
 
 namespace howbig {
 
-using Pairs = std::vector<std::pair<std::string, std::string>>;
-
 /// Which of a table's columns and rows to read.
 struct Selection {
   Pairs columns;

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "base/files.hpp"
+#include "base/text.hpp"
 
 namespace howbig {
 
@@ -11,6 +12,11 @@ namespace howbig {
 /// times cheaper than list_folder.
 void for_each_name(const fs::path& folder,
                    const std::function<void(int folder, const char* name)>& visit);
+
+/// The files that match a pattern of the shell, in which ** stands for any folders. They are
+/// sorted, and relative to `folder` if the pattern is. Throws UserError if there are more than
+/// `most`.
+Strings find_files(const fs::path& folder, const fs::path& pattern, std::size_t most);
 
 /// Removes what it can, even from folders that were made read-only. It follows no link.
 void remove_tree(const fs::path& path);

@@ -12,6 +12,7 @@
 namespace howbig {
 
 using Strings = std::vector<std::string>;
+using Pairs = std::vector<std::pair<std::string, std::string>>;
 using StringMap = std::map<std::string, std::string, std::less<>>;
 
 std::string_view trim(std::string_view text);

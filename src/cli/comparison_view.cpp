@@ -7,6 +7,9 @@ namespace {
 
 std::string bound_text(const std::optional<Result>& result) {
   if (!result) return "(not run)";
+  if (const auto interval = result->interval(); interval && result->chance) {
+    return fmt::format("about {} ({} to {})", interval->estimate, interval->low, interval->high);
+  }
   if (result->interval()) return fmt::format("about {}", *result->bound());
   if (!result->largest) return result->status();
   return result->is<verdict::Found>() ? std::to_string(*result->largest)
@@ -30,6 +33,11 @@ std::string pair_text(const PairComparison& pair) {
                                                    static_cast<double>(*pair.before->largest) -
                                                1));
   }
+  if (pair.before && pair.after && pair.before->is<verdict::Estimated>() &&
+      pair.after->is<verdict::Estimated>() &&
+      pair.before->interval()->overlaps(*pair.after->interval())) {
+    bound += ", which cannot be told apart";
+  }
   std::vector<Strings> rows{
       {"bound", bound + (pair.shrank ? fmt::format(": it shrank by more than --allow {:g}%",
                                                    100 * *pair.allowed)
@@ -47,13 +55,13 @@ std::string pair_text(const PairComparison& pair) {
   }
   Strings differences;
   for (const bool counting : {true, false}) {
-    for (const auto& [n, text, counts] : pair.differences) {
-      if (counts == counting) differences.push_back(fmt::format("n={}: {}", n, text));
+    for (const auto& [subject, text, counts] : pair.differences) {
+      if (counts == counting) differences.push_back(fmt::format("{}: {}", subject.text(), text));
     }
   }
   Strings timings;
-  for (const auto& [n, measure, before, after] : pair.timings) {
-    timings.push_back(fmt::format("n={}: {} {} -> {} (x{:.2f})", n, measure,
+  for (const auto& [subject, measure, before, after] : pair.timings) {
+    timings.push_back(fmt::format("{}: {} {} -> {} (x{:.2f})", subject.text(), measure,
                                   format_amount(measure, before), format_amount(measure, after),
                                   after / before));
   }
@@ -74,6 +82,14 @@ std::string pair_text(const PairComparison& pair) {
          columns(rows);
 }
 
+Json subject_json(const Subject& subject) {
+  Json json{{"n", subject.n}};
+  FieldWriter write{json};
+  write("seed", subject.seed);
+  write("file", subject.file);
+  return json;
+}
+
 Json pair_json(const PairComparison& pair) {
   Json json{{"holds", pair.holds()},      {"comparable", pair.incomparable.empty()},
             {"shrank", pair.shrank},      {"common_sizes", pair.common_sizes},
@@ -83,15 +99,18 @@ Json pair_json(const PairComparison& pair) {
   if (pair.before) json["before"] = result_object(*pair.before, {});
   if (pair.after) json["after"] = result_object(*pair.after, {});
   json["differences"] = json["timings"] = json["environment"] = Json::array();
-  for (const auto& [n, text, counts] : pair.differences) {
-    json["differences"].push_back({{"n", n}, {"what", text}, {"counts", counts}});
+  for (const auto& [subject, text, counts] : pair.differences) {
+    json["differences"]
+        .emplace_back(subject_json(subject))
+        .update({{"what", text}, {"counts", counts}});
   }
-  for (const auto& [n, measure, before, after] : pair.timings) {
-    json["timings"].push_back({{"n", n},
-                               {"measure", measure},
-                               {"before", before},
-                               {"after", after},
-                               {"ratio", after / before}});
+  for (const auto& [subject, measure, before, after] : pair.timings) {
+    json["timings"]
+        .emplace_back(subject_json(subject))
+        .update({{"measure", measure},
+                 {"before", before},
+                 {"after", after},
+                 {"ratio", after / before}});
   }
   for (const auto& [name, before, after] : pair.fact_changes) {
     Json change{

@@ -15,6 +15,11 @@ std::string label_of(const Record& record) {
 
 }  // namespace
 
+std::string subject_text(const Probe& probe) {
+  return printable(with_values(Subject{.n = probe.n, .file = probe.file}.text(),
+                               {probe.computed.begin(), probe.computed.end()}));
+}
+
 std::string format_bracket(std::optional<Size> largest, std::optional<Size> over) {
   if (!largest && !over) return {};
   return (largest ? std::to_string(*largest) : "") + ".." + (over ? std::to_string(*over) : "");
@@ -24,6 +29,7 @@ Json in_flight_json(const Record& record) {
   Json all = Json::array();
   for (const Started& started : record.in_flight) {
     Json& entry = all.emplace_back(Json{{"index", started.index}, {"n", started.n}});
+    if (!started.file.empty()) entry["file"] = started.file;
     if (!started.host.empty()) {
       entry.update({{"host", started.host}, {"started_at", started.started_at}});
     }
@@ -80,7 +86,8 @@ void ProgressDisplay::opened(const Record& record) {
 
 void ProgressDisplay::starting(const Record& record, const Errand& errand) {
   const Started& started = *record.started;
-  lines_[started.index] = {fmt::format("{}{:>3}  n={}", label_of(record), started.index, started.n),
+  lines_[started.index] = {fmt::format("{}{:>3}  {}", label_of(record), started.index,
+                                       Subject{.n = started.n, .file = started.file}.text()),
                            errand,
                            {},
                            started.host.empty()};
@@ -154,7 +161,7 @@ void ProgressDisplay::finished(const Record& record) {
   Tone tone = is_overrun(probe.outcome) ? Tone::notice : Tone::bad;
   if (probe.outcome == Outcome::ok || needless) tone = needless ? Tone::faint : Tone::good;
   say(fmt::format(
-      "{}{:>3}  n={:<11} {} {:>9} {:>9}{}\n", label_of(record), probe.index, probe.n,
+      "{}{:>3}  {:<13} {} {:>9} {:>9}{}\n", label_of(record), probe.index, subject_text(probe),
       paint(tone, fmt::format("{:7}", probe.counts() ? name_of(probe.outcome) : "stopped")),
       usage[0], usage[1], remarks.empty() ? "" : "  " + paint(Tone::faint, printable(remark))));
   draw();

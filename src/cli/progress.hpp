@@ -8,6 +8,9 @@
 
 namespace howbig {
 
+/// "n=8 h=0.125", or its file.
+std::string subject_text(const Probe& probe);
+
 class ProgressDisplay final : public Observer {
  public:
   /// Live if standard error is a terminal, unless `plain`.

@@ -1,6 +1,7 @@
 // status, report, reproduce, compare and env.
 #include "app/report.hpp"
 #include "cli/comparison_view.hpp"
+#include "cli/listing_view.hpp"
 #include "cli/progress.hpp"
 #include "cli/search_view.hpp"
 #include "cli/study_view.hpp"
@@ -33,6 +34,11 @@ int report(const Arguments& arguments) {
   if (!chosen.format && arguments.json) chosen.format = Format::json;
   Sources sources{arguments.operands, arguments.get<Selection>(), {}};
   if (const Request order = arguments.request(); !order.settings.empty()) {
+    for (const char* option : {"min", "max", "tolerance"}) {
+      if (order.settings.contains(option) && std::ranges::all_of(sources.paths, is_folder)) {
+        refuse_option(option, "it is for a table, and a record has its own; leave it out");
+      }
+    }
     sources.problem = table_problem(order, arguments.get<Selection>());
   }
   const auto [text, warnings] = make_report(sources, chosen);
@@ -85,7 +91,7 @@ int env(const Arguments& arguments) {
 std::vector<Command> record_commands() {
   return {
       {"status",
-       "show how a search or a study stands, live or finished",
+       "show how a search or a study stands, or list a folder of them",
        {"DIR [OPTIONS]"},
        {"howbig status night", "howbig status night --probe 7"},
        options_with({}, options_of<ProbeChoice>()),

@@ -11,10 +11,18 @@ namespace {
 int start(const Arguments& arguments, Kind kind) {
   arguments.expect_operands({});
   const auto destination = arguments.get<Destination>();
+  const bool is_fanned = kind == Kind::search && (arguments.settings.contains("vary") ||
+                                                  arguments.settings.contains("files"));
+  if (is_fanned && arguments.get<DryRun>().wanted) {
+    return show(estimate_jobs(plan_for(arguments.request(), destination), destination.out, {}),
+                arguments);
+  }
   if (arguments.get<DryRun>().wanted) {
     return show(preview(arguments.request(), kind, destination), destination.out, arguments);
   }
   ProgressDisplay progress(arguments);
+  if (is_fanned)
+    return show(run_study(arguments.request(), destination, arguments.quiet, progress), arguments);
   Context context{progress};
   return show(search(arguments.request(), kind, destination, context), arguments);
 }
@@ -39,7 +47,7 @@ fs::path table_operand(const Arguments& arguments) {
 int forecast(const Arguments& arguments) {
   const auto selection = arguments.get<Selection>();
   if (arguments.command.empty() && arguments.operands.size() == 1) {
-    for (const Option& option : options_of<Destination, Criteria, Setup, Workers>()) {
+    for (const Option& option : options_of<Destination, Criteria, Setup, Workers, Fan>()) {
       if (!arguments.settings.contains(option.name)) continue;
       refuse_option(option.name, "it is for a command, and a table runs none; leave it out");
     }
@@ -68,6 +76,8 @@ std::vector<Command> search_commands() {
            {"n=$(howbig run --time 60s --memory 4GiB -- ./model --philosophers {n})",
             "howbig run --time 8h --ok-exit 10,20 --out night --resume -- minisat php-{n:03}.cnf",
             "howbig run --time 1h --jobs 4 --slurm -- ./model {n}",
+            "howbig run --memory 16GiB --vary k=1,2,4,8 -- ./model {n} {k}",
+            "howbig run --time 60s --chance 50% -- ./solver --size {n} --seed {seed}",
             "howbig run --time 1m --cwd {dir} --prepare \"cc -DN={n} $PWD/m.c\" -- ./a.out",
             "howbig run --gpu 0 --gpu-memory 95% --multiple-of 8 -- python train.py --batch {n}"},
            options_with({"*"}, options_of<Destination, DryRun>()),

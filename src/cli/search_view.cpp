@@ -11,13 +11,13 @@ namespace howbig {
 namespace {
 
 struct Headline {
-  const Bracket& bracket;
+  const Result& result;
 
   std::string operator()(const verdict::Found&) const {
-    return fmt::format("The largest size that fits is {}", *bracket.largest);
+    return fmt::format("The largest size that fits is {}", *result.largest);
   }
   std::string operator()(const verdict::Max&) const {
-    return fmt::format("The largest allowed size, {}, fits", *bracket.largest);
+    return fmt::format("The largest allowed size, {}, fits", *result.largest);
   }
   std::string operator()(const verdict::None&) const {
     return "No size fits: the smallest is over budget";
@@ -28,6 +28,11 @@ struct Headline {
   }
   std::string operator()(const verdict::Estimated& estimated) const {
     const auto& [estimate, low, high] = estimated.interval;
+    if (result.chance) {
+      return fmt::format(
+          "A run fits with a chance of {:g}% up to about size {} (90% interval: {} to {})",
+          100 * *result.chance, estimate, low, high);
+    }
     return fmt::format("The bound is about {} (90% interval: {} to {}), without proof", estimate,
                        low, high);
   }
@@ -83,10 +88,12 @@ std::string summary_text(const Answer& answer, Stream stream) {
     if (probe == nullptr) return;
     Strings usage = format_usage(*probe, record.header.budget);
     std::erase(usage, "");
-    rows.push_back({label, fmt::format("n={}", *n),
+    rows.push_back({label, subject_text(*probe),
                     (passed ? "" : name_of(probe->outcome) + (usage.empty() ? "" : " at ")) +
                         join(usage, ", ")});
   };
+  if (!result.largest && !result.computed.empty())
+    rows.push_back({"there", with_values("", {result.computed.begin(), result.computed.end()})});
   add_probe("fits", result.largest, true);
   add_probe("over", result.over, false);
   if (!result.limited_by.empty()) rows.push_back({"limited by", cause(record, result)});
@@ -193,9 +200,9 @@ void show_status(const Answer& answer, const Display& display) {
 
 Exit show(const Preview& preview, const fs::path& out, const Display& display) {
   const auto& [order, first, snapshot] = preview;
-  const Bindings bindings{first, order.seed, "{dir}"};
-  Strings command;
-  for (const std::string& word : order.request.command) command.push_back(bindings.fill(word));
+  const Bindings bindings =
+      order.bind({first, order.is_random ? order.fresh_seed(first, 1) : ""}, "{dir}");
+  const Strings command = order.command(bindings);
   warn(snapshot.warnings);
   if (display.json) {
     print_json({{"budget", order.problem.budget},

@@ -12,7 +12,7 @@ int study(const Arguments& arguments) {
   const auto destination = arguments.get<Destination>();
   const Queueing queueing = queueing_of(arguments);
   if (arguments.get<DryRun>().wanted) {
-    return show(estimate_jobs(plan_for(file, destination.out), destination.out, queueing.only),
+    return show(estimate_jobs(plan_for(file, destination.out), destination.out, queueing),
                 arguments);
   }
   ProgressDisplay progress(arguments);

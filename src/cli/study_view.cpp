@@ -3,13 +3,25 @@
 #include <algorithm>
 
 #include "cli/progress.hpp"
+#include "order/spelling.hpp"
+#include "report/score.hpp"
+#include "study/dealing.hpp"
 
 namespace howbig {
 namespace {
 
-std::string detail_of(const Result& result) {
+std::string result_text(const Result& result) {
+  const auto with_computed = [&](Size n) {
+    return with_values(std::to_string(n), {result.computed.begin(), result.computed.end()});
+  };
   if (result.is<verdict::Found>()) {
-    return fmt::format("largest {}, limited by {}", *result.largest, result.limited_by);
+    return fmt::format("largest {}, limited by {}", with_computed(*result.largest),
+                       result.limited_by);
+  }
+  if (const auto* estimated = result.as<verdict::Estimated>()) {
+    const auto& [estimate, low, high] = estimated->interval;
+    return fmt::format("about {} ({} to {}), limited by {}", with_computed(estimate), low, high,
+                       result.limited_by);
   }
   if (result.is<verdict::Max>()) {
     return fmt::format("largest {}, the most allowed", *result.largest);
@@ -25,23 +37,102 @@ std::string detail_of(const Result& result) {
          (result.skipped.empty() ? "" : ", " + counted(result.skipped.size(), "size") + " not run");
 }
 
-std::string detail_of(const Part& part) {
-  if (part.state == JobState::error) return part.error;
-  if (part.result() != nullptr) return detail_of(*part.result());
-  if (!part.record || !part.record->started) return {};
-  const Started& started = *part.record->started;
-  const std::string bracket = format_bracket(started.largest, started.over);
-  Strings places;
-  for (const Started& each :
-       part.record->in_flight.empty() ? std::vector{started} : part.record->in_flight) {
-    places.push_back(
-        fmt::format("on {} at n={}", each.host.empty() ? "no node yet" : each.host, each.n));
+// The jobs that one tool's files were dealt to.
+struct Hand {
+  std::size_t row;
+  FileRuns files{};
+  JobState state = JobState::done;
+  std::string detail{};
+
+  void add(const Part& part) {
+    const FileRuns known = part.record ? judge_files(*part.record) : FileRuns();
+    for (const std::string& file : part.cell.files)
+      files[file] = known.contains(file) ? known.at(file) : Instance();
+    const bool has_failed = part.result() != nullptr && part.result()->is<verdict::Failed>();
+    if (weight(part.state) > weight(state) || (has_failed && detail.empty()))
+      detail = has_failed ? part.result()->as<verdict::Failed>()->reason : detail_of(part);
+    state =
+        std::max(state, part.state, [](JobState a, JobState b) { return weight(a) < weight(b); });
   }
-  return fmt::format("{}{}", join(places, ", "), bracket.empty() ? "" : ", bound in " + bracket);
+
+  std::string text() const {
+    const Score score = score_of(files, {});
+    Strings parts{fmt::format("solved {} of {}", score.solved, score.files)};
+    if (score.failed > 0) parts.push_back(fmt::format("{} failed", score.failed));
+    if (score.not_run > 0) parts.push_back(fmt::format("{} to run", score.not_run));
+    return join(parts, ", ") + (detail.empty() ? "" : "; " + detail);
+  }
+
+  static std::ptrdiff_t weight(JobState state) {
+    using enum JobState;
+    constexpr std::array kRising{done, queued, stopped, running, error};
+    return std::ranges::find(kRising, state) - kRising.begin();
+  }
+};
+
+std::vector<Strings> rows_of(const Collection& parts) {
+  std::vector<Strings> rows;
+  std::map<std::string, Hand> hands;
+  for (const Part& part : parts) {
+    const Cell& cell = part.cell;
+    if (cell.files.empty()) {
+      rows.push_back(
+          {cell.model, cell.tool, name_of(cell.kind), name_of(part.state), detail_of(part)});
+      continue;
+    }
+    const auto [hand, is_new] = hands.try_emplace(name_with_its_kin(cell), Hand{rows.size()});
+    if (is_new) rows.push_back({cell.model, cell.tool, "files"});
+    hand->second.add(part);
+  }
+  for (const auto& [name, hand] : hands)
+    rows[hand.row].insert(rows[hand.row].end(), {name_of(hand.state), hand.text()});
+  return rows;
+}
+
+bool is_on_a_frontier(const Part& part) {
+  return part.cell.kind == Kind::search && !part.cell.values().empty();
+}
+
+Json frontier_json(const Collection& parts) {
+  Json frontier = Json::array();
+  for (const Part& part : parts) {
+    if (!is_on_a_frontier(part)) continue;
+    Json& entry = frontier.emplace_back();
+    for (const auto& [name, value] : part.cell.values()) entry["values"][name] = value;
+    entry.update({{"model", part.cell.plain_model()},
+                  {"tool", part.cell.plain_tool()},
+                  {"status", part.state}});
+    if (part.result() != nullptr) entry.update(result_object(*part.result(), part.record->folder));
+  }
+  return frontier;
+}
+
+// As `run` prints a bound only if it has one, a line has the status in its place.
+std::string frontier_lines(const Collection& parts) {
+  std::string lines;
+  for (const Part& part : parts) {
+    if (!is_on_a_frontier(part)) continue;
+    for (const auto& [name, value] : part.cell.values()) lines += printable(value) + "\t";
+    const Result* result = part.result();
+    if (result == nullptr) {
+      lines += name_of(part.state);
+    } else {
+      lines += result->is<verdict::Found, verdict::Max, verdict::Estimated>()
+                   ? std::to_string(*result->bound())
+                   : result->status();
+    }
+    lines += "\n";
+  }
+  return lines;
+}
+
+std::string plan_text(const Cell& cell) {
+  if (cell.kind == Kind::search) return cell.tool;
+  return fmt::format("{} ({} x {})", cell.tool, cell.instances.size() + cell.files.size(),
+                     cell.repeats);
 }
 
 std::string study_text(const StudyStanding& study) {
-  std::vector<Strings> rows;
   std::map<std::string, int> counts;
   double spent = 0;
   for (const Part& part : study.parts) {
@@ -49,8 +140,6 @@ std::string study_text(const StudyStanding& study) {
     if (part.record) {
       spent += part.result() != nullptr ? part.result()->spent_seconds : part.record->spent();
     }
-    rows.push_back({part.cell.model, part.cell.tool, name_of(part.cell.kind), name_of(part.state),
-                    detail_of(part)});
   }
   Strings totals;
   for (const auto& [state, count] : counts) totals.push_back(fmt::format("{} {}", count, state));
@@ -58,11 +147,27 @@ std::string study_text(const StudyStanding& study) {
   const std::string agreed = holds && compared > 0 ? fmt::format("the tools agree on {} compared; ",
                                                                  counted(compared, "result"))
                                                    : "";
-  return fmt::format("{}{}; {}{} spent; the record is in {}\n", columns(rows), join(totals, ", "),
-                     agreed, format_duration(spent), printable(study.folder.native()));
+  return fmt::format("{}{}; {}{} spent; the record is in {}\n", columns(rows_of(study.parts)),
+                     join(totals, ", "), agreed, format_duration(spent),
+                     printable(study.folder.native()));
 }
 
 }  // namespace
+
+std::string detail_of(const Part& part) {
+  if (part.state == JobState::error) return part.error;
+  if (part.result() != nullptr) return result_text(*part.result());
+  if (!part.record || !part.record->started) return {};
+  const Started& started = *part.record->started;
+  const std::string bracket = format_bracket(started.largest, started.over);
+  Strings places;
+  for (const Started& each :
+       part.record->in_flight.empty() ? std::vector{started} : part.record->in_flight) {
+    places.push_back(fmt::format("on {} at {}", each.host.empty() ? "no node yet" : each.host,
+                                 Subject{.n = each.n, .file = each.file}.text()));
+  }
+  return fmt::format("{}{}", join(places, ", "), bracket.empty() ? "" : ", bound in " + bracket);
+}
 
 Settings changes_of(const Arguments& arguments) {
   Settings changes = arguments.request().settings;
@@ -107,10 +212,12 @@ Json study_json(const StudyStanding& study) {
     job.erase("beside");
     job.erase("type");
   }
-  return {{"jobs", std::move(jobs)},
-          {"compared", study.agreement.compared},
-          {"warnings", study.warnings},
-          {"out", study.folder.string()}};
+  Json json{{"jobs", std::move(jobs)},
+            {"compared", study.agreement.compared},
+            {"warnings", study.warnings},
+            {"out", study.folder.string()}};
+  FieldWriter{json}("frontier", frontier_json(study.parts));
+  return json;
 }
 
 void show_status(const StudyStanding& study, const Display& display) {
@@ -133,12 +240,17 @@ Exit show(const StudyOutcome& outcome, const Display& display) {
   const auto& study = std::get<StudyStanding>(outcome);
   if (!display.quiet) say("\n" + study_text(study));
   warn(study.warnings);
-  if (display.json) print_json(study_json(study));
+  if (display.json) {
+    print_json(study_json(study));
+  } else if (study.is_of_a_command) {
+    print(frontier_lines(study.parts));
+  }
   return exit_for(study);
 }
 
 Exit show(const std::vector<JobEstimate>& jobs, const Display& display) {
   std::vector<Strings> rows;
+  std::map<std::pair<std::string, std::string>, Strings> commands;
   Json json{{"jobs", Json::array()}};
   double hours = 0;
   bool bounded = true;
@@ -146,21 +258,34 @@ Exit show(const std::vector<JobEstimate>& jobs, const Display& display) {
     hours += worst.value_or(0) / 3600;
     bounded = bounded && worst;
     Strings tools;
+    Json& entry = json["jobs"].emplace_back(Json{{"name", name}, {"done", done}});
     for (const Cell& cell : cells) {
-      tools.push_back(cell.kind == Kind::search ? cell.tool
-                                                : fmt::format("{} ({} x {})", cell.tool,
-                                                              cell.instances.size(), cell.repeats));
+      tools.push_back(plan_text(cell));
+      Json& command = entry["commands"].emplace_back(
+          Json{{"tool", cell.tool}, {"command", cell.request.command}});
+      Strings& lines = commands[{cell.model, cell.tool}] = {format_command(cell.request.command)};
+      for (const std::string& prepare : cell.request.values_of("prepare")) {
+        command["prepare"] = prepare;
+        lines.insert(lines.begin(), prepare);
+      }
     }
     const std::string time = worst ? format_duration(*worst) : "no time limit";
     rows.push_back({name, done ? "done" : time, join(tools, ", ")});
-    Json& entry = json["jobs"].emplace_back(Json{{"name", name}, {"done", done}});
     if (worst) entry["worst_case_seconds"] = *worst;
   }
   if (bounded) json["worst_case_hours"] = hours;
-  display.json ? print_json(json)
-               : print(fmt::format("{}{}; at worst about {:.3g} hours of machine time{}\n",
-                                   columns(rows), counted(rows.size(), "job"), hours,
-                                   bounded ? "" : ", besides the jobs without a time limit"));
+  std::vector<Strings> command_rows;
+  for (const auto& [names, lines] : commands) {
+    for (auto labels = names; const std::string& line : lines) {
+      command_rows.push_back(
+          {std::exchange(labels.first, ""), std::exchange(labels.second, ""), line});
+    }
+  }
+  display.json
+      ? print_json(json)
+      : print(fmt::format("{}\n{}{}; at worst about {:.3g} hours of machine time{}\n",
+                          columns(command_rows), columns(rows), counted(rows.size(), "job"), hours,
+                          bounded ? "" : ", besides the jobs without a time limit"));
   return kAnswered;
 }
 

@@ -11,7 +11,16 @@
 namespace howbig {
 namespace {
 
+std::string redo_command(const Record& job, const std::string& pattern) {
+  return shell_line(
+      {"howbig", "resume", job.folder.parent_path().parent_path(), "--redo", pattern});
+}
+
 [[noreturn]] void refuse_to_resume(const Record& record, const std::string& why) {
+  if (!record.header.tool.empty()) {
+    refuse("cannot resume {}: {}. To set it aside and measure it again: {}", record.folder.string(),
+           why, redo_command(record, record.folder.filename()));
+  }
   refuse(
       "cannot resume {0}: {1}. Start a new search with another --out, and --from {0} to use its "
       "probes as hints",
@@ -52,29 +61,36 @@ void check_same_files(const Record& sibling, const Order& order, const Snapshot&
     if (then->text(file.key) == now.text(file.key)) continue;
     refuse(
         "{} changed since {} was measured, and one study compares one build; put the file back, or "
-        "move the jobs that used it out of the record",
-        file.path.string(), sibling.folder.string());
+        "let this name all the jobs that used it: {}",
+        file.path.string(), sibling.folder.string(),
+        shell_line({"howbig", "resume", sibling.folder.parent_path().parent_path()}));
   }
 }
 
-void check_same_order(const Record& record, const Order& order) {
+std::optional<std::string> change_since(const Record& record, const Order& order, Hashes& hashes) {
   if (const Strings changes =
           order_differences(conceal(record.header.request), conceal(order.request));
       !changes.empty()) {
-    refuse_to_resume(record, "the order changed (" + join(changes, "; ") + ")");
+    return "the order changed (" + join(changes, "; ") + ")";
   }
-  if (!record.has_evidence() || record.baseline() == nullptr) return;
+  if (!record.has_evidence() || record.baseline() == nullptr) return {};
   const std::vector<NamedFile> files = named_files(order, first_bindings(order));
   for (const auto& [key, fact] : record.baseline()->facts) {
     if (!is_file_hash(key) || record.wrote_to(key)) continue;
     const auto file = std::find_if(files.begin(), files.end(),
                                    [&key = key](const NamedFile& f) { return f.key == key; });
-    if (file == files.end()) refuse_to_resume(record, key + " is gone");
-    if (file->role != NamedFile::Role::redirection &&
-        sha256_of_file(file->path) != to_text(fact.value)) {
-      refuse_to_resume(record, file->path.string() + " changed since it was measured");
-    }
+    if (file == files.end()) return key + " is gone";
+    if (file->role == NamedFile::Role::redirection) continue;
+    if (!hashes.contains(file->path)) hashes[file->path] = sha256_of_file(file->path);
+    if (hashes[file->path] != to_text(fact.value))
+      return file->path.string() + " changed since it was measured";
   }
+  return {};
+}
+
+void check_same_order(const Record& record, const Order& order) {
+  Hashes hashes;
+  if (const auto why = change_since(record, order, hashes)) refuse_to_resume(record, *why);
 }
 
 }  // namespace howbig

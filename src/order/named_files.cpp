@@ -34,6 +34,7 @@ Strings possible_names(const Order& order) {
   add_names_in(join(names, "\n"), names);
   add_names_in(order.prepare.value_or(""), names);
   for (const auto& [variable, value] : order.policy.environment) add_names_in(value, names);
+  if (order.is_of_files) names.emplace_back("{file}");
   std::sort(names.begin(), names.end());
   names.erase(std::unique(names.begin(), names.end()), names.end());
   return names;
@@ -74,12 +75,13 @@ std::vector<NamedFile> named_files(const Order& order, const Bindings& bindings)
   const fs::path directory = order.working_directory(bindings);
   std::vector<NamedFile> files;
   const auto add = [&](NamedFile::Role role, const std::string& name, const fs::path& path) {
-    const bool in_varying_cwd = varies(order.cwd) && path.native().starts_with(directory.native());
+    const bool in_varying_cwd =
+        order.varies(order.cwd) && path.native().starts_with(directory.native());
     if (!is_file(path) || is_virtual(path)) return;
     const std::string key = role == NamedFile::Role::executable
                                 ? fact::kExecutable
                                 : std::string(fact::kFile) + file_label(order, name);
-    files.push_back({role, key, path, varies(name) || in_varying_cwd});
+    files.push_back({role, key, path, order.varies(name) || in_varying_cwd});
   };
   if (const auto executable = executable_path(order, bindings)) {
     add(NamedFile::Role::executable, order.request.command.front(), *executable);
@@ -106,7 +108,7 @@ std::string file_label(const Order& order, const std::string& name) {
 }
 
 Bindings first_bindings(const Order& order) {
-  return {order.problem.sizes.first(), order.seed, "/nonexistent"};
+  return order.bind({order.problem.sizes.first()}, "/nonexistent");
 }
 
 }  // namespace howbig

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/sha256.hpp"
 #include "order/secrets.hpp"
 
 namespace howbig {
@@ -49,6 +50,31 @@ Strings texts_for_target(const Request& request) {
   return texts;
 }
 
+void check_subject_is_passed(const Order& order) {
+  const auto passes_it = [&](const std::string& text) {
+    return order.is_of_files ? order.mentions_subject(text) : order.mentions_size(text);
+  };
+  const Strings texts = texts_for_target(order.request);
+  if (std::ranges::none_of(texts, passes_it)) {
+    refuse(
+        "the command has no {{{0}}}, so every {1} would run the same; put {{{0}}} in an argument, "
+        "or in --prepare, --stdin, --cwd or --env",
+        order.is_of_files ? "file" : "n", order.is_of_files ? "file" : "size");
+  }
+  if (order.is_of_files && std::ranges::any_of(texts, [&](const std::string& text) {
+        return order.mentions_size(text);
+      })) {
+    refuse("files have no size, so {{n}} has no value; leave it out");
+  }
+}
+
+// Whether that word is the script of "sh -c".
+bool is_shell_script(const Strings& command, std::size_t word) {
+  static const Pattern kShell(R"((?:^|[ /])(?:ba|da|z|k)?sh(?: -\w+| \w+)* -\w*c$)");
+  return kShell.matches(
+      join({command.begin(), command.begin() + static_cast<std::ptrdiff_t>(word)}, " "));
+}
+
 // These hand their work to a daemon or another machine, where it can be neither measured nor
 // killed.
 void refuse_remote_work(const Order& order) {
@@ -80,17 +106,34 @@ Strings Setup::inputs_and_stdin() const {
   return names;
 }
 
+bool can_be_sharpened(const Record& record, const Sitting& sitting) {
+  constexpr double kClearlyMore = 1.02;
+  const auto* estimated = record.result ? record.result->as<verdict::Estimated>() : nullptr;
+  return estimated != nullptr && !estimated->reason.empty() &&
+         sitting.spend > kClearlyMore * record.result->spent_seconds;
+}
+
 const Options& order_options() {
   static const Options kOptions =
-      options_of<Budget, Course, Sitting, Workers, Criteria, Setup, Policy>();
+      options_of<Budget, Course, Fan, Sitting, Workers, Criteria, Setup, Policy>();
   return kOptions;
 }
 
 Order parse_setup(const Request& request) {
   const Settings& settings = request.settings;
-  return {
-      parse<Setup>(settings), parse<Sitting>(settings), request, {}, {}, parse_criteria(settings),
-      parse_policy(settings), parse<Workers>(settings)};
+  Order order{parse<Setup>(settings),
+              parse<Sitting>(settings),
+              request,
+              {},
+              {},
+              parse_criteria(settings),
+              parse_policy(settings),
+              parse<Workers>(settings),
+              parse<Course>(settings).formulas,
+              settings.contains("files"),
+              settings.contains("chance")};
+  order.size_names = names_that_follow_size(order.formulas);
+  return order;
 }
 
 Order parse_order(const Request& request) {
@@ -100,11 +143,7 @@ Order parse_order(const Request& request) {
   Order order = parse_setup(request);
   order.budget = parse<Budget>(order.request.settings);
   order.problem = parse<Course>(order.request.settings).problem(order.budget.amounts());
-  if (std::ranges::none_of(texts_for_target(order.request), mentions_size)) {
-    refuse(
-        "the command has no {{n}}, so every size would run the same; put {{n}} in an argument, "
-        "or in --prepare, --stdin, --cwd or --env");
-  }
+  check_subject_is_passed(order);
   refuse_remote_work(order);
   static const Pattern kModule(R"(^[\pL_][\pL\w]*(\.[\pL\w]+)*$)");
   for (const std::string& name : order.preload) {
@@ -120,6 +159,46 @@ Order parse_order(const Request& request) {
 
 void check_new(const Request& request) {
   std::ranges::for_each(texts_for_target(request), refuse_arithmetic);
+}
+
+bool mentions_seed(const Request& request) {
+  return std::ranges::any_of(texts_for_target(request), [](const std::string& text) {
+    return mentions(text, [](std::string_view name) { return name == "seed"; });
+  });
+}
+
+Bindings Order::bind(const Subject& subject, std::string dir) const {
+  Bindings bindings{subject.n, subject.seed.empty() ? seed : subject.seed, std::move(dir),
+                    computed_at(formulas, subject.n)};
+  if (!subject.file.empty()) bindings.others["file"] = fs::path(request.directory) / subject.file;
+  return bindings;
+}
+
+// A file's name may be anyone's text, and must stay text in a script.
+Strings Order::command(const Bindings& bindings) const {
+  Strings words;
+  for (const std::string& word : request.command) {
+    const bool is_script = is_of_files && is_shell_script(request.command, words.size());
+    words.push_back(bindings.fill(word, is_script ? Syntax::shell : Syntax::plain));
+  }
+  return words;
+}
+
+// Sizes get unrelated seeds, or their luck would be too. From 1 to 2^28, which any program takes.
+std::string Order::fresh_seed(Size n, int run) const {
+  return std::to_string(
+      1 + std::stoll(sha256(fmt::format("{} {} {}", seed, n, run)).substr(0, 7), nullptr, 16));
+}
+
+bool Order::mentions_size(std::string_view text) const {
+  return Bindings{1}.fill(text) != Bindings{2}.fill(text) ||
+         mentions(text, [&](std::string_view name) { return size_names.contains(name); });
+}
+
+bool Order::mentions_subject(std::string_view text) const {
+  return mentions_size(text) || mentions(text, [&](std::string_view name) {
+           return (is_random && name == "seed") || (is_of_files && name == "file");
+         });
 }
 
 std::optional<double> Order::limit(std::string_view resource) const {

@@ -9,6 +9,7 @@
 #include "order/pattern.hpp"
 #include "order/placeholders.hpp"
 #include "order/problem.hpp"
+#include "record/record.hpp"
 
 namespace howbig {
 
@@ -107,7 +108,7 @@ void options(auto& each, Is<Setup> auto& setup) {
        {launch, "cwd", "working directory; {dir} is a scratch folder", Option::kFilled});
   constexpr Form<std::string> kSeed{
       Shape::quantity, "N", [](std::string_view text) { return std::to_string(parse_size(text)); }};
-  each(setup.seed, kSeed, {launch, "seed", "the value of {seed} (default 1)"});
+  each(setup.seed, kSeed, {launch, "seed", "{seed}, or what --chance draws them from (default 1)"});
   each(setup.inputs, form::kFile,
        {record, "input", "record the SHA-256 of a file that the target reads"});
   each(setup.output_files, form::kFile,
@@ -135,6 +136,9 @@ void options(auto& each, Is<Sitting> auto& sitting) {
        {record, "keep", "keep each probe's scratch folder", Option::kIncidental});
 }
 
+/// Whether an estimate ended for want of time, and this sitting has more.
+bool can_be_sharpened(const Record& record, const Sitting& sitting);
+
 struct Order : Setup, Sitting {
   Request request;
   Budget budget;
@@ -142,6 +146,24 @@ struct Order : Setup, Sitting {
   Criteria criteria;
   Policy policy;
   Workers workers;
+  Formulas formulas{};
+  bool is_of_files = false;
+  bool is_random = false;
+  std::set<std::string, std::less<>>
+      size_names{};  ///< The placeholders, besides n, that follow it.
+
+  Bindings bind(const Subject& subject, std::string dir) const;
+  /// The command for those bindings.
+  Strings command(const Bindings& bindings) const;
+  /// That of the first run of a size, the second, and so on. Orders with one --seed share them.
+  std::string fresh_seed(Size n, int run) const;
+  bool mentions_size(std::string_view text) const;
+  /// The size, the file or a fresh seed.
+  bool mentions_subject(std::string_view text) const;
+  /// Whether the text differs from probe to probe.
+  bool varies(std::string_view text) const {
+    return mentions_subject(text) || mentions_scratch(text);
+  }
 
   std::optional<double> limit(std::string_view resource) const;
   fs::path working_directory(const Bindings& bindings) const;
@@ -157,6 +179,8 @@ Order parse_setup(const Request& request);
 Order parse_order(const Request& request);
 /// Throws UserError at what only a new order is refused for, as a recorded one must still resume.
 void check_new(const Request& request);
+
+bool mentions_seed(const Request& request);
 
 /// The variables that --threads sets.
 const Strings& thread_variables();

@@ -24,6 +24,7 @@ std::string Bindings::fill(std::string_view text, Syntax syntax) const {
     if (name == "n") return Strings{std::to_string(n)};
     if (name == "seed") return Strings{seed};
     if (name == "dir") return Strings{dir};
+    if (const auto other = others.find(name); other != others.end()) return Strings{other->second};
     if (!name.starts_with("n:0") || name.size() > 5) return {};
     const auto width = to_integer(name.substr(3));
     if (width > 0) return Strings{fmt::format("{:0{}}", n, *width)};
@@ -38,20 +39,26 @@ void refuse_arithmetic(std::string_view text) {
   static const Pattern kFormatString(R"(\bf["'])");  // Python's own braces.
   const std::string_view sum = kArithmetic.capture(text);
   if (sum.find_first_of("ns") == sum.npos || kFormatString.first_line(text)) return;
-  refuse(
-      "{{{}}} is not a placeholder, and howbig does no arithmetic; let a shell do it, as in: sh -c "
-      "'./model $(({{n}} * 2))'",
-      sum);
+  if (contains(sum, "seed") || sum.find_first_of("<>") != sum.npos || contains(sum, "//")) {
+    refuse(
+        "{{{}}} is not a placeholder; use --let, or a shell, as in: sh -c './model $(({{n}} * 2))'",
+        sum);
+  }
+  refuse("{{{}}} is not a placeholder; give --let {}, and write {{m}}", sum,
+         shell_quote(fmt::format("m={}", sum)));
+}
+
+bool mentions(std::string_view text, const std::function<bool(std::string_view)>& is_sought) {
+  bool is_found = false;
+  substitute(text, [&](std::string_view name) {
+    is_found = is_found || is_sought(name);
+    return std::nullopt;
+  });
+  return is_found;
 }
 
 bool mentions_scratch(std::string_view text) {
-  return Bindings{1, "", "a"}.fill(text) != Bindings{1, "", "b"}.fill(text);
+  return mentions(text, [](std::string_view name) { return name == "dir"; });
 }
-
-bool mentions_size(std::string_view text) {
-  return Bindings{1}.fill(text) != Bindings{2}.fill(text);
-}
-
-bool varies(std::string_view text) { return mentions_size(text) || mentions_scratch(text); }
 
 }  // namespace howbig

@@ -1,4 +1,4 @@
-// {n}, {n:03}, {seed} and {dir}. Other braces stay, and so does a shell's ${name}.
+// {n}, {n:03}, {seed}, {dir} and the like. Other braces stay, and so does a shell's ${name}.
 #pragma once
 
 #include <functional>
@@ -20,6 +20,7 @@ struct Bindings {
   Size n = 0;
   std::string seed{};
   std::string dir{};
+  StringMap others{};  ///< {file}, and what is computed.
 
   std::string fill(std::string_view text, Syntax syntax = Syntax::plain) const;
 };
@@ -27,9 +28,7 @@ struct Bindings {
 /// Throws UserError at something like {n*2}, which would reach the target as it stands.
 void refuse_arithmetic(std::string_view text);
 
-bool mentions_size(std::string_view text);
+bool mentions(std::string_view text, const std::function<bool(std::string_view name)>& is_sought);
 bool mentions_scratch(std::string_view text);
-/// Whether the text differs from probe to probe.
-bool varies(std::string_view text);
 
 }  // namespace howbig

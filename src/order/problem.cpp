@@ -25,6 +25,26 @@ Sizes allowed_sizes(const Course& course) try {
   refuse("the size options leave no size to run; widen --min or --max");
 }
 
+// The sizes end where a formula first leaves its range.
+Sizes computable_sizes(Course course) {
+  const Sizes sizes = allowed_sizes(course);
+  if (course.formulas.empty()) return sizes;
+  if (const auto name = out_of_range(course.formulas, sizes.first())) {
+    refuse_option("let", "at the smallest size, {}, {} is no number or is past 2^53; change --min",
+                  sizes.first(), *name);
+  }
+  const auto is_within = [&](Size n) {
+    return !out_of_range(course.formulas, sizes.round_down(n));
+  };
+  Size last = sizes.first();
+  Size stride = 1;
+  for (; stride <= sizes.last() - last && is_within(last + stride); stride *= 2) last += stride;
+  for (; stride > 0; stride /= 2)
+    last += stride <= sizes.last() - last && is_within(last + stride) ? stride : 0;
+  course.max = last;
+  return allowed_sizes(course);
+}
+
 }  // namespace
 
 Memory parse_memory(std::string_view text) {
@@ -61,6 +81,12 @@ int parse_runs(std::string_view text) {
   return static_cast<int>(runs);
 }
 
+double parse_chance(std::string_view text) {
+  const double chance = parse_share(text);
+  if (chance < 0.01 || chance > 0.99) refuse("a chance is from 1% to 99%");
+  return chance;
+}
+
 int parse_jobs(std::string_view text) {
   const Size jobs = parse_size(text);
   if (jobs < 1 || jobs > 256) refuse("a search has from 1 to 256 workers");
@@ -81,7 +107,18 @@ Amounts Budget::amounts() const {
 }
 
 Problem Course::problem(Amounts budget) const {
-  return {std::move(budget), allowed_sizes(*this), tolerance, runs, strategy, start};
+  constexpr double kToleranceOfChance = 0.1;
+  if (chance && (runs > 1 || strategy != Strategy::automatic)) {
+    refuse_option(runs > 1 ? "runs" : "strategy",
+                  "--chance chooses its own runs; leave one of them out");
+  }
+  return {.budget = std::move(budget),
+          .sizes = computable_sizes(*this),
+          .tolerance = tolerance.value_or(chance ? kToleranceOfChance : Problem().tolerance),
+          .runs = runs,
+          .strategy = strategy,
+          .start = start,
+          .chance = chance};
 }
 
 }  // namespace howbig

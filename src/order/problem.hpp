@@ -1,7 +1,7 @@
 // The options that the planner cares about: the budget, and the course of a search.
 #pragma once
 
-#include "order/forms.hpp"
+#include "order/variables.hpp"
 
 namespace howbig {
 
@@ -59,7 +59,9 @@ struct Course {
   std::optional<std::vector<Size>> sizes;
   std::optional<Size> start;
   std::optional<std::string> from;
-  double tolerance = Problem().tolerance;
+  Formulas formulas;
+  std::optional<double> chance;
+  std::optional<double> tolerance;
   int runs = Problem().runs;
   Strategy strategy = Problem().strategy;
 
@@ -85,6 +87,7 @@ void options(auto& each, Is<Workers> auto& workers) {
 
 std::vector<Size> parse_sizes(std::string_view text);
 int parse_runs(std::string_view text);
+double parse_chance(std::string_view text);
 
 void options(auto& each, Is<Course> auto& course) {
   using enum Group;
@@ -94,6 +97,10 @@ void options(auto& each, Is<Course> auto& course) {
   each(course.powers_of, form::kSize, {sizes, "powers-of", "run only powers of N"});
   each(course.sizes, Form<std::vector<Size>>{Shape::list, "LIST", parse_sizes},
        {sizes, "sizes", "run only these: 5,10,20"});
+  each(course.formulas, Form<Formula>{Shape::text, "NAME=EXPRESSION", parse_formula},
+       {sizes, "let", "compute {NAME} from the size: h=1/n", Option::kPairs});
+  each(course.chance, Form<double>{Shape::quantity, "P", parse_chance},
+       {effort, "chance", "find where a run with a fresh {seed} fits with chance P: 50%"});
   each(course.start, form::kSize,
        {sizes, "start", "a guess at the bound, right or wrong", Option::kGuide});
   each(course.from, form::kFile.labelled("PATH"),

@@ -99,7 +99,10 @@ Request relocated(Request request, const std::string& old_root, const std::strin
 std::string format_command(const Strings& command) {
   Strings words;
   for (const std::string& word : command) {
-    const std::string filled = Bindings{1, "1", "d"}.fill(word);
+    const std::string filled = substitute(word, [](std::string_view name) {
+      static const Pattern kPlaceholder(R"(^\w+(:0\d+)?$)");
+      return kPlaceholder.matches(name) ? std::optional(Strings{"1"}) : std::nullopt;
+    });
     words.push_back(shell_quote(filled) == filled ? word : shell_quote(word));
   }
   return join(words, " ");

@@ -34,7 +34,10 @@ void keep_excerpt(const fs::path& path, std::string_view text) {
 LiveProbe::LiveProbe(ProbeSite& site, std::size_t seat, const Assignment& assignment)
     : site_(site),
       seat_(seat),
-      probe_{.index = assignment.index, .n = assignment.n},
+      probe_{.index = assignment.index,
+             .n = assignment.n,
+             .seed = assignment.seed,
+             .file = assignment.file},
       scratch_(made_afresh(site.scratch() / std::to_string(assignment.index)), site.order.keep),
       temporary_(site.remains.name_temporary_folder()) {
   common_.limits.spend = assignment.seconds_left.value_or(HUGE_VAL);

@@ -42,7 +42,7 @@ class LiveProbe {
   Probe probe_;
   OwnedFolder scratch_;    // {dir}
   OwnedFolder temporary_;  // TMPDIR, which the supervisor makes.
-  Bindings bindings_{probe_.n, site_.order.seed, scratch_.path()};
+  Bindings bindings_ = site_.order.bind(probe_.subject(), scratch_.path());
   Task common_ = common_task(site_, site_.placement.seats[seat_], bindings_, temporary_.path());
   DiskWatch disks_{disks_of(common_, site_)};
   FileWatch files_{site_.order, bindings_};

@@ -13,8 +13,8 @@ void check_executable(const Order& order, const Bindings& bindings) {
   const std::string& name = order.request.command.front();
   const bool is_path = contains(name, "/");
   // It may be made for each size, or exist only for some.
-  if (varies(name) || (is_path && order.prepare)) return;
-  if (is_path && name.front() != '/' && mentions_size(order.cwd)) return;
+  if (order.varies(name) || (is_path && order.prepare)) return;
+  if (is_path && name.front() != '/' && order.mentions_subject(order.cwd)) return;
   const auto path = executable_path(order, bindings);
   if (!path && is_file(order.working_directory(bindings) / name)) {
     refuse("{0} is not on the PATH; write ./{0} for the file here", name);
@@ -65,7 +65,7 @@ Descriptor open_input(const fs::path& path) {
 
 void check_launchable(const Order& order) {
   const Bindings bindings = first_bindings(order);
-  if (!varies(order.cwd) && !is_folder(order.working_directory(bindings))) {
+  if (!order.varies(order.cwd) && !is_folder(order.working_directory(bindings))) {
     refuse("the working directory {} does not exist", order.working_directory(bindings).string());
   }
   check_executable(order, bindings);
@@ -78,7 +78,7 @@ void check_launchable(const Order& order) {
   if (order.prepare) return;
   for (const std::string& name : order.inputs_and_stdin()) {
     const fs::path path = order.locate(name, bindings);
-    if (varies(name) || mentions_size(order.cwd)) continue;
+    if (order.varies(name) || order.mentions_subject(order.cwd)) continue;
     if (::access(path.c_str(), R_OK) != 0) refuse_errno("cannot read {}", name);
     if (is_folder(path)) refuse("{} is a folder; name the files in it", name);
   }

@@ -75,7 +75,8 @@ void Preloader::start(const Task& task, const PythonCommand& command) {
   launch.command = interpreter_ = command.interpreter;
   launch.command.insert(launch.command.end(), {"-c", kPreloaderScript});
   launch.command.insert(launch.command.end(), command.program.begin(), command.program.end());
-  if (varies(order_.cwd)) launch.environment["PWD"] = launch.directory = order_.request.directory;
+  if (order_.varies(order_.cwd))
+    launch.environment["PWD"] = launch.directory = order_.request.directory;
   if (!order_.policy.environment.contains("TMPDIR")) {
     launch.environment["TMPDIR"] = temporary_.path();
   }
@@ -90,7 +91,7 @@ void Preloader::start(const Task& task, const PythonCommand& command) {
 
 void Preloader::get_ready(const Task& task, const PythonCommand& command) {
   for (const auto& [name, value] : order_.policy.environment) {
-    if (varies(value) && name != "TMPDIR") {
+    if (order_.varies(value) && name != "TMPDIR") {
       refuse(
           "--env {} differs from probe to probe, and an import may read it; pass it as an argument",
           name);

@@ -14,6 +14,8 @@ struct Assignment {
   Size n = 0;
   std::optional<double> seconds_left{};  ///< Of --spend.
   bool watch_writes = false;             ///< For Probe::wrote.
+  std::string seed{};                    ///< These are as in a Subject.
+  std::string file{};
 };
 
 struct Progress {

@@ -55,9 +55,7 @@ Task preparation_task(Task common, const ProbeSite& site, const Bindings& bindin
 
 Task target_task(Task common, const ProbeSite& site, const Seat& seat, const Bindings& bindings) {
   const Order& order = site.order;
-  for (const std::string& word : order.request.command) {
-    common.launch.command.push_back(bindings.fill(word));
-  }
+  common.launch.command = order.command(bindings);
   common.ok_exit = order.criteria.ok_exit;
   if (order.limit(resource::kGpuMemory)) common.gpus.devices = seat.gpus;
   TaskLimits& limits = common.limits;

@@ -83,6 +83,7 @@ void fields(auto& each, Is<Snapshot> auto& snapshot) {
 void fields(auto& each, Is<Started> auto& started) {
   each("index", started.index);
   each("n", started.n);
+  each("file", started.file);
   each("largest", started.largest);
   each("over", started.over);
   each("spent_seconds", started.spent_seconds);
@@ -94,6 +95,9 @@ void fields(auto& each, Is<Started> auto& started) {
 void fields(auto& each, Is<Probe> auto& probe) {
   each("index", probe.index);
   each("n", probe.n);
+  each("seed", probe.seed);
+  each("file", probe.file);
+  each("let", probe.computed);
   each("outcome", probe.outcome);
   each("limited_by", probe.limited_by);
   each("rule", probe.rule);
@@ -156,11 +160,20 @@ void fields(auto& each, Is<Result> auto& result) {
         }
       },
       result.verdict);
+  each("chance", result.chance);
+  each("let", result.computed);
   each("probes", result.probes);
   each("spent_seconds", result.spent_seconds);
   each("growth", result.growth);
   each("inferred", result.skipped);
   each("warnings", result.warnings);
+}
+
+void fields(auto& each, Is<Amendment> auto& amendment) {
+  each("request", amendment.request);
+  each("budget", amendment.budget);
+  each("raised", amendment.raised);
+  each("retried", amendment.retried);
 }
 
 void fields(auto& each, Is<Cell> auto& cell) {
@@ -174,6 +187,9 @@ void fields(auto& each, Is<Cell> auto& cell) {
   each("repeats", cell.repeats);
   each("agree", cell.agree);
   each("hints_from", cell.hints_from);
+  each("tool_values", cell.tool_values);
+  each("model_values", cell.model_values);
+  each("files", cell.files);
 }
 
 void fields(auto& each, Is<StudyPlan> auto& plan) {
@@ -239,6 +255,7 @@ Json encode(const Started& started) { return line({{"type", "started"}}, started
 Json encode(const Result& result) {
   return line({{"type", "result"}, {"status", result.status()}}, result);
 }
+Json encode(const Amendment& amendment) { return line({{"type", "amendment"}}, amendment); }
 Json encode(const StudyPlan& plan) { return line(first_line("study"), plan); }
 
 Json encode(const Setback& setback) {
@@ -255,8 +272,8 @@ Json encode(const Probe& probe) {
 
 void decode_into(Record& record, const Json& line) {
   const auto& type = line.at("type").get_ref<const std::string&>();
-  if (type == "order") {
-    line.get_to(record.header);
+  if (type == "order" || type == "amendment") {
+    type == "order" ? void(line.get_to(record.header)) : record.add(line.get<Amendment>());
     for (const auto& [resource, limit] : record.header.budget) {
       if (limit <= 0) refuse("the recorded limit on {} is not above 0", resource);
     }

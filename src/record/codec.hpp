@@ -13,6 +13,7 @@ Json encode(const Started& started);
 Json encode(const Probe& probe);
 Json encode(const Result& result);
 Json encode(const Setback& setback);
+Json encode(const Amendment& amendment);
 Json encode(const StudyPlan& plan);
 
 // For those who send the record's types elsewhere.

@@ -173,6 +173,13 @@ std::optional<Record> parse_record(std::string_view text, Depth depth) {
     use_line(text, line, [&](const Json& json) { decode_into(record, json); });
   };
   take(lines.front());
+  if (depth == Depth::ends) {  // Nothing that stands before an amendment still holds.
+    const auto amended = std::find_if(lines.rbegin(), lines.rend() - 1, [](std::string_view line) {
+      return line.starts_with(R"({"type":"amendment")");
+    });
+    if (amended != lines.rend() - 1) take(*amended);
+    lines.erase(lines.begin(), amended.base() - 1);
+  }
   for (std::size_t i = 1; i < lines.size(); ++i) {
     if (depth == Depth::ends) {
       take(lines[lines.size() - i]);

@@ -8,6 +8,7 @@
 #include "base/names.hpp"
 #include "base/text.hpp"
 #include "record/resources.hpp"
+#include "record/subject.hpp"
 
 namespace howbig {
 
@@ -45,7 +46,9 @@ enum class Rule {
   needless,
   lost,
   gpu,
-  preload
+  preload,
+  raised,
+  retried
 };
 
 constexpr auto names_of(Rule) {
@@ -53,7 +56,7 @@ constexpr auto names_of(Rule) {
                     "signature", "expect",  "metric",    "fail-pattern", "over-pattern",
                     "over-exit", "spend",   "backstop",  "crowded",      "disk",
                     "paused",    "suspend", "cancelled", "changed",      "needless",
-                    "lost",      "gpu",     "preload"};
+                    "lost",      "gpu",     "preload",   "raised",       "retried"};
 }
 
 using Scalars = std::map<std::string, Scalar, std::less<>>;
@@ -86,6 +89,9 @@ struct Probe {
   std::string gpu_sampled{};  ///< A device that had more, and why.
   std::string cold{};         ///< Why --preload was given up at this probe.
 
+  std::string seed{};  ///< These are as in a Subject.
+  std::string file{};
+  StringMap computed{};  ///< By --let.
   std::string reason{};  ///< Why this size was chosen.
   Amounts predicted{};
   Scalars metrics{};
@@ -103,6 +109,7 @@ struct Probe {
   std::string environment{};  ///< The id of a snapshot.
   Scalars conditions{};       ///< Load, frequency and temperature at its start.
 
+  Subject subject() const { return {n, seed, file}; }
   /// Whether it is evidence.
   bool counts() const { return outcome != Outcome::interrupted; }
   /// Whether its outcome may be the doing of other probes.

@@ -40,6 +40,21 @@ void Record::add(Result end) {
   attempts = 0;
 }
 
+void Record::add(const Amendment& amendment) {
+  header.request = amendment.request;
+  header.budget = amendment.budget;
+  for (Probe& probe : probes) {
+    if (std::ranges::binary_search(amendment.raised, probe.index)) {
+      probe.interrupt(Rule::raised,
+                      fmt::format("{}, before the budget was raised", name_of(probe.outcome)));
+    } else if (std::ranges::binary_search(amendment.retried, probe.index)) {
+      probe.interrupt(Rule::retried, "it failed, and was to be tried again: " + probe.line);
+    }
+  }
+  add(Result());
+  result.reset();
+}
+
 bool Record::has_evidence() const { return std::ranges::any_of(probes, &Probe::counts); }
 
 RunsBySize Record::by_size() const {

@@ -42,11 +42,20 @@ struct Started {
   std::string host{};
   std::string started_at{};
   std::vector<int> beside{};  ///< The indices of the other probes in flight.
+  std::string file{};
 };
 
 /// Why a study's job could not start or go on. It stands until any other line follows it.
 struct Setback {
   std::string message;
+};
+
+/// A study has been run again, and some of its probes are to be.
+struct Amendment {
+  Request request{};  ///< These replace the header's.
+  Amounts budget{};
+  std::vector<int> raised{};   ///< The overruns of a limit that is now higher.
+  std::vector<int> retried{};  ///< The failures.
 };
 
 inline constexpr std::array kStreams{"stdout", "stderr"};
@@ -70,6 +79,7 @@ struct Record {
   void add(const Started& start);
   void add(Probe probe);
   void add(Result end);
+  void add(const Amendment& amendment);
 
   /// Whether any probe counts.
   bool has_evidence() const;

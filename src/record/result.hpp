@@ -12,11 +12,13 @@
 
 namespace howbig {
 
-/// Where a forecast puts the bound.
+/// Where a forecast, or a search with a chance, puts the bound.
 struct Interval {
   Size estimate = 0;
   Size low = 0;
   Size high = 0;
+
+  bool overlaps(const Interval& other) const { return low <= other.high && other.low <= high; }
 };
 
 /// Each has the name that results give as their status.
@@ -27,6 +29,7 @@ struct Searching {
   std::optional<Size> next{};
   std::string reason{};
   std::vector<Size> run{};  ///< If there are several workers: all that should be running.
+  std::optional<Interval> interval{};
 };
 
 /// Said of a live search, and never recorded.
@@ -63,6 +66,7 @@ struct Failed {
 struct Estimated {
   static constexpr auto kName = "estimated";
   Interval interval{};
+  std::string reason{};  ///< With a chance: why the interval is not yet within the tolerance.
 };
 
 /// Of fixed instances.
@@ -93,6 +97,8 @@ struct Tally {
 
 struct Result : Bracket, Tally {
   Verdict verdict{};
+  std::optional<double> chance{};
+  StringMap computed{};  ///< By --let, at the bound.
 
   template <class... Verdicts>
   bool is() const {

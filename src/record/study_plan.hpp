@@ -20,10 +20,23 @@ struct Cell {
   int repeats = 1;
   Strings agree{};
   std::string hints_from{};  ///< An earlier record of the same cell.
+  Pairs tool_values{};       ///< What is varied. The tool's and the model's names end with these.
+  Pairs model_values{};
+  Strings files{};  ///< Instead of instances.
+
+  Pairs values() const;
+  /// Without their values.
+  std::string plain_tool() const;
+  std::string plain_model() const;
+  /// Whether a pattern matches its tool, its model or one of its values, as in "k=2".
+  bool is_named_by(const Strings& patterns) const;
 };
 
+/// "mine learn=on t=8"
+std::string with_values(const std::string& name, const Pairs& values);
+
 struct StudyPlan {
-  std::string file{};
+  std::string file{};  ///< Empty if it was made by `run`.
   std::string text{};
   std::string root{};
   std::vector<Cell> cells{};

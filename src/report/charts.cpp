@@ -50,6 +50,17 @@ bool overran_a_known_limit(const Series& series, const Instance& instance) {
 Curve curve_of(const Series& series, const std::string& resource, bool log_x, double unit) {
   Curve curve{series.tool};
   if (series.mixed_builds) curve.remarks = {kMixedBuilds};
+  for (const Trial& draw : series.draws) {
+    const auto n = static_cast<double>(draw.n);
+    const auto used = draw.used.find(resource);
+    if (log_x && draw.n == 0) continue;
+    if (draw.fit == Fit::fits && used != draw.used.end() && used->second > 0) {
+      curve.passes.push_back({n, used->second / unit});
+    } else if (draw.limited_by == resource && series.budget.contains(resource)) {
+      curve.overruns.push_back({n, series.budget.at(resource) / unit});
+    }
+  }
+  if (!series.draws.empty()) return curve;
   double least = HUGE_VAL;
   for (const auto& [size, instance] : series.measured) {
     const auto n = static_cast<double>(size);
@@ -203,16 +214,34 @@ std::vector<Chart> growth_charts(const Figures& figures) {
   return charts;
 }
 
+std::vector<Chart> main_charts(const Figures& figures) {
+  std::vector<Chart> charts = frontier_charts(figures);
+  Figures others = figures;
+  std::erase_if(others.series, [&](const Series& series) {
+    return std::ranges::any_of(series.cell->model_values, [&](const auto& value) {
+      return series.limit && std::ranges::count(charts, value.first, &Chart::x_label) > 0;
+    });
+  });
+  std::ranges::move(scatter_charts(figures), std::back_inserter(charts));
+  std::ranges::move(growth_charts(others), std::back_inserter(charts));
+  return charts;
+}
+
 std::vector<Chart> cactus_charts(const Figures& figures) {
-  const bool any_fixed =
-      std::any_of(figures.series.begin(), figures.series.end(),
-                  [](const Series& series) { return !series.instances.empty(); });
+  const bool any_fixed = std::any_of(
+      figures.series.begin(), figures.series.end(),
+      [](const Series& series) { return !series.instances.empty() || !series.files.empty(); });
+  // Sizes have no place among files.
+  const bool any_files = std::ranges::any_of(
+      figures.series, [](const Series& series) { return !series.files.empty(); });
   std::map<std::string, Attempts> by_tool;
   std::vector<const Series*> all;
   for (const Series& series : figures.series) {
+    if (any_files && series.files.empty()) continue;
     all.push_back(&series);
     Attempts& attempts = by_tool[series.tool];
-    attempts.given += series.instances.size();
+    attempts.given += series.instances.size() + series.files.size();
+    for (const auto& [file, instance] : series.files) attempts.add(instance);
     attempts.mixed_builds = attempts.mixed_builds || series.mixed_builds;
     for (const auto& [n, instance] : any_fixed ? series.instances : series.measured) {
       attempts.add(instance);

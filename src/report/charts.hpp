@@ -22,11 +22,11 @@ struct Curve {
   std::string formula{};
   std::string margin{};  ///< Of the formula's rate.
   Strings remarks{};     ///< For the key, as a plot is seen without the report's notes.
+  std::vector<std::array<double, 3>> intervals{};  ///< x, low and high.
 
   std::string remark() const;  ///< " (of 12, 2 not run)", or nothing.
 };
 
-/// The y axis is logarithmic.
 struct Chart {
   std::string title;
   std::string x_label;
@@ -35,11 +35,21 @@ struct Chart {
   bool joined = false;
   std::optional<double> budget{};
   std::vector<Curve> curves{};
+  bool log_y = true;
+  bool whole_x = true;
+  bool diagonal = false;  ///< Both axes are of one thing.
+  std::string hollow_means = "best run; no median";
 };
 
 /// For each model, time, memory and each limited resource against size. Charts without a point
 /// are left out, and every overrun is on one of the others.
 std::vector<Chart> growth_charts(const Figures& figures);
+/// For each number that is varied, the bound against it.
+std::vector<Chart> frontier_charts(const Figures& figures);
+/// For each model with files, the first tool's times against each other tool's.
+std::vector<Chart> scatter_charts(const Figures& figures);
+/// All of those, but for the growth at each value of a frontier.
+std::vector<Chart> main_charts(const Figures& figures);
 /// How many instances each tool solves within a given time.
 std::vector<Chart> cactus_charts(const Figures& figures);
 

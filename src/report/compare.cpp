@@ -19,14 +19,14 @@ bool counts(const FactChange& change, const CompareOptions& options) {
                                : matches_any(options.facts, change.name);
 }
 
-using Passes = std::map<Size, std::vector<const Probe*>>;
+using Passes = std::map<Subject, std::vector<const Probe*>>;
 
 Passes passes_of(const Record& record) {
   Passes passes;
   for (const auto& [n, runs] : record.by_size()) {
     for (const Probe* probe : runs) {
       if ((probe->outcome == Outcome::ok || probe->completed) && !probe->is_crowded()) {
-        passes[n].push_back(probe);
+        passes[probe->subject()].push_back(probe);
       }
     }
   }
@@ -56,8 +56,8 @@ class PairComparer {
     compare_orders(a.header, b.header);
     compare_environments(a, b);
     const Passes later = passes_of(b);
-    for (const auto& [n, before] : passes_of(a)) {
-      const auto after = later.find(n);
+    for (const auto& [subject, before] : passes_of(a)) {
+      const auto after = later.find(subject);
       if (after == later.end()) continue;
       ++result_.common_sizes;
       // Every run of either side is looked at, each against the other side's first.
@@ -65,7 +65,7 @@ class PairComparer {
       for (const Probe* probe : before) compare_results(*probe, *after->second.front());
       const Amounts now = median_durations(after->second);
       for (const auto& [name, was] : median_durations(before)) {
-        if (now.contains(name)) result_.timings.push_back({n, name, was, now.at(name)});
+        if (now.contains(name)) result_.timings.push_back({subject, name, was, now.at(name)});
       }
     }
     std::set_difference(equal_.begin(), equal_.end(), unequal_.begin(), unequal_.end(),
@@ -108,9 +108,9 @@ class PairComparer {
     }
   }
 
-  void differ(Size n, std::string text, bool against) {
-    if (reported_.emplace(n, text).second) {
-      result_.differences.push_back({n, std::move(text), against});
+  void differ(const Subject& subject, std::string text, bool against) {
+    if (reported_.emplace(subject, text).second) {
+      result_.differences.push_back({subject, std::move(text), against});
     }
   }
 
@@ -118,10 +118,10 @@ class PairComparer {
     const ChecksumComparison sums = compare_checksums(a, b);
     equal_.insert(sums.equal.begin(), sums.equal.end());
     unequal_.insert(sums.different.begin(), sums.different.end());
-    if (!sums.different.empty()) differ(a.n, sums.complaint(), true);
+    if (!sums.different.empty()) differ(a.subject(), sums.complaint(), true);
     for (const auto& [key, hash] : a.files) {
       if (b.files.contains(key) && b.files.at(key) != hash) {
-        differ(a.n, key + " is another file", false);
+        differ(a.subject(), key + " is another file", false);
       }
     }
     Scalars names = a.metrics;
@@ -134,7 +134,7 @@ class PairComparer {
       };
       (text(a) == text(b) ? equal_ : unequal_).insert(name);
       if (text(a) != text(b)) {
-        differ(a.n, fmt::format("{} differs: {} -> {}", name, text(a), text(b)), agreed);
+        differ(a.subject(), fmt::format("{} differs: {} -> {}", name, text(a), text(b)), agreed);
       }
     }
   }
@@ -144,7 +144,7 @@ class PairComparer {
   Strings agree_;
   std::set<std::string> equal_;
   std::set<std::string> unequal_;
-  std::set<std::pair<Size, std::string>> reported_;
+  std::set<std::pair<Subject, std::string>> reported_;
 };
 
 // A bound that is no longer there has shrunk as far as it can.
@@ -153,6 +153,10 @@ bool shrank(const PairComparison& pair, double allow) {
     return result ? result->bound() : std::nullopt;
   };
   if (!bound(pair.before)) return false;
+  if (pair.before->chance && pair.before->interval() && pair.after && pair.after->interval() &&
+      pair.before->interval()->overlaps(*pair.after->interval())) {
+    return false;
+  }
   return !bound(pair.after) ||
          static_cast<long double>(*bound(pair.before) - *bound(pair.after)) >
              static_cast<long double>(*bound(pair.before)) * allow * (1 + 1e-12);
@@ -186,12 +190,12 @@ std::vector<PairComparison> compare(const Collection& before, const Collection& 
     if (a != nullptr && b != nullptr) {
       PairComparer(result, options, a->cell.agree).run(*a->record, *b->record);
     }
-    const auto is_proven = [](const std::optional<Result>& side) {
-      return side && side->is_final() && !side->is<verdict::Estimated>();
+    const auto is_settled = [](const std::optional<Result>& side) {
+      return side && side->is_final() && (side->chance || !side->is<verdict::Estimated>());
     };
     result.allowed = options.allow;
-    if (!options.allow && result.incomparable.empty() && is_proven(result.before) &&
-        is_proven(result.after)) {
+    if (!options.allow && result.incomparable.empty() && is_settled(result.before) &&
+        is_settled(result.after)) {
       result.allowed = options.allow_if_comparable;
     }
     result.shrank = result.allowed && shrank(result, *result.allowed);

@@ -33,13 +33,13 @@ void options(auto& each, Is<CompareOptions> auto& chosen) {
 }
 
 struct Difference {
-  Size n;
+  Subject subject;
   std::string text;
   bool counts;  ///< Against the results' holding.
 };
 
 struct TimingRatio {
-  Size n;
+  Subject subject;
   std::string measure;
   double before;
   double after;

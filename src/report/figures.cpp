@@ -52,6 +52,31 @@ void note_conditions(Figures& figures, const std::vector<const Record*>& records
   }
 }
 
+void note_ties(Figures& figures) {
+  std::map<std::string, std::vector<const Series*>> by_model;
+  for (const Series& series : figures.series) {
+    if (series.limit && series.limit->is<verdict::Estimated>())
+      by_model[series.model].push_back(&series);
+  }
+  for (const std::string& model : figures.models) {
+    Strings ties;
+    const auto& rivals = by_model[model];
+    for (auto one = rivals.begin(); one != rivals.end(); ++one) {
+      for (auto other = one + 1; other != rivals.end(); ++other) {
+        if ((*one)->limit->interval()->overlaps(*(*other)->limit->interval())) {
+          ties.push_back((*one)->tool + " and " + (*other)->tool);
+        }
+      }
+    }
+    if (ties.empty()) continue;
+    if (ties.size() > 1 && 2 * ties.size() == rivals.size() * (rivals.size() - 1))
+      ties = {"all of them"};
+    figures.caveats.push_back(fmt::format(
+        "{} cannot be told apart, as their intervals overlap: {}.",
+        model.empty() ? "These limits" : "On " + model + ", these limits", join(ties, "; ")));
+  }
+}
+
 std::string with_full_stop(const std::string& text) {
   return text.ends_with('?') || text.ends_with('.') ? text : text + ".";
 }
@@ -98,6 +123,7 @@ Figures gather(const Collection& parts) {
   figures.agreement = check_agreement(parts).warnings;
   warn_of_builds(figures, all, positions);
   note_conditions(figures, records_of(all));
+  note_ties(figures);
   note_warnings(figures);
   return figures;
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "order/variables.hpp"
 #include "report/instance.hpp"
 #include "study/collection.hpp"
 
@@ -24,6 +25,10 @@ struct Series {
   Strings hardware{};
   Strings warnings{};
   bool mixed_builds = false;
+  const Cell* cell = nullptr;  ///< One of its parts'.
+  Formulas formulas{};
+  FileRuns files{};
+  std::vector<Trial> draws{};  ///< Every run, if each was of another instance.
 };
 
 struct Figures {
@@ -42,6 +47,7 @@ struct Figures {
   }
 };
 
+/// The figures point into the parts.
 Figures gather(const Collection& parts);
 
 }  // namespace howbig

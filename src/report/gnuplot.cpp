@@ -49,6 +49,9 @@ class Panel {
       constexpr std::array kSolidMarks{7, 5, 9, 13, 11, 15};
       const int mark = kSolidMarks.at(curve.style % kSolidMarks.size());
       add(curve.fitted, fmt::format("with lines lw 1.3 {} notitle", colour), false);
+      for (const auto& [x, low, high] : curve.intervals) {
+        add({{x, low}, {x, high}}, fmt::format("with linespoints pt 1 ps 0.3 {} notitle", colour));
+      }
       add(curve.passes,
           fmt::format("with {} pt {} ps 0.65 {} title {}", chart.joined ? "linespoints" : "points",
                       mark, colour, key_title(curve)));
@@ -60,16 +63,19 @@ class Panel {
       add(curve.overruns, fmt::format("with points pt 2 ps 0.8 lw 1.8 {} {}", colour,
                                       named ? "notitle" : "title " + key_title(curve)));
     }
-    explain(&Curve::rare_passes, "pt 6 ps 0.65", "best run; no median");
-    explain(&Curve::overruns, "pt 2 ps 0.8 lw 1.8", "over budget");
+    explain(&Curve::rare_passes, "pt 6 ps 0.65", chart.hollow_means);
+    explain(&Curve::overruns, "pt 2 ps 0.8 lw 1.8", chart.diagonal ? "not solved" : "over budget");
+    if (!chart.diagonal) return;
+    x_ = y_ = {std::min(x_[0], y_[0]), std::max(x_[1], y_[1])};
+    add({{x_[0], x_[0]}, {x_[1], x_[1]}}, "with lines dt 2 lc rgb '#555555' notitle");
   }
 
   std::string script() const {
     const std::string labels =
         fmt::format(R"(
 set title {} noenhanced offset 0,-0.6
-set xlabel {} offset 0,0.5
-set ylabel {} noenhanced offset 1,0
+set xlabel {} noenhanced offset 0,0.5
+set ylabel {} noenhanced offset 0.3,0
 )",
                     literal(chart_.title), literal(chart_.x_label), literal(chart_.y_label));
     return labels + x_axis() + y_axis() + "plot " + join(layers_, ", ") + "\n" + data_;
@@ -95,7 +101,7 @@ set xrange [{:e}:{:e}]
 )",
                          x_[1] < 1e5 ? "%g" : "10^{%T}", x_[0] / margin, x_[1] * margin);
     }
-    const double margin = std::max(0.04 * (x_[1] - x_[0]), 0.3);
+    const double margin = std::max(0.04 * (x_[1] - x_[0]), chart_.whole_x ? 0.3 : 1e-12);
     return fmt::format(R"(
 unset logscale x
 set xtics {:e}
@@ -106,14 +112,17 @@ set xrange [{:e}:{:e}]
   }
 
   std::string y_axis() const {
-    const double top = std::max({2 * y_[1], 2 * chart_.budget.value_or(0), 12 * y_[0]});
+    const double top = chart_.log_y
+                           ? std::max({2 * y_[1], 2 * chart_.budget.value_or(0), 12 * y_[0]})
+                           : 1.4 * y_[1] + 1;
     std::string out = fmt::format(R"(
 set yrange [{:e}:{:e}]
+{}set logscale y
 unset arrow
 unset label
 set key at graph 0.02, graph 0.97
 )",
-                                  y_[0] / 1.6, top);
+                                  chart_.log_y ? y_[0] / 1.6 : 0, top, chart_.log_y ? "" : "un");
     if (!chart_.budget) return out;
     out += fmt::format(R"(
 set arrow from graph 0, first {0:e} to graph 1, first {0:e} nohead dt 2 lc rgb '#555555' back
@@ -128,7 +137,8 @@ set label 'budget' at graph 0.03, first {0:e} offset 0,0.45 tc rgb '#555555' fon
 
   // Sizes are whole, so their ticks are too.
   double tick() const {
-    const double rough = std::max((x_[1] - x_[0]) / (x_[1] < 1e4 ? 7 : 4), 1.0);
+    const double rough =
+        std::max((x_[1] - x_[0]) / (x_[1] < 1e4 ? 7 : 4), chart_.whole_x ? 1.0 : 1e-12);
     const double decade = std::pow(10, std::floor(std::log10(rough)));
     for (const double step : {1, 2, 5}) {
       if (step * decade >= rough) return step * decade;
@@ -151,7 +161,7 @@ set label 'budget' at graph 0.03, first {0:e} offset 0,0.45 tc rgb '#555555' fon
   const Chart& chart_;
   Strings layers_;
   std::string data_;
-  std::array<double, 2> x_{HUGE_VAL, 0};
+  std::array<double, 2> x_{HUGE_VAL, -HUGE_VAL};
   std::array<double, 2> y_{HUGE_VAL, 0};
 };
 
@@ -189,7 +199,6 @@ void plot(const std::vector<Chart>& charts, const fs::path& file) {
   script += fmt::format(R"(
 set encoding utf8
 set multiplot layout {},{}
-set logscale y
 set format y '%g'
 set border 3 lc rgb '#333333'
 set tics nomirror out scale 0.6,0.3

@@ -83,6 +83,43 @@ Instances judge_sizes(const std::vector<const Record*>& records, const std::vect
   return instances;
 }
 
+Instances count_solved(const std::vector<const Record*>& records, double chance) {
+  RunsBySize by_size;
+  for (const Record* record : records) {
+    for (const Probe& probe : record->probes) {
+      if (probe.counts()) by_size[probe.n].push_back(&probe);
+    }
+  }
+  Instances instances;
+  for (const auto& [n, runs] : by_size) {
+    const auto passes = static_cast<double>(std::ranges::count(runs, Outcome::ok, &Probe::outcome));
+    const bool has_overrun = std::ranges::any_of(runs, is_overrun, &Probe::outcome);
+    const Fit miss = has_overrun ? Fit::over : Fit::failed;
+    Instance& instance = instances[n] =
+        sum_up(runs, passes >= chance * static_cast<double>(runs.size()) ? Fit::fits : miss, 1);
+    if (instance.fit == Fit::failed) instance.status = Outcome::failed;
+    instance.is_random = true;
+  }
+  return instances;
+}
+
+FileRuns judge_files(const Record& record) {
+  std::map<std::string, Runs> by_file;
+  for (const Probe& probe : record.probes) {
+    if (probe.counts()) by_file[probe.file].push_back(&probe);
+  }
+  FileRuns files;
+  for (const auto& [file, runs] : by_file) {
+    const bool is_solved =
+        2 * std::ranges::count(runs, Outcome::ok, &Probe::outcome) > std::ssize(runs);
+    const Fit miss =
+        std::ranges::any_of(runs, is_overrun, &Probe::outcome) ? Fit::over : Fit::failed;
+    Instance& instance = files[file] = sum_up(runs, is_solved ? Fit::fits : miss, 1);
+    if (instance.fit == Fit::failed) instance.status = Outcome::failed;
+  }
+  return files;
+}
+
 std::optional<double> median(std::vector<double>& values) {
   if (values.empty()) return {};
   std::sort(values.begin(), values.end());

@@ -26,6 +26,7 @@ struct Instance {
   std::optional<double> median_seconds{}, min_seconds{}, max_seconds{}, median_bytes{};
   Amounts medians{}, cheapest{};  ///< The same, for every resource and metric.
   std::optional<Fit> fit{};
+  bool is_random = false;  ///< Each run was of another instance.
 
   bool is(auto wanted) const { return status == decltype(status)(wanted); }
   std::string status_name() const {
@@ -37,6 +38,12 @@ using Instances = std::map<Size, Instance>;
 
 /// Every size that these records ran, judged by the planner's rule. `trials` are their probes.
 Instances judge_sizes(const std::vector<const Record*>& records, const std::vector<Trial>& trials);
+
+/// The same for random instances: a size fits if that share of its runs did.
+Instances count_solved(const std::vector<const Record*>& records, double chance);
+
+using FileRuns = std::map<std::string, Instance>;
+FileRuns judge_files(const Record& record);
 
 /// Sorts the values.
 std::optional<double> median(std::vector<double>& values);

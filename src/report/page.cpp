@@ -17,6 +17,7 @@ void fields(auto& each, Is<Curve> auto& curve) {
   each("passes", curve.passes);
   each("rare_passes", curve.rare_passes);
   each("overruns", curve.overruns);
+  each("intervals", curve.intervals);
   each("fitted", curve.fitted);
   each("formula", with_margin(curve.formula, curve.margin));
 }
@@ -26,6 +27,10 @@ void fields(auto& each, Is<Chart> auto& chart) {
   each("x_label", chart.x_label);
   each("y_label", chart.y_label);
   each("log_x", chart.log_x);
+  each("log_y", chart.log_y);
+  each("whole_x", chart.whole_x);
+  each("diagonal", chart.diagonal);
+  each("hollow_means", chart.hollow_means);
   each("joined", chart.joined);
   each("budget", chart.budget);
   each("curves", chart.curves);
@@ -68,7 +73,9 @@ std::string notes(const Figures& figures) {
 }
 
 std::string charts(const Figures& figures) {
-  std::vector<Chart> all = growth_charts(figures);
+  std::vector<Chart> all;
+  for (const auto make : {frontier_charts, scatter_charts, growth_charts})
+    std::ranges::move(make(figures), std::back_inserter(all));
   if (figures.series.size() > 1) std::ranges::move(cactus_charts(figures), std::back_inserter(all));
   std::string html;
   for (const Chart& chart : all) html += "<figure>" + data_element(chart) + "</figure>\n";
@@ -99,7 +106,8 @@ std::string to_page(const Collection& parts, const Figures& figures, bool with_o
   return fmt::format(
       fmt::runtime(kPage), arg("style", kPageStyle), arg("finished", finished),
       arg("parts", parts.size()), arg("probes", probes), arg("spent", format_duration(seconds)),
-      arg("notes", notes(figures)), arg("limits", unless_empty(limits_table(figures))),
+      arg("notes", notes(figures)),
+      arg("limits", unless_empty(limits_table(figures)) + unless_empty(files_table(figures))),
       arg("charts", charts(figures)), arg("instances", unless_empty(instances_table(figures))),
       arg("records", records), arg("library", kChartLibrary), arg("script", kPageScript));
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "environment/facts.hpp"
+#include "order/problem.hpp"
 #include "report/mixtures.hpp"
 #include "report/summary.hpp"
 #include "study/instances.hpp"
@@ -36,10 +37,19 @@ Records comparable_records(const std::vector<const Part*>& parts) {
   return {search != records.rend() ? *search : records.back()};
 }
 
+std::optional<double> chance_of(const Record& record) {
+  return parse<Course>(record.header.request.settings).chance;
+}
+
 void add_measurements(Series& series, const Records& records) {
   if (records.empty()) return;
   const std::vector<Trial> trials = trials_of(records);
   series.budget = records.front()->header.budget;
+  if (const auto chance = chance_of(*records.front())) {
+    series.measured = count_solved(records, *chance);
+    series.draws = trials;
+    return;
+  }
   series.measured = judge_sizes(records, trials);
   series.growth = growth_laws(trials, series.budget);
 }
@@ -48,6 +58,7 @@ void add_measurements(Series& series, const Records& records) {
 // runs change a verdict, they are shown too.
 Instances instances_run(const Record& record, const Series& series, const Records& counted) {
   if (counted == Records{&record}) return series.measured;
+  if (const auto chance = chance_of(record)) return count_solved({&record}, *chance);
   Instances own = judge_sizes({&record}, as_trials(record.probes));
   if (counted.size() < 2) return own;
   for (auto& [n, instance] : own) {
@@ -101,7 +112,8 @@ Result recounted(const Record& search, const Records& counted) {
 void set_limit(Series& series, const Record& search, Result result, const Records& counted) {
   const bool has_order = !search.header.request.settings.empty();
   const bool is_counted = std::find(counted.begin(), counted.end(), &search) != counted.end();
-  if (const auto n = overturned(result, series.measured); n && has_order && is_counted) {
+  if (const auto n = overturned(result, series.measured);
+      n && has_order && is_counted && !result.chance) {
     series.warnings.push_back(fmt::format(
         "counting all {} of its runs overturns the search's verdict on size {}, so the limit "
         "shown is not the one recorded",
@@ -114,7 +126,17 @@ void set_limit(Series& series, const Record& search, Result result, const Record
     result.verdict = verdict::Failed{failed->at};
   }
   result.growth = series.growth;
+  if (result.bound()) result.computed = computed_at(series.formulas, *result.bound());
   series.limit = std::move(result);
+}
+
+void add_files(Series& series, const Part& part) {
+  const FileRuns known = part.record ? judge_files(*part.record) : FileRuns();
+  if (part.record) series.budget = part.record->header.budget;
+  if (part.cell.name.empty()) series.files = known;
+  for (const std::string& file : part.cell.files) {
+    series.files[file] = known.contains(file) ? known.at(file) : Instance{.status = gap_of(part)};
+  }
 }
 
 void warn_of_instances(Series& series) {
@@ -122,7 +144,7 @@ void warn_of_instances(Series& series) {
   std::optional<Size> beyond;
   for (const auto& [n, instance] : series.instances) {
     if (instance.is(Gap::collapsed) && !collapsed) collapsed = n;
-    if (!series.limit || !instance.fit) continue;
+    if (!series.limit || !instance.fit || instance.is_random) continue;
     if (instance.fit == Fit::fits && series.limit->over && n >= series.limit->over) beyond = n;
     if (instance.fit != Fit::fits && n == series.limit->largest) {
       series.warnings.push_back(
@@ -157,11 +179,19 @@ Records records_of(const std::vector<const Part*>& parts) {
 
 Series series_of(const std::vector<const Part*>& parts) {
   Series series{parts.front()->cell.tool, parts.front()->cell.model};
-  const Records counted = comparable_records(parts);
+  series.cell = &parts.front()->cell;
+  const Settings& settings =
+      (parts.front()->record ? parts.front()->record->header.request : series.cell->request)
+          .settings;
+  series.formulas = parse<Course>(settings).formulas;
+  const bool is_of_files = settings.contains("files");
+  const Records counted = is_of_files ? Records() : comparable_records(parts);
   add_measurements(series, counted);
   for (const Part* part : parts) {
     const bool is_search = part->cell.kind != Kind::instances;
-    if (!is_search || part->cell.name.empty()) {
+    if (is_of_files) {
+      add_files(series, *part);
+    } else if (!is_search || (part->cell.name.empty() && series.draws.empty())) {
       series.instances = instances_of(*part, series, counted);
     }
     if (!part->record) {

@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include <fmt/ranges.h>
 
 #include "environment/facts.hpp"
-#include "order/problem.hpp"
+#include "order/order.hpp"
 #include "order/python_command.hpp"
 #include "order/units.hpp"
 #include "record/checksums.hpp"
@@ -15,13 +16,14 @@ namespace howbig {
 namespace {
 
 void warn_of_disagreement(const Record& record, Strings& warnings) {
-  std::map<Size, const Probe*> first;
+  std::map<Subject, const Probe*> first;
   for (const Probe& probe : record.probes) {
     if (probe.outcome != Outcome::ok) continue;
-    const Probe& earlier = *first.emplace(probe.n, &probe).first->second;
+    const Probe& earlier = *first.emplace(probe.subject(), &probe).first->second;
     const std::string complaint = compare_checksums(earlier, probe).complaint();
     if (complaint.empty()) continue;
-    warnings.push_back(fmt::format("two runs of size {} disagree: {}", probe.n, complaint));
+    warnings.push_back(
+        fmt::format("two runs of {} disagree: {}", probe.subject().text("size "), complaint));
     return;
   }
 }
@@ -45,6 +47,31 @@ void warn_of_probes(const Record& record, Strings& warnings) {
           first([](const Probe& p) { return p.limited_by == resource::kMachineMemory; })) {
     warnings.push_back(fmt::format(
         "the machine ran out of memory at size {}, before any limit of the budget", probe->n));
+  }
+}
+
+// Only one that has since passed could have been flaky.
+void warn_of_retries(const Record& record, Strings& warnings) {
+  std::set<Subject> retried;
+  for (const Probe& probe : record.probes) {
+    if (probe.rule == Rule::retried) retried.insert(probe.subject());
+    if (probe.outcome != Outcome::ok || !retried.contains(probe.subject())) continue;
+    warnings.push_back(fmt::format("{} had failed, and passed when the study was run again",
+                                   probe.subject().text("size ")));
+    return;
+  }
+}
+
+void warn_of_chance(const Record& record, const Problem& problem, Strings& warnings) {
+  if (problem.chance) {
+    if (std::ranges::none_of(record.probes, &Probe::is_crowded)) return;
+    warnings.emplace_back(
+        "the estimate rests on runs side by side, which may have slowed each other");
+  } else if (mentions_seed(record.header.request) &&
+             !cost_only_rises(problem.budget, as_trials(record.probes))) {
+    warnings.emplace_back(
+        "the cost is jagged and the order has a {seed}, so this bound is partly that seed's luck; "
+        "--chance 50% finds where half of all instances fit");
   }
 }
 
@@ -84,7 +111,12 @@ void suggest_options(const Probe& decisive, Strings& warnings) {
 }
 
 Verdict verdict_of(const Record& record, const Decision& decision) {
+  std::optional<Interval> interval;
+  if (const auto& estimate = decision.estimate)
+    interval = {estimate->estimate, estimate->low, estimate->high};
   switch (decision.status) {
+    case Status::estimated:
+      return verdict::Estimated{interval.value()};
     case Status::found:
       return verdict::Found{};
     case Status::max:
@@ -99,7 +131,7 @@ Verdict verdict_of(const Record& record, const Decision& decision) {
                              failure != nullptr ? failure_text(*failure) : "its cost collapsed"};
     }
     default:
-      return verdict::Searching{decision.next, decision.reason};
+      return verdict::Searching{decision.next, decision.reason, {}, interval};
   }
 }
 
@@ -169,6 +201,7 @@ Tally tally(const Record& record) {
               growth_laws(as_trials(record.probes), record.header.budget)};
   warn_of_environment(record, tally.warnings);
   warn_of_probes(record, tally.warnings);
+  warn_of_retries(record, tally.warnings);
   warn_of_disagreement(record, tally.warnings);
   return tally;
 }
@@ -180,12 +213,15 @@ Problem problem_of(const Record& record) {
   return problem;
 }
 
-Result summarise(const Record& record, const Decision& decision) {
+Result summarise(const Record& record, const Problem& problem, const Decision& decision) {
   Result result{{decision.largest, decision.over, decision.limited_by},
                 tally(record),
                 verdict_of(record, decision)};
   result.warnings.insert(result.warnings.begin(), decision.warnings.begin(),
                          decision.warnings.end());
+  warn_of_chance(record, problem, result.warnings);
+  result.chance = problem.chance;
+  if (problem.chance) result.growth.clear();  // A law is fitted to each size's cheapest run.
   if (const Probe* pass = record.probe_at(decision.largest, true);
       pass != nullptr && !pass->gpu_accounting.empty() && !pass->gpu_enforced) {
     result.warnings.push_back(
@@ -203,7 +239,7 @@ Result summarise(const Record& record, const Decision& decision) {
 Result summarise_forecast(const Record& record, const Problem& problem) {
   constexpr Size kVagueRatio = 100;
   const std::vector<Trial> trials = as_trials(record.probes);
-  Result result = summarise(record, decide(problem, trials));
+  Result result = summarise(record, problem, decide(problem, trials));
   const Size largest = result.largest.value_or(0);
   if (result.is<verdict::Found>()) {
     result.verdict = verdict::Found{{{largest, largest, *result.over - 1}}};
@@ -211,7 +247,9 @@ Result summarise_forecast(const Record& record, const Problem& problem) {
   if (result.is<verdict::Max>()) result.verdict = verdict::Max{{{largest, largest, largest}}};
   if (!result.is<verdict::Searching>()) return result;
 
-  if (const auto estimate = forecast(problem, trials)) {
+  if (problem.chance && result.interval()) {
+    result.verdict = verdict::Estimated{*result.interval()};
+  } else if (const auto estimate = problem.chance ? std::nullopt : forecast(problem, trials)) {
     result.verdict = verdict::Estimated{{estimate->estimate, estimate->low, estimate->high}};
     result.limited_by = estimate->limited_by;
     if (estimate->high / kVagueRatio > estimate->low) {
@@ -233,7 +271,8 @@ Result standing(const Record& record) {
   if (record.header.kind == Kind::instances || record.header.budget.empty()) {
     return {{}, tally(record)};
   }
-  return summarise(record, decide(problem_of(record), as_trials(record.probes)));
+  const Problem problem = problem_of(record);
+  return summarise(record, problem, decide(problem, as_trials(record.probes)));
 }
 
 }  // namespace howbig

@@ -10,7 +10,7 @@ std::map<std::string, Growth> growth_laws(const std::vector<Trial>& trials, Amou
 Tally tally(const Record& record);
 Problem problem_of(const Record& record);
 
-Result summarise(const Record& record, const Decision& decision);
+Result summarise(const Record& record, const Problem& problem, const Decision& decision);
 
 /// The result of a forecast: the proof if the probes happen to hold one, else an estimate.
 Result summarise_forecast(const Record& record, const Problem& problem);

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <set>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "order/units.hpp"
 #include "report/magnitudes.hpp"
+#include "report/score.hpp"
 
 namespace howbig {
 namespace {
@@ -86,6 +87,15 @@ TableCell growth_cell(const Series& series, bool names_resource) {
   return {};
 }
 
+std::string beside_size(const StringMap& computed) {
+  Pairs values;
+  for (const auto& [name, text] : computed) {
+    const auto number = to_integer(text) ? std::nullopt : to_number(text);
+    values.emplace_back(name, number ? fmt::format("{:.4g}", *number) : text);
+  }
+  return values.empty() ? "" : " (" + with_values("", values) + ")";
+}
+
 std::vector<TableCell> limit_cells(const Series* series) {
   if (series == nullptr || !series->limit) return {{"n/a"}, {""}, {""}};
   const Result& result = *series->limit;
@@ -103,6 +113,7 @@ std::vector<TableCell> limit_cells(const Series* series) {
     if (result.is<verdict::Max>()) cause = "largest allowed";
     if (series->gap) cause = name_of(*series->gap);
   }
+  bound += beside_size(result.computed);
   return {{bound, size ? std::optional(static_cast<double>(*size)) : std::nullopt},
           {cause},
           growth_cell(*series, names_resource)};
@@ -136,13 +147,14 @@ TableCell time_cell(const Instance& instance, const Unit& unit) {
   TableCell cell{status_text(instance)};
   if (instance.median_seconds) {
     const double spread = (*instance.max_seconds - *instance.min_seconds) / 2 / unit.size;
-    cell = {legible(*instance.median_seconds / unit.size, 3,
-                    instance.passes > 1 ? std::optional(spread) : std::nullopt),
-            instance.median_seconds};
+    cell = {
+        legible(*instance.median_seconds / unit.size, 3,
+                instance.passes > 1 && !instance.is_random ? std::optional(spread) : std::nullopt),
+        instance.median_seconds};
   } else if (instance.runs > 0) {
     cell.rank = instance.fit == Fit::fits ? 1e299 : 1e300;
   }
-  if (instance.passes > 0 && instance.passes < instance.runs) {
+  if (instance.is_random || (instance.passes > 0 && instance.passes < instance.runs)) {
     cell.text += fmt::format(" [{}/{}]", instance.passes, instance.runs);
   }
   return cell;
@@ -157,6 +169,25 @@ std::vector<TableCell> instance_cells(const Series* series, Size n, const Column
     memory.text = legible(amount, amount < 10 ? 2 : 3);
   }
   return {time_cell(instance, units.time), memory};
+}
+
+// What all the tools of a row compute for its size.
+StringMap computed_alike(const Line& line, Size n) {
+  std::set<StringMap> all;
+  for (const Series* series : line) {
+    if (series != nullptr) all.insert(computed_at(series->formulas, n));
+  }
+  return all.size() == 1 ? *all.begin() : StringMap();
+}
+
+std::vector<TableCell> score_cells(const Series* series) {
+  if (series == nullptr || series->files.empty()) return {{"n/a"}, {""}};
+  const Score score = score_of(series->files, series->budget);
+  Strings parts{fmt::format("{}/{}", score.solved, score.files)};
+  if (score.failed > 0) parts.push_back(fmt::format("{} failed", score.failed));
+  if (score.not_run > 0) parts.push_back(fmt::format("{} not run", score.not_run));
+  return {{join(parts, ", "), score.solved},
+          {score.par2 ? legible(*score.par2, 3) : "–", score.par2}};
 }
 
 void append(std::vector<TableCell>& row, const std::vector<TableCell>& cells) {
@@ -184,6 +215,29 @@ Table limits_table(const Figures& figures) {
     auto& row = start_row(table, figures, line);
     for (const Series* series : line) append(row, limit_cells(series));
   }
+  std::set<double> chances;
+  for (const Series& series : figures.series) {
+    if (series.limit && series.limit->chance) chances.insert(100 * *series.limit->chance);
+  }
+  if (!chances.empty()) {
+    table.legend += fmt::format(
+        " For random instances, the estimated size at which {:g}% do, with its 90% interval.",
+        fmt::join(chances, "% or "));
+  }
+  return table;
+}
+
+Table files_table(const Figures& figures) {
+  Table table = frame(figures, "Files", {}, {"solved", "PAR-2 (s)"});
+  table.legend =
+      "PAR-2 is the mean time, with twice the time limit for each file that was not solved.";
+  for (const Line& line : lines_of(figures)) {
+    if (std::ranges::none_of(line,
+                             [](const Series* s) { return s != nullptr && !s->files.empty(); }))
+      continue;
+    auto& row = start_row(table, figures, line);
+    for (const Series* series : line) append(row, score_cells(series));
+  }
   return table;
 }
 
@@ -194,6 +248,10 @@ Table instances_table(const Figures& figures) {
   table.legend =
       "Median ± half the range of the passes; [passes/runs] where some did not pass, and no "
       "median unless most did.";
+  if (std::ranges::any_of(figures.series,
+                          [](const Series& series) { return !series.draws.empty(); })) {
+    table.legend += " For random instances, [solved/instances].";
+  }
   for (const Line& line : lines_of(figures)) {
     std::set<Size> sizes;
     for (const Series* series : line) {
@@ -202,7 +260,8 @@ Table instances_table(const Figures& figures) {
     }
     for (const Size n : sizes) {
       auto& row = start_row(table, figures, line);
-      row.push_back({std::to_string(n), static_cast<double>(n)});
+      row.push_back(
+          {std::to_string(n) + beside_size(computed_alike(line, n)), static_cast<double>(n)});
       for (const Series* series : line) append(row, instance_cells(series, n, units));
     }
   }

@@ -1,4 +1,4 @@
-// The two tables of a paper, as plain text in cells, ready for any format.
+// The tables of a paper, as plain text in cells, ready for any format.
 #pragma once
 
 #include <optional>
@@ -34,5 +34,6 @@ struct Table {
 
 Table limits_table(const Figures& figures);
 Table instances_table(const Figures& figures);
+Table files_table(const Figures& figures);
 
 }  // namespace howbig

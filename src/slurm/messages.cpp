@@ -12,6 +12,8 @@ void fields(auto& each, Is<Assignment> auto& assignment) {
   each("n", assignment.n);
   each("seconds_left", assignment.seconds_left);
   each("watch_writes", assignment.watch_writes);
+  each("seed", assignment.seed);
+  each("file", assignment.file);
 }
 
 void fields(auto& each, Is<Progress> auto& progress) {

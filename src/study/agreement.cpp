@@ -5,9 +5,32 @@
 #include <tuple>
 
 namespace howbig {
+namespace {
+
+void warn_of_changed_files(const Collection& parts, Strings& warnings) {
+  const std::string key = std::string(fact::kFile) + "{file}";
+  std::map<std::pair<std::string, std::string>, std::set<std::string>> hashes;
+  for (const Part& part : parts) {
+    if (!part.record || part.cell.files.empty()) continue;
+    for (const Probe& probe : part.record->probes) {
+      if (probe.counts() && probe.files.contains(key) &&
+          std::ranges::binary_search(part.cell.files, probe.file)) {
+        hashes[{part.cell.job, probe.file}].insert(probe.files.at(key));
+      }
+    }
+  }
+  for (const auto& [place, seen] : hashes) {
+    if (seen.size() < 2) continue;
+    warnings.push_back(
+        fmt::format("{} was not the same file in all its runs; to measure it again, give --redo {}",
+                    place.second, place.first));
+  }
+}
+
+}  // namespace
 
 Agreement check_agreement(const Collection& parts) {
-  using Instance = std::tuple<std::string, Size, std::string>;
+  using Instance = std::tuple<std::string, Subject, std::string>;
   std::map<Instance, std::set<std::pair<std::string, std::string>>> reports;
   std::set<std::string> unreported;
   std::set<std::pair<std::string, std::string>> unchecked;
@@ -19,7 +42,7 @@ Agreement check_agreement(const Collection& parts) {
       for (const std::string& name : cell.agree) {
         if (const auto found = probe.metrics.find(name); found != probe.metrics.end()) {
           // As text, in which 1e3 and 1000 are the same.
-          reports[{cell.model, probe.n, name}].emplace(to_text(found->second), cell.tool);
+          reports[{cell.model, probe.subject(), name}].emplace(to_text(found->second), cell.tool);
         } else {
           unreported.insert(fmt::format("{} does not report {}, so its agreement is not checked",
                                         cell.tool, name));
@@ -29,7 +52,7 @@ Agreement check_agreement(const Collection& parts) {
   }
   Agreement agreement{true, {unreported.begin(), unreported.end()}};
   for (const auto& [instance, values] : reports) {
-    const auto& [model, n, name] = instance;
+    const auto& [model, subject, name] = instance;
     const std::string& first_tool = values.begin()->second;
     if (std::ranges::any_of(values,
                             [&](const auto& claim) { return claim.second != first_tool; })) {
@@ -42,8 +65,8 @@ Agreement check_agreement(const Collection& parts) {
       claims.push_back(fmt::format("{} reports {}", tool, value));
     }
     agreement.holds = false;
-    agreement.warnings.push_back(fmt::format("{} at size {}: the tools disagree on {}: {}", model,
-                                             n, name, join(claims, ", ")));
+    agreement.warnings.push_back(fmt::format("{} at {}: the tools disagree on {}: {}", model,
+                                             subject.text("size "), name, join(claims, ", ")));
   }
   for (const auto& [model, name] : unchecked) {
     agreement.warnings.push_back(fmt::format(
@@ -51,6 +74,7 @@ Agreement check_agreement(const Collection& parts) {
         "in common",
         model, name));
   }
+  warn_of_changed_files(parts, agreement.warnings);
   return agreement;
 }
 

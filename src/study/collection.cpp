@@ -11,8 +11,9 @@ namespace {
 
 // Release 1.0.0 skipped more. Such a record stands as done until it is taken up again.
 bool ended_by_skipping(const Cell& cell, const Record& record) {
-  return record.is_final() &&
-         std::ranges::includes(record.result->skipped, instances_left(cell, record));
+  return record.is_final() && !record.result->skipped.empty() &&
+         std::ranges::includes(record.result->skipped, instances_left(cell, record), {}, {},
+                               &Subject::n);
 }
 
 JobState state_of(const Cell& cell, const JobJournal& job) {

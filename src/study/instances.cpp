@@ -2,16 +2,21 @@
 
 #include <algorithm>
 
+#include "order/order.hpp"
+
 namespace howbig {
 
-int runs_at(const Record& record, Size n) {
-  return static_cast<int>(std::ranges::count_if(
-      record.probes, [&](const Probe& probe) { return probe.n == n && probe.counts(); }));
+std::vector<Subject> subjects_of(const Cell& cell) {
+  std::vector<Subject> subjects;
+  for (const Size n : cell.instances) subjects.push_back({n});
+  for (const std::string& file : cell.files) subjects.push_back({.file = file});
+  return subjects;
 }
 
 // By each size's first run, so that later rounds do not change what is skipped.
 std::vector<Size> skipped_instances(const Cell& cell, const Record& record) {
   constexpr int kOverrunsInARow = 2;
+  if (cell.request.settings.contains("chance")) return {};
   const RunsBySize runs = record.by_size();
   std::vector<Trial> below;
   std::vector<Size> skipped;
@@ -27,21 +32,29 @@ std::vector<Size> skipped_instances(const Cell& cell, const Record& record) {
   return skipped;
 }
 
-std::vector<Size> instances_left(const Cell& cell, const Record& record) {
-  RunsBySize runs = record.by_size();
-  const std::vector<Size> skipped = skipped_instances(cell, record);
-  std::vector<Size> left;
-  for (const Size n : cell.instances) {
-    // Repeating a run that has never passed would cost the whole budget each time, for no timing.
-    const bool passed = std::ranges::count(runs[n], Outcome::ok, &Probe::outcome) > 0;
-    const bool wanted = runs[n].empty() || (passed && std::ssize(runs[n]) < cell.repeats);
-    if (wanted && !std::ranges::binary_search(skipped, n)) left.push_back(n);
+std::vector<Subject> instances_left(const Cell& cell, const Record& record, int round) {
+  std::map<Subject, std::pair<int, bool>> runs;  // How many, and whether any passed.
+  for (const Probe& probe : record.probes) {
+    auto& [count, has_passed] = runs[{.n = probe.n, .file = probe.file}];
+    count += probe.counts() ? 1 : 0;
+    has_passed = has_passed || probe.outcome == Outcome::ok;
   }
+  const std::vector<Size> skipped = skipped_instances(cell, record);
+  const bool is_random = cell.request.settings.contains("chance");
+  std::vector<Subject> left = subjects_of(cell);
+  std::erase_if(left, [&](const Subject& subject) {
+    const auto [count, has_passed] = runs[subject];
+    // Repeating a run that has never passed would cost the whole budget each time, for no timing.
+    const int wanted = has_passed || is_random ? cell.repeats : 1;
+    return count >= (round > 0 ? std::min(wanted, round) : wanted) ||
+           std::ranges::binary_search(skipped, subject.n);
+  });
   return left;
 }
 
 bool is_complete(const Cell& cell, const Record& record) {
-  return record.is_final() && instances_left(cell, record).empty();
+  return record.is_final() && instances_left(cell, record).empty() &&
+         !can_be_sharpened(record, parse<Sitting>(cell.request.settings));
 }
 
 }  // namespace howbig

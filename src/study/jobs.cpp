@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "environment/continuity.hpp"
-#include "order/secrets.hpp"
 #include "study/turns.hpp"
 
 namespace howbig {
@@ -11,18 +9,27 @@ namespace {
 
 // In the benchmarks no search costs more than six times the two runs of its proof.
 constexpr double kWorstRunsOfASearch = 12;
+constexpr double kUsualRunsOfAChance = 30;
+
+double most_runs(const Cell& cell, const Order& order) {
+  if (cell.kind != Kind::search)
+    return static_cast<double>(subjects_of(cell).size()) * cell.repeats;
+  return order.is_random ? kUsualRunsOfAChance : kWorstRunsOfASearch + 2 * (order.problem.runs - 1);
+}
 
 }  // namespace
+
+bool is_matched(const Cell& cell, const Strings& patterns) {
+  return matches_any(patterns, cell.job) || matches_any(patterns, cell.name) ||
+         cell.is_named_by(patterns);
+}
 
 std::vector<Job> jobs_of(const StudyPlan& plan, const Strings& only) {
   std::vector<Job> jobs;
   std::map<std::string, std::size_t> positions;
   for (const Kind kind : {Kind::instances, Kind::search}) {
     for (const Cell& cell : plan.cells) {
-      const bool chosen = only.empty() || matches_any(only, cell.job) ||
-                          matches_any(only, cell.name) || matches_any(only, cell.tool) ||
-                          matches_any(only, cell.model);
-      if (cell.kind != kind || !chosen) continue;
+      if (cell.kind != kind || !(only.empty() || is_matched(cell, only))) continue;
       const auto [position, is_new] = positions.emplace(cell.job, jobs.size());
       if (is_new) jobs.push_back({cell.job, {}});
       jobs[position->second].cells.push_back(&cell);
@@ -40,23 +47,17 @@ std::vector<Cell> cells_of(const std::vector<Job>& jobs) {
 }
 
 bool is_done(const fs::path& study, const Job& job) {
-  bool done = true;
-  for (const Cell* cell : job.cells) {
+  return std::ranges::all_of(job.cells, [&](const Cell* cell) {
     const auto record = read_record(cell_folder(study, *cell));
-    if (record) check_same_order(*record, parse_setup(reveal(cell->request)));
-    done = done && record && is_complete(*cell, *record);
-  }
-  return done;
+    return record && is_complete(*cell, *record);
+  });
 }
 
 Needs needs_of(const Job& job) {
   Needs needs{.seconds = 0, .bytes = 0};
   for (const Cell* cell : job.cells) {
     const Order order = parse_order(cell->request);
-    const double runs = cell->kind == Kind::search
-                            ? kWorstRunsOfASearch + 2 * (order.problem.runs - 1)
-                            : static_cast<double>(cell->instances.size()) * cell->repeats;
-    needs = in_turn(needs, needs_of(order, runs));
+    needs = in_turn(needs, needs_of(order, most_runs(*cell, order)));
   }
   return needs;
 }

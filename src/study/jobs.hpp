@@ -22,7 +22,10 @@ std::vector<Job> jobs_of(const StudyPlan& plan, const Strings& only = {});
 
 std::vector<Cell> cells_of(const std::vector<Job>& jobs);
 
-/// Whether nothing is left to run. Throws UserError if a cell was measured under another order.
+/// By its name, or its job's, tool's or model's.
+bool is_matched(const Cell& cell, const Strings& patterns);
+
+/// Whether nothing is left to run.
 bool is_done(const fs::path& study, const Job& job);
 
 Needs needs_of(const Job& job);

@@ -9,7 +9,7 @@
 namespace howbig {
 namespace {
 
-const Strings kOwnKeys{"command", "search", "instances", "only", "repeats", "agree"};
+const Strings kOwnKeys{"command", "search", "instances", "only", "repeats", "agree", "file"};
 
 Strings known_keys(bool at_top) {
   Strings keys = kOwnKeys;
@@ -61,6 +61,13 @@ bool is_used(const std::set<std::string>& used, const std::string& name) {
   return nearest != used.end() && nearest->starts_with(name);
 }
 
+void add_varied(Section& section, const Strings& key, const TomlEntry& entry) {
+  if (entry.is_table && key.size() == 1) return;
+  if (key.size() != 2 || !entry.is_array) refuse_at(entry.where, "write vary.NAME = [values]");
+  section.varied.emplace_back(
+      at_place(entry.where, [&] { return make_variable(key[1], entry.values); }), entry.where);
+}
+
 // `scope` is "tool", "model", or empty at the top.
 void add(Section& section, const std::string& scope, const TomlEntry& entry,
          const std::set<std::string>& used) {
@@ -68,15 +75,17 @@ void add(Section& section, const std::string& scope, const TomlEntry& entry,
   const std::string name = join(key, ".");
   const bool is_variable = !scope.empty() && is_used(used, scope + "." + name);
   if (is_variable && !entry.is_table) section.variables[name] = entry;
-  // A tool's own count of jobs, as for make, is no count of workers.
-  if (is_variable && find_option(options_of<Workers>(), key.front()) != nullptr) return;
+  // A tool's own count of jobs, as for make, is no count of workers; and so with these others.
+  static const Strings kCommonWords{"jobs", "slurm", "files", "chance", "let", "vary"};
+  if (is_variable && std::ranges::count(kCommonWords, key.front()) > 0) return;
+  if (key.front() == "vary") return add_varied(section, key, entry);
   if (key.front() == "slurm") {
     refuse_at(entry.where, "give --slurm to howbig study, and put sbatch's options under [slurm]");
   }
   if (const Option* option = find_option(order_options(), replace_all(key.front(), "_", "-"))) {
     if (!entry.is_table) set_option(section, *option, entry, key);
   } else if (std::count(kOwnKeys.begin(), kOwnKeys.end(), key.front()) > 0) {
-    if (entry.is_table) return;
+    if (entry.is_table || (is_variable && key.front() == "file" && key.size() > 1)) return;
     if (key.size() != (key.front() == "only" ? 2 : 1)) {
       refuse_at(entry.where, "write {}",
                 key.front() == "only" ? "only.TOOL = [sizes]" : key.front() + " = ...");

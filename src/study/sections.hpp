@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/toml.hpp"
-#include "order/options.hpp"
+#include "order/variables.hpp"
 
 namespace howbig {
 
@@ -16,16 +16,17 @@ struct Section {
   Place where{};
   Settings options{};
   std::map<std::string, Place, std::less<>> places{};  ///< Where each option is given.
-  /// The keys that are no option of `run`: command, search, instances, only.TOOL, repeats, agree.
+  /// The keys that are no option of `run`: command, search, instances, only.TOOL, file and so on.
   std::map<std::string, TomlEntry> own{};
   std::map<std::string, TomlEntry, std::less<>> variables{};  ///< For {tool.KEY} and {model.KEY}.
+  std::vector<std::pair<Variable, Place>> varied{};
 };
 
 struct Sections {
-  Section top;
-  std::vector<Section> tools;
-  std::vector<Section> models;
-  StringMap slurm;
+  Section top{};
+  std::vector<Section> tools{};
+  std::vector<Section> models{};
+  StringMap slurm{};
 };
 
 Sections read_sections(const std::string& text, const std::string& file_name);

@@ -7,10 +7,13 @@ namespace howbig {
 
 inline constexpr std::size_t kMostStudyMebibytes = 1;
 inline constexpr std::size_t kMostPlanMebibytes = 32;
+inline constexpr std::size_t kMostFiles = 100'000;
 inline constexpr std::size_t kMostCells = 10'000;
 
 /// These throw UserError, with the line and column of the mistake.
 StudyPlan parse_study(const std::string& text, const fs::path& file);
 StudyPlan read_study_file(const fs::path& file);
+/// The same for an order with --vary or --files.
+StudyPlan study_of(const Request& request);
 
 }  // namespace howbig

@@ -46,7 +46,7 @@ void add_products(SharedWrites& writes, const Order& order, const Record& record
         mentions_scratch(word)) {
       continue;
     }
-    if (mentions_size(word) || (record.probes.empty() && !is_file(writes.folder / word))) {
+    if (order.mentions_subject(word) || (record.probes.empty() && !is_file(writes.folder / word))) {
       writes.files.insert(full_path(writes.folder / word));
     }
   }

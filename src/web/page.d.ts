@@ -10,6 +10,7 @@ interface Curve {
   rare_passes?: Point[];
   overruns?: Point[];
   fitted?: Point[];
+  intervals?: [number, number, number][];
 }
 
 interface Chart {
@@ -17,6 +18,10 @@ interface Chart {
   x_label: string;
   y_label: string;
   log_x: boolean;
+  log_y: boolean;
+  whole_x: boolean;
+  diagonal: boolean;
+  hollow_means: string;
   joined: boolean;
   budget?: number;
   curves: Curve[];
@@ -25,6 +30,7 @@ interface Chart {
 interface Probe {
   index: number;
   n: number;
+  file?: string;
   outcome: string;
   seconds?: number;
   bytes?: number;
@@ -62,5 +68,6 @@ interface DygraphOptions {
 
 declare class Dygraph {
   constructor(parent: HTMLElement, rows: (number | null)[][], options: DygraphOptions);
+  toDomXCoord(x: number): number;
   toDomYCoord(y: number): number;
 }

@@ -18,6 +18,9 @@ function add(parent, tag, text = "", className = "") {
 /** @param {Element} element */
 const dataOf = (element) => JSON.parse(element.getElementsByTagName("script")[0].text);
 
+/** @param {string} text */
+const asMarkup = (text) => add(document.createElement("div"), "span", text).innerHTML;
+
 /** @param {number} value */
 function brief(value) {
   const rounded = +value.toPrecision(4);
@@ -112,14 +115,15 @@ function logTicks(low, high) {
 /**
  * The library pads a logarithmic x axis by a linear amount, which takes it below zero and leaves
  * the plot empty. So it is given the logarithms, on a plain axis.
- * @param {boolean} logarithmic
+ * @param {Chart} chart
  */
-function sizeAxis(logarithmic) {
+function sizeAxis({ log_x: logarithmic, whole_x: whole }) {
   /** @param {number} n */
   const place = (n) => (logarithmic ? Math.log10(n) : n);
   /** @type {(low: number, high: number) => Tick[]} */
   const ticker = (low, high) => {
-    const sizes = logarithmic ? logTicks(10 ** low, 10 ** high) : evenTicks(Math.max(low, 0), high, high < 1e4 ? 8 : 4, 1);
+    const sizes = logarithmic ? logTicks(10 ** low, 10 ** high) : evenTicks(low, high, high < 1e4 ? 8 : 4, whole ? 1 : 0);
+    if (!whole) return sizes.map((n) => ({ v: place(n), label: brief(n) }));
     const exact = sizes.every((n) => Math.abs(+brief(n) - n) <= n * 1e-15);
     return sizes.filter(Number.isInteger).map((n) => ({ v: place(n), label: exact ? brief(n) : String(n) }));
   };
@@ -135,7 +139,7 @@ function layersOf(chart) {
     return [
       ...layer(fitted, "", { strokeWidth: 1.3, highlightCircleSize: 0 }),
       ...layer(passes, name, { ...marks, strokeWidth: chart.joined ? 1.3 : 0 }),
-      ...layer(rare_passes, `${name}, best run`, { ...marks, drawPointCallback: drawRing }),
+      ...layer(rare_passes, `${name}, ${chart.hollow_means}`, { ...marks, drawPointCallback: drawRing }),
       ...layer(overruns, `${name}, over`, { ...marks, drawPointCallback: drawCross }),
     ];
   });
@@ -151,19 +155,25 @@ function drawChart(figure) {
     add(key, "span", `● ${name}${formula ? ", " + formula : ""}`).style.color = colour;
   }
   const layers = layersOf(chart);
-  const { place, ticker } = sizeAxis(chart.log_x);
+  const { place, ticker } = sizeAxis(chart);
   /** @type {Map<number, { n: number, values: (number | null)[] }>} */
   const columns = new Map();
   layers.forEach(({ points, note }, i) => {
+    // The library has one value for each x, so further runs of a size stand a hair to its right.
+    const seen = new Map();
     for (const [n, y] of points) {
-      const column = columns.get(place(n)) || { n, values: layers.map(() => null) };
+      const earlier = seen.get(n) || 0;
+      seen.set(n, earlier + 1);
+      const x = place(n) + earlier * 1e-12 * Math.max(1, Math.abs(place(n)));
+      const column = columns.get(x) || { n, values: layers.map(() => null) };
       column.values[i] = y;
       if (note) column.n = n;
-      columns.set(place(n), column);
+      columns.set(x, column);
     }
   });
   const sorted = [...columns].sort((a, b) => a[0] - b[0]);
   const values = layers.flatMap(({ points }) => points.map(([, y]) => y));
+  const [least, most] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b), chart.budget || 0)];
   const [left, right] = [sorted[0][0], sorted[sorted.length - 1][0]];
   const rows = sorted.map(([x, column]) => [x, ...column.values]);
   // Blank rows give the axis a width even where there is one size.
@@ -175,20 +185,31 @@ function drawChart(figure) {
   const plot = add(figure, "div", "", "plot");
   const readout = add(figure, "div", "", "key legend");
   /** @type {(low: number, high: number) => Tick[]} */
-  const costTicker = (low, high) => logTicks(low, high).map((v) => ({ v, label: brief(v) }));
+  const costTicker = (low, high) => (chart.log_y ? logTicks(low, high) : evenTicks(low, high, 6, 1)).map((v) => ({ v, label: brief(v) }));
   // The library writes its labels as markup, so it is given numbers for names.
   new Dygraph(plot, rows, {
     labels: ["x", ...layers.map((_, i) => `s${i}`)],
     series: Object.fromEntries(layers.map(({ style }, i) => [`s${i}`, style])),
     legend: "never",
     connectSeparatedPoints: true,
-    xlabel: chart.x_label,
+    xlabel: asMarkup(chart.x_label),
     xRangePad: 12,
     rightGap: 34,
     gridLineColor: "#d5d9dd",
-    valueRange: [values.reduce((a, b) => Math.min(a, b)) / 1.6, values.reduce((a, b) => Math.max(a, b), chart.budget || 0) * 2],
-    axes: { x: { ticker, axisLabelWidth: 90 }, y: { logscale: true, ticker: costTicker } },
+    valueRange: chart.log_y ? [least / 1.6, most * 2] : [0, most * 1.3 + 1],
+    axes: { x: { ticker, axisLabelWidth: 90 }, y: { logscale: chart.log_y, ticker: costTicker } },
     underlayCallback(context, area, graph) {
+      /** @type {(from: Point, to: Point, colour: string) => void} */
+      const line = (from, to, colour) => {
+        context.beginPath();
+        context.strokeStyle = colour;
+        for (const [x, y] of [from, to]) context.lineTo(graph.toDomXCoord(place(x)), graph.toDomYCoord(y));
+        context.stroke();
+      };
+      if (chart.diagonal) line([least, least], [most, most], "#555");
+      for (const { intervals = [], colour } of chart.curves) {
+        for (const [x, low, high] of intervals) line([x, low], [x, high], colour);
+      }
       if (!chart.budget) return;
       const y = graph.toDomYCoord(chart.budget);
       context.fillStyle = "#555";
@@ -259,12 +280,13 @@ function showRecord(details) {
   const table = add(add(details, "div", "", "scroll"), "table", "", "sortable probes");
   const panel = add(details, "div");
   const head = table.createTHead().insertRow();
-  for (const title of ["#", "n", "outcome", "time (s)", "MiB", "why this size"]) add(head, "th", title);
+  for (const title of ["#", record.options.files ? "file" : "n", "outcome", "time (s)", "MiB", "why this size"]) add(head, "th", title);
   const body = table.createTBody();
   for (const probe of record.probes) {
     const row = body.insertRow();
     addNumber(row, probe.index);
-    addNumber(row, probe.n);
+    if (probe.file) add(row, "td", probe.file);
+    else addNumber(row, probe.n);
     add(row, "td", probe.outcome);
     addNumber(row, probe.seconds, brief);
     addNumber(row, probe.bytes, (bytes) => brief(bytes / 2 ** 20));

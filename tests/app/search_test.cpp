@@ -25,7 +25,7 @@ class FakeRunner final : public Runner {
   std::optional<int> stop_request() override { return machine_.signal; }
 
   Probe wait_any(const Listener& /*listener*/) override {
-    const auto [index, n, seconds_left, watch_writes] = running_;
+    const auto [index, n, seconds_left, watch_writes, seed, file] = running_;
     Probe probe{.index = index, .n = n, .seconds = static_cast<double>(n)};
     if (probe.seconds > limit_) {
       probe = {index, n, Outcome::timeout, resource::kTime, Rule::limit, "", limit_};

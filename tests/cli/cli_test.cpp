@@ -30,7 +30,7 @@ TEST_CASE("bad input is refused, with its cause, before anything is launched or 
       {{"run -- touch {n}", "there is no budget"},
        {"run --time 1s", "no command to run"},
        {"run --time 1s -- touch x", "no {n}"},
-       {"run --time 1s -- touch {n} {n*2}", "no arithmetic"},
+       {"run --time 1s -- touch {n} {n*2}", "--let"},
        {"run --time 1s touch {n}", "then --, then the command"},
        {"run --tim 1s -- touch {n}", "did you mean '--time'"},
        {"run --time --max 3 -- touch {n}", "--time"},

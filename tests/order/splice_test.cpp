@@ -53,7 +53,7 @@ file = "f {n}"
 TEST_CASE("arithmetic in a placeholder is refused, and other braces are not", "[order]") {
   for (const char* text :
        {"{n*2}", "--size={2 * n}", "./m {n+1} {n}", "{n^2}", "{(n-1)/2}", "{seed+1}"}) {
-    CHECK_THROWS_WITH(refuse_arithmetic(text), Has("no arithmetic"));
+    CHECK_THROWS_WITH(refuse_arithmetic(text), Has("is not a placeholder"));
   }
   for (const char* text :
        {"{n}", "${n-1}", "{n++}", "{n+=1}", "{1+2}", "print(f'{n*2}')", "{a,b}"}) {

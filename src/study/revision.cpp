@@ -1,0 +1,230 @@
+#include "study/revision.hpp"
+
+#include <algorithm>
+
+#include "environment/continuity.hpp"
+#include "order/secrets.hpp"
+#include "study/dealing.hpp"
+
+namespace howbig {
+namespace {
+
+using Conflicts = std::map<std::string, std::vector<const Cell*>>;  // By their cause.
+
+// The order's budget, if no limit of it is lower than the record's, or new.
+std::optional<Amounts> budget_if_no_lower(const Header& header, const Settings& settings) {
+  const auto then = parse<Budget>(header.request.settings);
+  const auto now = parse<Budget>(settings);
+  Amounts budget = now.amounts();
+  for (const auto& [name, was, is] : {std::tuple(resource::kMemory, then.memory, now.memory),
+                                      {resource::kGpuMemory, then.gpu_memory, now.gpu_memory}}) {
+    if (!is || !is->is_share) continue;
+    if (!was || !was->is_share || !header.budget.contains(name)) return {};
+    budget[name] = std::floor(header.budget.at(name) * (is->amount / was->amount));
+  }
+  const bool is_no_lower = std::ranges::all_of(budget, [&](const auto& limit) {
+    return header.budget.contains(limit.first) && limit.second >= header.budget.at(limit.first);
+  });
+  return is_no_lower ? std::optional(budget) : std::nullopt;
+}
+
+Amendment raising(const Record& record, const Settings& settings, const Amounts& budget) {
+  Amendment amendment{record.header.request, budget};
+  for (const Option& option : options_of<Budget>()) {
+    amendment.request.settings.erase(std::string(option.name));
+    if (const auto given = settings.find(option.name); given != settings.end()) {
+      amendment.request.settings.insert(*given);
+    }
+  }
+  for (const Probe& probe : record.probes) {
+    const auto was = record.header.budget.find(probe.limited_by);
+    if (is_overrun(probe.outcome) && was != record.header.budget.end() &&
+        (!budget.contains(was->first) || budget.at(was->first) > was->second)) {
+      amendment.raised.push_back(probe.index);
+    }
+  }
+  std::ranges::sort(amendment.raised);
+  return amendment;
+}
+
+// A pattern that matches this name alone.
+std::string literally(std::string name) {
+  for (const char* wildcard : {"\\", "*", "?", "["})
+    name = replace_all(name, wildcard, std::string("\\") + wildcard);
+  return replace_all(name, ",", "?");
+}
+
+// Whole tools or models where that takes in no other measured job.
+Strings patterns_for(const Conflicts& conflicts, const std::vector<const Cell*>& measured) {
+  std::set<const Cell*> concerned;
+  for (const auto& [cause, cells] : conflicts) concerned.insert(cells.begin(), cells.end());
+  if (concerned.size() == measured.size() && concerned.size() > 1) {
+    const auto of_one_tool = [&](const Cell* cell) {
+      return cell->plain_tool() == measured.front()->plain_tool();
+    };
+    if (!std::ranges::all_of(measured, of_one_tool)) return {"*"};
+  }
+  std::map<std::string, bool> is_exact;
+  const auto serves = [&](const std::string& pattern) {
+    const auto [known, is_new] = is_exact.try_emplace(pattern);
+    if (is_new) {
+      known->second = !pattern.empty() && std::ranges::all_of(measured, [&](const Cell* cell) {
+        return concerned.contains(cell) || !is_matched(*cell, {pattern});
+      });
+    }
+    return known->second;
+  };
+  Strings patterns;
+  for (const Cell* cell : concerned) {
+    if (is_matched(*cell, patterns)) continue;
+    const std::string shares = name_with_its_kin(*cell);
+    const Strings choices{literally(cell->plain_tool()), literally(cell->plain_model()),
+                          literally(cell->tool), shares};
+    const auto chosen = std::ranges::find_if(choices, serves);
+    patterns.push_back(chosen != choices.end() ? *chosen : cell->name);
+  }
+  return patterns;
+}
+
+[[noreturn]] void refuse_conflicts(const fs::path& study, const StudyPlan& plan,
+                                   const Conflicts& conflicts, const Strings& patterns) {
+  std::string text = "some jobs were measured otherwise than they would be now:";
+  for (const auto& [cause, cells] : conflicts) {
+    Strings names;
+    for (const Cell* cell : cells) {
+      const std::string name = name_with_its_kin(*cell);
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+    text += fmt::format("\n  {}: {}", cause, join(names, ", "));
+  }
+  const auto is_of_order = [](const auto& conflict) {
+    return conflict.first.starts_with("the order");
+  };
+  if (plan.file.empty() && std::ranges::any_of(conflicts, is_of_order)) {
+    refuse("{}\nPut that back, or choose another --out", text);
+  }
+  Strings command{"howbig", "study", plan.file, "--out", study};
+  if (plan.file.empty() || !is_file(plan.file)) command = {"howbig", "resume", study};
+  for (const std::string& pattern : patterns) command.insert(command.end(), {"--redo", pattern});
+  refuse("{}\nPut that back, or set their records aside and measure them again:\n  {}", text,
+         shell_line(command));
+}
+
+// From 1. The first that is free, less `back`.
+fs::path superseded_folder(const fs::path& study, const std::string& name, int back = 0) {
+  const fs::path all = study / "superseded" / name;
+  int number = 1;
+  while (fs::exists(fs::symlink_status(all / std::to_string(number)))) ++number;
+  return all / std::to_string(number - back);
+}
+
+}  // namespace
+
+Revision::Revision(const fs::path& study, const StudyPlan& plan, const std::vector<Job>& jobs,
+                   const Strings& redo)
+    : study_(study) {
+  for (const std::string& pattern : redo) {
+    if (std::ranges::any_of(plan.cells,
+                            [&](const Cell& cell) { return is_matched(cell, {pattern}); }))
+      continue;
+    refuse_option("redo", "'{}' matches no job, tool or model; --dry-run lists the jobs", pattern);
+  }
+  Conflicts conflicts;
+  std::vector<const Cell*> measured;
+  for (const Job& job : jobs) {
+    for (const Cell* cell : job.cells) {
+      const fs::path folder = cell_folder(study, *cell);
+      if (is_matched(*cell, redo) && is_folder(folder)) {
+        if (is_being_written(folder))
+          refuse_option("redo", "{} is running; stop it first", cell->name);
+        set_aside_.insert(cell->name);
+      } else if (const auto record = read_record(folder)) {
+        measured.push_back(cell);
+        if (const auto cause = consider(*cell, *record)) conflicts[*cause].push_back(cell);
+      }
+    }
+  }
+  if (conflicts.empty()) return;
+  Strings patterns = patterns_for(conflicts, measured);
+  patterns.insert(patterns.begin(), redo.begin(), redo.end());
+  refuse_conflicts(study, plan, conflicts, patterns);
+}
+
+std::optional<std::string> Revision::consider(const Cell& cell, const Record& record) {
+  const Header& header = record.header;
+  const Settings& settings = cell.request.settings;
+  Amendment amendment =
+      raising(record, settings, budget_if_no_lower(header, settings).value_or(header.budget));
+  const bool is_raised = amendment.budget != header.budget;
+  if (!is_raised) amendment.request = header.request;
+  const bool has_failed = record.result && record.result->is<verdict::Failed>();
+
+  Record amended = record;
+  amended.header.request = amendment.request;
+  if (auto cause = change_since(amended, parse_setup(reveal(cell.request)), hashes_)) {
+    const bool has_passed = std::ranges::count(record.probes, Outcome::ok, &Probe::outcome) > 0;
+    const bool is_of_worth =
+        has_failed ? has_passed && cell.kind != Kind::search : record.has_evidence();
+    if (is_of_worth || is_being_written(record.folder)) return cause;
+    set_aside_.insert(cell.name);
+    return {};
+  }
+  if (is_raised) amendment.retried = failures_to_retry(record);
+  if (is_raised) amendments_[cell.name] = std::move(amendment);
+  if (is_raised || !failures_to_retry(record).empty()) continued_.insert(cell.name);
+  return {};
+}
+
+bool Revision::reopens(const Job& job) const {
+  return std::ranges::any_of(job.cells, [&](const Cell* cell) {
+    return set_aside_.contains(cell->name) || continued_.contains(cell->name);
+  });
+}
+
+Strings Revision::apply() const {
+  for (const std::string& name : set_aside_) {
+    const fs::path place = superseded_folder(study_, name);
+    if (is_link(study_ / "superseded") || is_link(place.parent_path())) {
+      refuse("{} is behind a link; remove the link", place.string());
+    }
+    make_folder(place.parent_path());
+    fs::rename(study_ / "jobs" / name, place);
+  }
+  std::size_t raised = 0;
+  for (const auto& [name, amendment] : amendments_) {
+    Journal(study_ / "jobs" / name).append(amendment);
+    raised += amendment.raised.size();
+  }
+  Strings notes;
+  if (!set_aside_.empty()) {
+    notes.push_back(fmt::format("Set aside in {}: {}", (study_ / "superseded").string(),
+                                counted(set_aside_.size(), "record")));
+  }
+  if (raised > 0)
+    notes.push_back("The budget is higher, so every pass stands, but not " +
+                    counted(raised, "overrun"));
+  return notes;
+}
+
+// Nothing shows whether a library has been installed since, so they are tried if that costs little.
+std::vector<int> failures_to_retry(const Record& record) {
+  constexpr double kTrifle = 60;
+  constexpr double kSmallShare = 0.1;
+  if (!record.result || !record.result->is<verdict::Failed>()) return {};
+  std::vector<int> indices;
+  double seconds = 0;
+  for (const Probe& probe : record.probes) {
+    if (probe.outcome != Outcome::failed) continue;
+    indices.push_back(probe.index);
+    seconds += probe.spent();
+  }
+  std::ranges::sort(indices);
+  return seconds < std::max(kTrifle, kSmallShare * record.spent()) ? indices : std::vector<int>();
+}
+
+std::optional<fs::path> superseded_record(const fs::path& study, const Cell& cell) {
+  const fs::path folder = superseded_folder(study, cell.name, 1);
+  return is_folder(folder) ? std::optional(folder) : std::nullopt;
+}
+
+}  // namespace howbig
