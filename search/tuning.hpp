@@ -78,6 +78,7 @@ struct Tuning {
     double least_deviation = 0.01;  // No clock is steadier.
     double widening = 0.02;         // The scatter grows by this share at each e-fold,
     double widening_doubt = 0.05;   // give or take this.
+    double extremes = 0.1;          // Instances that never fit, or always, count as so many seen.
     double furthest = 100;          // No bound is put beyond this factor from the runs.
   } scatters{};
 
@@ -92,20 +93,26 @@ struct Tuning {
     int thinning = 16;               // of which one in so many says where cheaper sizes lie.
     double error_scale = 1.1;        // So that 90% of intervals hold the bound.
     double lapse = 0.002;            // No outcome is less likely than this.
-    std::array<double, 6> widths{0.0005, 0.004, 0.016,
-                                 0.05,   0.15,  0.5};  // Of a fall in the chance.
+    double stuck = 0.25;             // By votes alone: this share may overrun at any size,
+    double odds_of_stuck = 0.2;      // with these odds.
+    double near_limit = 2.5;         // Overruns above passes more e-folds down are at a cliff.
+    /// Of a fall in the chance to fit.
+    std::array<double, 6> widths{0.0005, 0.005, 0.025, 0.1, 0.4, 1.6};
   } chances{};
 
   /// The course of a search under --chance.
   const struct Surveys {
     double stride = 1.25;     // Of the climb,
     Size steep_below = 4096;  // up to where no exponential is still cheap. Then it doubles.
-    std::array<double, 5> shares{0.25, 0.25, 0.25, 0.15,
-                                 0.1};  // Of the time, by e-folds below the bound.
-    double grid = 0.015;                // Sizes lie so far apart, and so are shared between tools.
+    /// Of the time, by e-folds below the bound.
+    std::array<double, 5> shares{0.35, 0.35, 0.18, 0.08, 0.04};
+    double grid = 0.015;            // Sizes lie so far apart, and so are shared between tools.
     double refutes = 2;             // The costs' model yields to votes that are e to this likelier.
     int least_runs = 4;             // No verdict rests on fewer near the bound,
-    double clear = 3;               // nor one of "max" or "none" on odds below e to this.
+    double clear = 3;               // nor one of "max" on odds below e to this,
+    double clear_cliff = 5;         // or one that rests on overruns alone, to this.
+    int least_in_all = 12;          // Nor does any end with fewer runs,
+    int ample_runs = 40;            // and so many that cannot tell either way are at the bound.
     double bearable_crashes = 0.1;  // Of the runs.
     int most_runs = 10000;
   } surveys{};

@@ -23,6 +23,7 @@ constexpr auto kSpreads = std::to_array<Spread>({
     {"log-normal", normal_at},
     {"restarts", [](double p) { return std::log(-std::log2(1 - p)); }},
     {"a heavy tail", [](double p) { return -std::log(2 - 2 * p); }},
+    {"some stuck", [](double p) { return p < 0.85 ? normal_at(p / 0.85) / 2 : HUGE_VAL; }},
     {"two kinds", [](double p) { return normal_at(p) / 2 - (p < 0.4 ? 2.5 : 0); }},
 });
 

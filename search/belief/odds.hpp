@@ -32,6 +32,7 @@ struct Odds {
   double evidence;  ///< The log likelihood of which runs fitted.
   /// If costs were modelled: where they are 1, 2, 3... e-folds lower, as far as they say anything.
   std::vector<double> cheaper{};
+  bool is_of_costs = false;
 };
 
 /// From the whole distribution of a resource's cost. Nothing unless that has been seen to grow.

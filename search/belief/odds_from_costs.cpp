@@ -1,7 +1,7 @@
 // Chooses the runs whose costs say something of the bound, and sums up the distributions drawn.
 #include <algorithm>
-#include <numeric>
-#include <span>
+#include <tuple>
+#include <utility>
 
 #include "belief/odds.hpp"
 #include "belief/scatter.hpp"
@@ -15,7 +15,7 @@ constexpr const Tuning::Chances& kChances = kTuning.chances;
 
 struct Run {
   Size n;
-  double share;  // Of the limit. Infinite if it was cut off.
+  double share;  // Of the limit. Infinite for an overrun.
 };
 
 std::vector<Run> runs_of(const std::vector<Trial>& trials, const std::string& resource,
@@ -23,9 +23,8 @@ std::vector<Run> runs_of(const std::vector<Trial>& trials, const std::string& re
   std::vector<Run> runs;
   for (const Trial& trial : trials) {
     const auto used = amount(trial.used, resource);
-    const bool is_whole = trial.fit == Fit::fits || (trial.completed && used > limit);
-    if (is_whole && used) {
-      runs.push_back({trial.n, *used / limit});
+    if (trial.fit == Fit::fits && used) {
+      runs.push_back({trial.n, std::min(*used / limit, 1.0)});
     } else if (trial.fit == Fit::over) {
       runs.push_back({trial.n, HUGE_VAL});
     }
@@ -63,58 +62,89 @@ std::vector<double> typical(const std::vector<double>& log_costs) {
   return smooth;
 }
 
-std::optional<Sample> sample_of(const std::vector<Run>& runs) {
-  if (runs.empty()) return {};
-  const double start_up = start_up_of(runs);
+// The passes up to the size that best parts them from the overruns.
+std::vector<Run> passes_below_the_overruns(std::vector<Run> runs) {
+  std::size_t end = 0;
+  int lead = 0;
+  int best = 0;
+  for (std::size_t i = 0; i < runs.size(); ++i) {
+    lead += std::isinf(runs[i].share) ? -1 : 1;
+    if (lead >= best) std::tie(best, end) = std::pair(lead, i + 1);
+  }
+  runs.resize(end);
+  std::erase_if(runs, [](const Run& run) { return std::isinf(run.share); });
+  return runs;
+}
+
+// Where the costs that lie above `bottom` begin. One lucky stretch must not cut off all below it.
+std::size_t first_above(const std::vector<double>& smooth, double bottom) {
+  std::size_t first = smooth.size() - 1;
+  int lead = 0;
+  int best = 0;
+  for (std::size_t i = first; i-- > 0;) {
+    lead += smooth[i] > bottom ? 1 : -1;
+    if (lead > best) std::tie(best, first) = std::pair(lead, i);
+  }
+  return first;
+}
+
+std::optional<Sample> sample_of(const std::vector<Run>& runs, double chance) {
+  // With a low chance, most runs near the bound overrun.
+  std::vector<Run> passes = chance < 0.5 ? runs : passes_below_the_overruns(runs);
+  std::erase_if(passes, [](const Run& run) { return std::isinf(run.share); });
+  if (passes.empty()) return {};
+  const double start_up = start_up_of(passes);
   const auto log_cost = [&](double share) {
     return std::log(std::max(share - start_up, kTuning.guards.tiny) / (1 - start_up));
   };
-  Sample sample{
-      {}, std::max(log_cost(kChances.clear_of_start_up * start_up), -2 * kChances.deepest), 0, 0};
-  sample.floor = std::min(sample.floor, -1.0 - 1);
-  std::vector<double> log_costs;
-  for (const Run& run : runs) log_costs.push_back(log_cost(run.share));
+  const double floor =
+      std::clamp(log_cost(kChances.clear_of_start_up * start_up), -2 * kChances.deepest, -2.0);
+  std::vector<double> log_costs(passes.size());
+  std::ranges::transform(passes, log_costs.begin(), log_cost, &Run::share);
   const std::vector<double> smooth = typical(log_costs);
 
-  std::size_t top = 0;
-  while (top + 1 < runs.size() && smooth[top] < 0) ++top;
-  const double height = std::clamp(smooth[top], sample.floor, 0.0);
-  const double bottom = std::max(sample.floor, height - kChances.deepest);
-  std::size_t first = top;
-  // One lucky stretch must not cut off all that lies below it.
-  for (std::size_t i = top, best = 0, low = 0, high = 0; i-- > 0;) {
-    ++(smooth[i] > bottom ? high : low);
-    if (high > low + best) best = high - low, first = i;
-  }
-  while (first > 0 && runs[first - 1].n == runs[first].n) --first;
-  if (runs[first].n == runs[top].n && first > 0) --first;
-  if (height <= sample.floor || runs[first].n == runs[top].n) return {};
-  sample.origin = position(runs[top].n);
-  sample.span = std::max(height - std::max(smooth[first], bottom), 1.0);
+  const double height = smooth.back();
+  const double bottom = std::max(floor, height - kChances.deepest);
+  std::size_t first = first_above(smooth, bottom);
+  while (first > 0 && passes[first].n == passes.back().n) --first;
+  const bool has_overrun =
+      std::ranges::any_of(runs, [](const Run& run) { return std::isinf(run.share); });
+  const bool is_at_a_cliff = has_overrun && std::ranges::max(log_costs) < -kChances.near_limit;
+  if (height <= floor || passes[first].n == passes.back().n || is_at_a_cliff) return {};
 
-  for (std::size_t i = first; i < runs.size(); ++i) {
-    if (i == first || runs[i].n != runs[i - 1].n) sample.batches.push_back({position(runs[i].n)});
+  Sample sample{{},
+                floor,
+                position(passes.back().n),
+                std::max(height - std::max(smooth[first], bottom), 1.0)};
+  for (Size last = -1; const auto& [n, share] : runs) {
+    if (n < passes[first].n) continue;
+    if (std::exchange(last, n) != n) sample.batches.push_back({position(n)});
     Batch& batch = sample.batches.back();
-    if (std::isinf(runs[i].share)) {
+    if (std::isinf(share)) {
       ++batch.overruns;
-    } else if (log_costs[i] < sample.floor) {
+    } else if (log_cost(share) < floor) {
       ++batch.hidden;
     } else {
-      batch.log_costs.push_back(log_costs[i]);
+      batch.log_costs.push_back(log_cost(share));
     }
   }
   return sample;
 }
 
-double evidence_of(const Sample& sample, const std::vector<double>& chances_to_fit) {
+// The runs below the sample are taken to fit as often as its first batch does.
+double evidence_of(const Sample& sample, const std::vector<double>& chances_to_fit,
+                   const std::vector<Trial>& trials) {
+  const auto bounded = [](double chance) {
+    return std::lerp(kChances.lapse, 1 - kChances.lapse, chance);
+  };
   double evidence = 0;
+  for (const auto& [n, votes] : votes_of(trials)) {
+    if (position(n) < sample.batches.front().x)
+      evidence += votes.log_likelihood(bounded(chances_to_fit.front()));
+  }
   for (std::size_t i = 0; const Batch& batch : sample.batches) {
-    const auto within = static_cast<int>(
-        std::ranges::count_if(batch.log_costs, [](double log_cost) { return log_cost <= 0; }));
-    const Votes votes{within + batch.hidden,
-                      static_cast<int>(batch.log_costs.size()) - within + batch.overruns};
-    evidence +=
-        votes.log_likelihood(std::lerp(kChances.lapse, 1 - kChances.lapse, chances_to_fit[i++]));
+    const Votes votes{static_cast<int>(batch.log_costs.size()) + batch.hidden, batch.overruns};
+    evidence += votes.log_likelihood(bounded(chances_to_fit[i++]));
   }
   return evidence;
 }
@@ -124,7 +154,8 @@ double evidence_of(const Sample& sample, const std::vector<double>& chances_to_f
 std::optional<Odds> odds_from_costs(const Problem& problem, const std::vector<Trial>& trials,
                                     const std::string& resource) {
   const auto limit = amount(problem.budget, resource);
-  const auto sample = limit ? sample_of(runs_of(trials, resource, *limit)) : std::nullopt;
+  const auto sample =
+      limit ? sample_of(runs_of(trials, resource, *limit), *problem.chance) : std::nullopt;
   if (!sample) return {};
 
   Scatter scatter(*sample);
@@ -150,9 +181,10 @@ std::optional<Odds> odds_from_costs(const Problem& problem, const std::vector<Tr
   const auto end = [&](double share) {
     return std::lerp(middle, quantile_of(bounds, share), kChances.error_scale);
   };
-  Odds odds{end(0.05), middle, end(0.95), evidence_of(*sample, chances_to_fit)};
+  Odds odds{end(0.05), middle, end(0.95), evidence_of(*sample, chances_to_fit, trials)};
   for (const std::vector<double>& places : cheaper)
     odds.cheaper.push_back(quantile_of(places, 0.5));
+  odds.is_of_costs = true;
   return odds;
 }
 

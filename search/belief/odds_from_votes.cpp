@@ -1,4 +1,5 @@
-// The chance to fit falls along a logistic curve, of unknown place and width.
+// The chance to fit falls along a logistic curve, of unknown place and width. Some instances may
+// overrun at any size.
 #include <algorithm>
 #include <numeric>
 
@@ -9,28 +10,33 @@
 namespace howbig::planner {
 namespace {
 
-// Between the sizes that were run, and a doubling beyond them.
+// Between the sizes that were run, and beyond them.
 std::vector<double> cell_edges(const VotesBySize& votes) {
   std::vector<double> edges{position(votes.begin()->first) - std::log(2)};
   const auto reach = [&](double x) { edges.insert(edges.end(), {(edges.back() + x) / 2, x}); };
   for (const auto& [n, tally] : votes) reach(position(n));
   reach(edges.back() + std::log(2));
+  reach(edges.back() + std::log(kTuning.scatters.furthest));
   return edges;
 }
 
 double likelihood_of_bound(double bound, double chance, const VotesBySize& votes, double best) {
-  const auto& widths = kTuning.chances.widths;
-  const double lapse = kTuning.chances.lapse;
+  const Tuning::Chances& tuning = kTuning.chances;
   double sum = 0;
-  for (const double width : widths) {
-    double log_likelihood = -best;
-    for (const auto& [n, tally] : votes) {
-      const double fits = 1 / (1 + (1 / chance - 1) * std::exp((position(n) - bound) / width));
-      log_likelihood += tally.log_likelihood(std::lerp(lapse, 1 - lapse, fits));
+  for (const auto& [most, odds] :
+       {std::pair(1.0, 1.0),
+        {1 - tuning.stuck * std::min(1.0, 2 - 2 * chance), tuning.odds_of_stuck}}) {
+    for (const double width : tuning.widths) {
+      double log_likelihood = -best;
+      for (const auto& [n, tally] : votes) {
+        const double fits =
+            most / (1 + (most / chance - 1) * std::exp((position(n) - bound) / width));
+        log_likelihood += tally.log_likelihood(std::lerp(tuning.lapse, 1 - tuning.lapse, fits));
+      }
+      sum += odds * std::exp(log_likelihood);
     }
-    sum += std::exp(log_likelihood);
   }
-  return sum / static_cast<double>(widths.size()) + kTuning.guards.tiny;
+  return sum / static_cast<double>(tuning.widths.size()) + std::numeric_limits<double>::min();
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 #include <numeric>
+#include <utility>
 
 #include <Eigen/Cholesky>
 #include <boost/random/gamma_distribution.hpp>
@@ -43,10 +44,12 @@ double Scatter::normal_above(double least) {
   }
 }
 
-int Scatter::pick(const std::array<double, kKinds>& weights) {
-  double left = uniform() * std::accumulate(weights.begin(), weights.end(), 0.0);
+// kKinds stands for none of them.
+int Scatter::pick(const std::array<double, kKinds>& weights, double of_none) {
+  double left = uniform() * std::accumulate(weights.begin(), weights.end(), of_none);
+  const int last = of_none > 0 ? kKinds : kKinds - 1;
   int kind = 0;
-  while (kind + 1 < kKinds && (left -= weights[static_cast<std::size_t>(kind)]) > 0) ++kind;
+  while (kind < last && (left -= weights[static_cast<std::size_t>(kind)]) > 0) ++kind;
   return kind;
 }
 
@@ -92,7 +95,12 @@ void Scatter::sort_into_kinds(const Batch& batch, std::array<Moments, kKinds>& m
       weights[kind] = kinds_[kind].share * normal_below(-side * score(edge, kind));
     }
     for (int run = 0; run < count; ++run) {
-      const auto kind = static_cast<std::size_t>(pick(weights));
+      Extreme& extreme = side > 0 ? stuck_ : trivial_;
+      const auto kind = static_cast<std::size_t>(pick(weights, extreme.share));
+      if (kind == kKinds) {
+        ++extreme.count;
+        continue;
+      }
       const double least = side * score(edge, kind);
       moments[kind].add(edge +
                         side * (normal_above(least) - least) * kinds_[kind].deviation * scale);
@@ -174,6 +182,11 @@ void Scatter::draw_kinds() {
     shares += kinds_[kind].share;
     precisions += 1 / std::pow(kinds_[kind].deviation, 2);
   }
+  for (Extreme* extreme : {&stuck_, &trivial_}) {
+    extreme->share = gamma(kScatters.extremes + std::exchange(extreme->count, 0));
+    shares += extreme->share;
+  }
+  for (Extreme* extreme : {&stuck_, &trivial_}) extreme->share /= shares;
   for (Kind& kind : kinds_) kind.share /= shares;
   typical_variance_ = gamma(1 + kKinds * alike) / (1 + alike * precisions);
 }
@@ -201,7 +214,7 @@ void Scatter::step() {
 }
 
 double Scatter::chance_below(double scatter) const {
-  double chance = 0;
+  double chance = trivial_.share;
   for (int kind = 0; const auto& [share, deviation] : kinds_) {
     chance += share * normal_below((scatter - offset(kind++)) / deviation);
   }

@@ -2,7 +2,8 @@
 //
 // A log cost is a level plus a scatter. The level follows a law between a polynomial and an
 // exponential, and may bend at each e-fold. The scatter is a mixture of normals, so that instances
-// may be of two kinds or have a long tail, and it may widen with size.
+// may be of two kinds or have a long tail, and it may widen with size. Besides those, some
+// instances may be stuck at any size, and some trivial.
 #pragma once
 
 #include <array>
@@ -51,6 +52,10 @@ class Scatter {
     double share = 1.0 / kKinds;
     double deviation = 1;
   };
+  struct Extreme {
+    double share = kTuning.scatters.extremes;
+    double count = 0;
+  };
   /// Of the log costs of one batch and kind.
   struct Moments {
     double count = 0, sum = 0, squares = 0;
@@ -80,13 +85,15 @@ class Scatter {
   double normal();
   double normal_above(double least);
   double gamma(double shape);
-  int pick(const std::array<double, kKinds>& weights);
+  int pick(const std::array<double, kKinds>& weights, double of_none = 0);
 
   const Sample& sample_;
   boost::random::mt19937 random_;  // Unseeded: the same runs always give the same answer.
   std::vector<std::array<Moments, kKinds>> moments_;
   std::vector<double> levels_;  // Of each batch.
   std::array<Kind, kKinds> kinds_{};
+  Extreme stuck_;
+  Extreme trivial_;
   Terms terms_ = Terms::Unit(1);
   double bend_ = 1;
   double widening_ = 0;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <set>
 
 #include "belief/odds.hpp"
 #include "plan/move.hpp"
@@ -35,10 +34,6 @@ class Survey {
  public:
   Survey(const Problem& problem, std::vector<Trial> trials)
       : problem_(problem), sizes_(problem.sizes), trials_(std::move(trials)) {
-    for (const auto& [n, votes] : votes_) {
-      all_.passes += votes.passes;
-      all_.overruns += votes.overruns;
-    }
     if (!votes_.empty()) odds_ = believe();
   }
 
@@ -67,16 +62,22 @@ class Survey {
     return costs_hold ? by_costs : by_votes;
   }
 
-  // Whether a size clearly fits more often than asked (1), or less often (-1).
-  int leaning(Size n) const {
-    if (!votes_.contains(n)) return 0;
-    const Votes& votes = votes_.at(n);
+  Votes votes_from(Size least, Size most = kLargestSize) const {
+    Votes all;
+    for (const auto& [n, votes] : votes_) {
+      if (n < least || n > most) continue;
+      all.passes += votes.passes;
+      all.overruns += votes.overruns;
+    }
+    return all;
+  }
+
+  // The log odds that these runs fit more often than asked; negative if less often.
+  double leaning(const Votes& votes) const {
+    if (votes.runs() < kSurveys.least_runs) return 0;
     const double share = static_cast<double>(votes.passes) / votes.runs();
     const double best = share > 0 && share < 1 ? votes.log_likelihood(share) : 0;
-    const bool is_clear = votes.runs() >= kSurveys.least_runs &&
-                          best - votes.log_likelihood(*problem_.chance) > kSurveys.clear;
-    if (!is_clear) return 0;
-    return share > *problem_.chance ? 1 : -1;
+    return std::copysign(best - votes.log_likelihood(*problem_.chance), share - *problem_.chance);
   }
 
   // Sizes too small to work are gone round. Above those, a few crashes are left out.
@@ -118,26 +119,47 @@ class Survey {
                tolerance * static_cast<double>(allowed(odds_->middle));
   }
 
-  // A curve alone ends no search.
+  // Whether sizes from the interval up have overrun: once if costs foretell it, or else clearly.
+  bool is_checked_above() const {
+    const Votes above = votes_from(allowed(odds_->low));
+    if (odds_->is_of_costs) return above.overruns > 0;
+    const Size beyond = sizes_.after(allowed(odds_->middle));
+    return leaning(votes_from(beyond)) < -kSurveys.clear_cliff ||
+           above.runs() >= kSurveys.ample_runs;
+  }
+
+  // A curve alone ends no search. At an end of the sizes, that size's own runs should decide.
   bool is_borne_out() const {
-    const auto near = std::ranges::count_if(trials_, [&](const Trial& trial) {
-      return trial.fit == Fit::over || (trial.fit == Fit::fits && trial.n >= allowed(odds_->low));
-    });
-    const bool is_at_an_end =
-        size_at(odds_->high) < least() || size_at(odds_->low) >= sizes_.last();
-    return all_.passes > 0 && all_.overruns > 0 && near >= kSurveys.least_runs && !is_at_an_end;
+    const Size end = std::clamp(allowed(odds_->middle), least(), sizes_.last());
+    const bool is_at_an_end = size_at(odds_->middle) < least() || end == sizes_.last();
+    const Votes near = votes_from(allowed(odds_->low));
+    return near.passes > 0 && is_checked_above() && std::ssize(trials_) >= kSurveys.least_in_all &&
+           near.runs() >= kSurveys.least_runs &&
+           (!is_at_an_end || votes_from(end, end).runs() >= kSurveys.ample_runs);
+  }
+
+  // A size in the gap below the one that breaks, if that is wide.
+  std::optional<Size> before_the_break(Size at) const {
+    const auto next = votes_.lower_bound(at);
+    if (next == votes_.begin()) return {};
+    const Size works = std::prev(next)->first;
+    if (at <= reach({.sizes = sizes_}, works)) return {};
+    return std::max(sizes_.round_down(works + (at - works) / 2), sizes_.after(works));
   }
 
   Decision standing() const {
     Decision decision{.limited_by = resource_};
-    if (const auto at = breaking_size()) return {.status = Status::failed, .failed_at = at};
+    if (const auto at = breaking_size()) {
+      return before_the_break(*at) ? Decision()
+                                   : Decision{.status = Status::failed, .failed_at = at};
+    }
     if (!votes_.empty() && !crashes().empty()) {
       decision.warnings.push_back("the estimate leaves out the runs that failed, " +
                                   std::to_string(crashes().size()) + " in all");
     }
-    if (!votes_.empty() && leaning(votes_.begin()->first) < 0 && votes_.begin()->first == least()) {
+    if (!votes_.empty() && leaning(votes_from(least(), least())) < -kSurveys.clear_cliff) {
       decision.status = Status::none;
-    } else if (leaning(sizes_.last()) > 0) {
+    } else if (leaning(votes_from(sizes_.last())) > kSurveys.clear) {
       decision.limited_by.clear();
       decision.largest = sizes_.last();
       decision.status = Status::max;
@@ -180,10 +202,16 @@ class Survey {
       if (!planned_.empty()) return {};
       return Move{std::max(stride_from(top, 2), problem_.start.value_or(0)), Reason::detour};
     }
+    if (const auto at = breaking_size()) {
+      return planned_.empty()
+                 ? std::optional(Move{before_the_break(*at).value(), Reason::bisecting})
+                 : std::nullopt;
+    }
     if (odds_ &&
         (all_.overruns > 0 || odds_->cheaper.empty() || position(top) >= odds_->cheaper.back())) {
       Size n = odds_->cheaper.empty() || is_narrow() ? near_the_bound() : best_depth();
-      if (is_narrow() && all_.overruns == 0) n = sizes_.after(allowed(odds_->high));
+      if (is_narrow() && !is_checked_above()) n = sizes_.after(allowed(odds_->high));
+      if (is_narrow() && votes_from(allowed(odds_->low)).passes == 0) n = allowed(odds_->low);
       return Move{std::clamp(n, least(), rung_above(top)), Reason::sampling};
     }
     if (!planned_.empty()) return {};
@@ -231,7 +259,12 @@ class Survey {
     // Where sizes are coarse, no run may come near a depth, and it would be chosen for ever.
     const Size n = on_grid(places[depth]);
     const bool is_coarse = depth_of(n) != depth || position(n) < lowest || n < least();
-    return is_coarse || (depth == 0 && is_cornered()) ? near_the_bound() : n;
+    if (is_coarse || (depth == 0 && is_cornered())) return near_the_bound();
+    // Unless something at the bound overruns, it may well lie higher.
+    const Votes top = votes_from(allowed(std::midpoint(places[0], places[1])));
+    return depth == 0 && top.overruns == 0 && leaning(top) > 0
+               ? on_grid(std::midpoint(odds_->middle, odds_->high))
+               : n;
   }
 
   // Whether the bound is known to a few sizes, or lies beyond those allowed.
@@ -259,7 +292,7 @@ class Survey {
   std::vector<Trial> trials_;
   VotesBySize votes_ = votes_of(trials_);
   std::string resource_ = limiting_resource(problem_, trials_);
-  Votes all_;
+  Votes all_ = votes_from(0);
   std::optional<Odds> odds_;
   std::vector<Size> planned_;  // Or running.
 };

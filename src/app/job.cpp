@@ -113,6 +113,7 @@ class Worker {
     const Cell* cell;
     Session session;
     bool stopped = false;
+    std::string missing{};  // A file.
   };
 
   template <class Work>
@@ -206,6 +207,11 @@ class Worker {
                                     subject)) {
       return;
     }
+    if (!subject.file.empty() &&
+        !is_file(fs::path(active.cell->request.directory) / subject.file)) {
+      active.missing = subject.file;
+      return;
+    }
     const Decision decision{.next = subject.n, .run = {{subject.n, reason}}};
     if (const auto obstacle = active.session.measure(decision, subject.file))
       conclude(active, obstacle);
@@ -216,12 +222,15 @@ class Worker {
     Result result{{}, tally(record), verdict::Done{}};
     result.skipped = skipped_instances(*active.cell, record);
     const auto failure = std::ranges::find_if(record.probes, [&](const Probe& probe) {
-      return probe.outcome == Outcome::failed &&
-             (probe.file.empty() || std::ranges::binary_search(active.cell->files, probe.file));
+      return probe.outcome == Outcome::failed && active.cell->asks_for(probe);
     });
     if (failure != record.probes.end()) {
       const std::string file = failure->file.empty() ? "" : failure->file + ": ";
       result.verdict = verdict::Failed{failure->n, file + failure_text(*failure)};
+    }
+    if (!active.missing.empty()) {
+      result.verdict = verdict::Unfinished{
+          active.missing + " does not exist; put it back, or leave it out of the study"};
     }
     if (obstacle) result.verdict = verdict::Unfinished{obstacle->text};
     active.stopped = true;

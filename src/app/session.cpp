@@ -289,16 +289,37 @@ Team Session::team() {
   return team;
 }
 
+// Planning for a random cost takes longer than its cheapest runs, and one more of many changes
+// little.
+int Session::runs_to_plan_at_once() const {
+  constexpr double kTimeOfABatch = 0.5;
+  constexpr double kRunsForEachPlanned = 10;
+  const std::size_t count = record().probes.size();
+  if (!one_by_one_ || !flights_.empty() || count == 0) return 1;
+  const double affordable = kTimeOfABatch / spent_ * static_cast<double>(count);
+  return static_cast<int>(std::min(affordable, static_cast<double>(count) / kRunsForEachPlanned));
+}
+
+std::optional<Obstacle> Session::measure_each(const Decision& decision) {
+  for (const Errand& errand : decision.run) {
+    if (auto obstacle = measure({.next = errand.n, .run = {errand}})) return obstacle;
+  }
+  return {};
+}
+
 Result Session::search(const Problem& problem) {
   for (;;) {
-    Decision decision = decide(problem, as_trials(record().probes), team());
+    const int batch = problem.chance ? runs_to_plan_at_once() : 1;
+    Decision decision =
+        decide(problem, as_trials(record().probes), batch > 1 ? Team{batch} : team());
     if (const auto n = company_.size_to_watch(); n && decision.next && !one_by_one_) {
       decision.run = {{*n, "seeing which files it writes"}};
     }
     if (auto owed = problem.chance ? owed_runs() : std::vector<Errand>(); !owed.empty()) {
       decision = {.next = owed.front().n, .run = std::move(owed)};
     }
-    const auto obstacle = decision.next ? pursue(decision) : std::nullopt;
+    std::optional<Obstacle> obstacle;
+    if (decision.next) obstacle = batch > 1 ? measure_each(decision) : pursue(decision);
     if (decision.next && !obstacle) continue;
     abandon_all();
     Result result = summarise(record(), problem, decision);

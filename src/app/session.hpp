@@ -54,6 +54,8 @@ class Session {
 
   Result search(const Problem& problem);
   Result forecast(const Problem& problem);
+  int runs_to_plan_at_once() const;
+  std::optional<Obstacle> measure_each(const Decision& decision);
   Team team();
   int workers();
 

@@ -88,15 +88,15 @@ StudyPlan plan_for(const fs::path& file, const fs::path& folder) {
 
 StudyPlan plan_for(const Request& request, const Destination& destination) {
   destination.check();
-  Request each = request;
-  each.settings.erase("slurm");
-  StudyPlan plan = study_of(each);
-  for (const Cell& cell : plan.cells) check_launchable(parse_order(reveal(cell.request)));
   const auto recorded = destination.out.empty() ? std::nullopt : read_study(destination.out);
   if (recorded && (!destination.resume || !recorded->file.empty())) {
     refuse("{} already holds a record; {}choose another --out", destination.out.string(),
            recorded->file.empty() ? "add --resume to go on with it, or " : "");
   }
+  Request each = request;
+  each.settings.erase("slurm");
+  StudyPlan plan = study_of(each, recorded ? recorded->cells : std::vector<Cell>());
+  for (const Cell& cell : plan.cells) check_launchable(parse_order(reveal(cell.request)));
   plan.cells = deal_files(std::move(plan.cells), recorded ? recorded->cells : std::vector<Cell>());
   return plan;
 }
@@ -106,7 +106,7 @@ StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queuein
   const bool local = !queueing.slurm && !queueing.print_jobs;
   std::vector<Job> jobs = chosen_jobs(plan, queueing);
   const std::vector<Cell> chosen = cells_of(jobs);
-  const Revision revision(folder, plan, jobs, queueing.redo);
+  const Revision revision(folder, plan, queueing.only, queueing.redo);
   std::erase_if(jobs,
                 [&](const Job& job) { return !revision.reopens(job) && is_done(folder, job); });
   plan.at_once =
@@ -172,6 +172,11 @@ std::variant<Answer, StudyOutcome> resume(const fs::path& folder, const Settings
     all.merge(queueing.as_workers());
     return resume_search(record, all, context);
   }
+  for (Cell& cell : plan->cells) {
+    if (plan->file.empty()) cell.request = without_cap({.request = cell.request});
+    if (!cell.files.empty() && changes.contains("spend"))
+      refuse_option("spend", "every file is run; leave it out");
+  }
   for (const auto& [name, values] : changes) {
     if (!plan->file.empty()) refuse_option(name, "for a study, it is set in its file");
     for (Cell& cell : plan->cells) cell.request.settings[name] = values;
@@ -182,8 +187,9 @@ std::variant<Answer, StudyOutcome> resume(const fs::path& folder, const Settings
 std::vector<JobEstimate> estimate_jobs(const StudyPlan& plan, const fs::path& folder,
                                        const Queueing& queueing) {
   const std::vector<Job> jobs = jobs_of(plan, queueing.only);
-  const auto revision =
-      folder.empty() ? std::nullopt : std::optional(Revision(folder, plan, jobs, queueing.redo));
+  const auto revision = folder.empty()
+                            ? std::nullopt
+                            : std::optional(Revision(folder, plan, queueing.only, queueing.redo));
   std::vector<JobEstimate> estimates;
   for (const Job& job : jobs) {
     const bool done = revision && !revision->reopens(job) && is_done(folder, job);

@@ -6,8 +6,11 @@
 
 namespace howbig {
 
+/// Wide enough that 2^53 + 1 is not 2^53.
+using Real = long double;
+
 /// `value_of` is asked for every name that is no function. Throws UserError at bad syntax.
-double evaluate(const std::string& expression,
-                const std::function<double(const std::string& name)>& value_of);
+Real evaluate(const std::string& expression,
+              const std::function<Real(const std::string& name)>& value_of);
 
 }  // namespace howbig

@@ -1,5 +1,6 @@
 #include <fnmatch.h>
 
+#include <algorithm>
 #include <set>
 
 #include "base/error.hpp"
@@ -12,33 +13,47 @@ struct FileFinder {
   const fs::path& root;
   const fs::path& pattern;
   std::size_t most;
+  const std::function<bool(const fs::path&)>& is_avoided;
   std::set<std::string> found{};
+  std::vector<fs::path> above{};  // The real folders that ** has gone into, as links may loop.
 
-  // As in a shell, wildcards pass over hidden names, and ** follows no link.
-  void descend(const fs::path& path, fs::path::iterator part) {
-    if (part == pattern.end()) {
-      if (is_file(root / path)) found.insert(path.lexically_normal());
-      if (found.size() > most) refuse("it matches more than the limit of {} files", most);
-      return;
-    }
+  void keep(const fs::path& path) {
+    const fs::path whole = (root / path).lexically_normal();
+    if (!is_file(whole) && !(is_link(whole) && !is_folder(whole))) return;
+    const fs::path inside = whole.lexically_relative(root);
+    found.insert(*inside.begin() == ".." ? path.lexically_normal() : inside);
+    if (found.size() > most) refuse("it matches more than the limit of {} files", most);
+  }
+
+  // As in a shell, wildcards pass over hidden names.
+  void descend(const fs::path& path, const fs::path::iterator& part) {
+    if (part == pattern.end()) return keep(path);
     const auto rest = std::next(part);
     if (part->native().find_first_of("*?[\\") == std::string::npos)
       return descend(path / *part, rest);
+    if (!is_folder(root / path) || is_avoided(root / path)) return;
     const bool is_deep = *part == "**";
-    if (is_deep) descend(path, rest);
+    if (is_deep) {
+      const fs::path real = fs::canonical(root / path);
+      if (std::ranges::count(above, real) > 0) return;
+      descend(path, rest);
+      above.push_back(real);
+    }
     for (const fs::path& entry : list_folder(root / path)) {
       const fs::path name = entry.filename();
       if (::fnmatch(part->c_str(), name.c_str(), FNM_PERIOD) != 0) continue;
-      if (is_deep && is_folder(entry) && !is_link(entry)) descend(path / name, part);
+      if (is_deep) descend(path / name, part);
       if (!is_deep || rest == pattern.end()) descend(path / name, rest);
     }
+    if (is_deep) above.pop_back();
   }
 };
 
 }  // namespace
 
-Strings find_files(const fs::path& folder, const fs::path& pattern, std::size_t most) {
-  FileFinder finder{folder, pattern, most};
+Strings find_files(const fs::path& folder, const fs::path& pattern, std::size_t most,
+                   const std::function<bool(const fs::path&)>& is_avoided) {
+  FileFinder finder{folder, pattern, most, is_avoided};
   finder.descend({}, pattern.begin());
   return {finder.found.begin(), finder.found.end()};
 }

@@ -14,9 +14,10 @@ void for_each_name(const fs::path& folder,
                    const std::function<void(int folder, const char* name)>& visit);
 
 /// The files that match a pattern of the shell, in which ** stands for any folders. They are
-/// sorted, and relative to `folder` if the pattern is. Throws UserError if there are more than
-/// `most`.
-Strings find_files(const fs::path& folder, const fs::path& pattern, std::size_t most);
+/// sorted, and relative to `folder` if they lie in it. A dangling link counts. Throws UserError if
+/// there are more than `most`.
+Strings find_files(const fs::path& folder, const fs::path& pattern, std::size_t most,
+                   const std::function<bool(const fs::path& folder)>& is_avoided);
 
 /// Removes what it can, even from folders that were made read-only. It follows no link.
 void remove_tree(const fs::path& path);

@@ -38,10 +38,18 @@ std::string pair_text(const PairComparison& pair) {
       pair.before->interval()->overlaps(*pair.after->interval())) {
     bound += ", which cannot be told apart";
   }
+  if (pair.scores) {
+    const auto& [before, after] = *pair.scores;
+    bound = fmt::format("{} -> {} of {}", before.solved, after.solved, before.files);
+    if (before.par2 && after.par2)
+      bound += fmt::format(", PAR-2 {} -> {}", format_duration(*before.par2),
+                           format_duration(*after.par2));
+  }
   std::vector<Strings> rows{
-      {"bound", bound + (pair.shrank ? fmt::format(": it shrank by more than --allow {:g}%",
-                                                   100 * *pair.allowed)
-                                     : "")}};
+      {pair.scores ? "solved" : "bound",
+       bound + (pair.shrank
+                    ? fmt::format(": it shrank by more than --allow {:g}%", 100 * *pair.allowed)
+                    : "")}};
   if (!pair.equal.empty()) {
     rows.push_back({"equal", fmt::format("{} (at {})", join(pair.equal, ", "),
                                          counted(static_cast<std::size_t>(pair.common_sizes),
@@ -95,6 +103,9 @@ Json pair_json(const PairComparison& pair) {
             {"shrank", pair.shrank},      {"common_sizes", pair.common_sizes},
             {"equal", pair.equal},        {"order", pair.order_changes},
             {"unchecked", pair.unchecked}};
+  if (pair.scores)
+    json["solved"] = {{"before", pair.scores->front().solved},
+                      {"after", pair.scores->back().solved}};
   if (!pair.name.empty()) json["name"] = pair.name;
   if (pair.before) json["before"] = result_object(*pair.before, {});
   if (pair.after) json["after"] = result_object(*pair.after, {});

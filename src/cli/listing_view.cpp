@@ -13,9 +13,15 @@ std::size_t jobs_done(const ListedRecord& record) {
 
 std::string standing_text(const ListedRecord& record) {
   if (!record.error.empty()) return "unreadable: " + record.error;
-  if (record.is_study)
-    return fmt::format("a study, with {} of {} done", jobs_done(record),
-                       counted(record.parts.size(), "job"));
+  if (record.is_study) {
+    const auto failed = std::ranges::count_if(record.parts, [](const Part& part) {
+      return part.result() != nullptr && part.result()->is<verdict::Failed>();
+    });
+    return fmt::format("a study, with {} of {} done{}{}", jobs_done(record),
+                       counted(record.parts.size(), "job"),
+                       failed > 0 ? fmt::format(", {} with a failure", failed) : "",
+                       check_agreement(record.parts).holds ? "" : "; the tools disagree");
+  }
   const Part& part = record.parts.front();
   return (part.result() != nullptr ? "" : fmt::format("{} ", name_of(part.state))) +
          detail_of(part);

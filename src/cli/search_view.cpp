@@ -97,6 +97,11 @@ std::string summary_text(const Answer& answer, Stream stream) {
   add_probe("fits", result.largest, true);
   add_probe("over", result.over, false);
   if (!result.limited_by.empty()) rows.push_back({"limited by", cause(record, result)});
+  if (const auto* estimated = result.as<verdict::Estimated>();
+      estimated != nullptr && !estimated->reason.empty()) {
+    rows.push_back(
+        {"cut short", estimated->reason + "; resume with a higher one to narrow the interval"});
+  }
   if (const auto share = share_of_machine(record); !share.empty()) {
     rows.push_back({"each had", share});
   }

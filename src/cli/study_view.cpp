@@ -216,6 +216,14 @@ Json study_json(const StudyStanding& study) {
             {"compared", study.agreement.compared},
             {"warnings", study.warnings},
             {"out", study.folder.string()}};
+  for (const Part& part : with_files_gathered(study.parts)) {
+    if (part.cell.files.empty()) continue;
+    const int solved = part.record ? score_of(judge_files(*part.record), {}).solved : 0;
+    json["scores"].push_back({{"model", part.cell.model},
+                              {"tool", part.cell.tool},
+                              {"files", part.cell.files.size()},
+                              {"solved", solved}});
+  }
   FieldWriter{json}("frontier", frontier_json(study.parts));
   return json;
 }

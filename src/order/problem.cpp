@@ -36,6 +36,7 @@ Sizes computable_sizes(Course course) {
   const auto is_within = [&](Size n) {
     return !out_of_range(course.formulas, sizes.round_down(n));
   };
+  if (is_within(sizes.last())) return sizes;
   Size last = sizes.first();
   Size stride = 1;
   for (; stride <= sizes.last() - last && is_within(last + stride); stride *= 2) last += stride;

@@ -20,8 +20,8 @@ void check_placeholder_name(const std::string& name) {
     refuse("{{{}}} is howbig's own; choose another name", name);
 }
 
-Amounts values_at(const Formulas& formulas, Size n) {
-  Amounts values{{"n", static_cast<double>(n)}};
+std::map<std::string, Real> values_at(const Formulas& formulas, Size n) {
+  std::map<std::string, Real> values{{"n", static_cast<Real>(n)}};
   const auto value_of = [&](const std::string& name) {
     if (!values.contains(name)) {
       refuse(
@@ -57,7 +57,8 @@ Formula parse_formula(std::string_view text) {
 
 StringMap computed_at(const Formulas& formulas, Size n) {
   StringMap texts;
-  for (const auto& [name, value] : values_at(formulas, n)) texts[name] = plain_digits(value);
+  for (const auto& [name, value] : values_at(formulas, n))
+    texts[name] = plain_digits(static_cast<double>(value));
   return texts;
 }
 
@@ -67,7 +68,7 @@ std::set<std::string, std::less<>> names_that_follow_size(const Formulas& formul
     about("let", [&] {
       return evaluate(formula.expression, [&](const std::string& name) {
         if (name == "n" || names.contains(name)) names.insert(formula.name);
-        return 1.0;
+        return Real{1};
       });
     });
   }
@@ -77,7 +78,7 @@ std::set<std::string, std::less<>> names_that_follow_size(const Formulas& formul
 std::optional<std::string> out_of_range(const Formulas& formulas, Size n) {
   constexpr Size kLargestExact = Size{1} << 53;
   for (const auto& [name, value] : values_at(formulas, n)) {
-    if (!(std::abs(value) <= static_cast<double>(kLargestExact)) || n > kLargestExact) return name;
+    if (!(std::abs(value) <= static_cast<Real>(kLargestExact))) return name;
   }
   return {};
 }

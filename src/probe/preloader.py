@@ -324,10 +324,13 @@ class Witness:
         module, write = sys.modules[part], self.write
         kind = type(module)
 
+        # Whatever only looks through sys.modules asks for names such as __file__, or for absent ones.
         def first_use(_: object, name: str) -> Any:
-            object.__setattr__(module, "__class__", kind)
-            write([part])
-            return getattr(module, name)
+            value = kind.__getattribute__(module, name)
+            if not name.startswith("__") and os.getpid() == self.pid:
+                object.__setattr__(module, "__class__", kind)
+                write([part])
+            return value
 
         if issubclass(kind, types.ModuleType):
             object.__setattr__(module, "__class__", type(kind.__name__, (kind,), {"__getattribute__": first_use}))

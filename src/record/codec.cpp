@@ -174,6 +174,7 @@ void fields(auto& each, Is<Amendment> auto& amendment) {
   each("budget", amendment.budget);
   each("raised", amendment.raised);
   each("retried", amendment.retried);
+  each("changed", amendment.changed);
 }
 
 void fields(auto& each, Is<Cell> auto& cell) {

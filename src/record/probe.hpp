@@ -61,6 +61,12 @@ constexpr auto names_of(Rule) {
 
 using Scalars = std::map<std::string, Scalar, std::less<>>;
 
+/// What a probe overran, before its study's budget was raised. It follows from the amendments.
+struct Outgrown {
+  std::string resource;
+  double limit;
+};
+
 struct Probe {
   int index = 0;  ///< From 1, within its record.
   Size n = 0;
@@ -108,6 +114,8 @@ struct Probe {
   std::string started_at{};
   std::string environment{};  ///< The id of a snapshot.
   Scalars conditions{};       ///< Load, frequency and temperature at its start.
+
+  std::optional<Outgrown> outgrown{};
 
   Subject subject() const { return {n, seed, file}; }
   /// Whether it is evidence.

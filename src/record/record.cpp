@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -41,18 +42,44 @@ void Record::add(Result end) {
 }
 
 void Record::add(const Amendment& amendment) {
-  header.request = amendment.request;
-  header.budget = amendment.budget;
   for (Probe& probe : probes) {
-    if (std::ranges::binary_search(amendment.raised, probe.index)) {
+    const auto is_among = [&](const std::vector<int>& indices) {
+      return std::ranges::binary_search(indices, probe.index);
+    };
+    if (is_among(amendment.changed)) {
+      probe.outgrown.reset();
+      probe.interrupt(Rule::changed, "its file has changed since");
+    } else if (is_among(amendment.raised) && header.budget.contains(probe.limited_by)) {
+      probe.outgrown = {probe.limited_by, header.budget.at(probe.limited_by)};
       probe.interrupt(Rule::raised,
                       fmt::format("{}, before the budget was raised", name_of(probe.outcome)));
-    } else if (std::ranges::binary_search(amendment.retried, probe.index)) {
+    } else if (is_among(amendment.retried)) {
       probe.interrupt(Rule::retried, "it failed, and was to be tried again: " + probe.line);
     }
   }
+  header.request = amendment.request;
+  header.budget = amendment.budget;
+  restore_overruns();
   add(Result());
   result.reset();
+}
+
+void Record::restore_overruns() {
+  std::set<Subject> run_since;
+  for (auto probe = probes.rbegin(); probe != probes.rend(); ++probe) {
+    const auto limit =
+        probe->outgrown ? header.budget.find(probe->outgrown->resource) : header.budget.end();
+    if (limit != header.budget.end() && limit->second <= probe->outgrown->limit &&
+        !run_since.contains(probe->subject())) {
+      probe->outcome = overrun_of(limit->first);
+      probe->limited_by = limit->first;
+      probe->rule = Rule::limit;
+      probe->line.clear();
+      probe->outgrown.reset();
+    } else if (probe->counts()) {
+      run_since.insert(probe->subject());
+    }
+  }
 }
 
 bool Record::has_evidence() const { return std::ranges::any_of(probes, &Probe::counts); }

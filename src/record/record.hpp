@@ -56,6 +56,7 @@ struct Amendment {
   Amounts budget{};
   std::vector<int> raised{};   ///< The overruns of a limit that is now higher.
   std::vector<int> retried{};  ///< The failures.
+  std::vector<int> changed{};  ///< The runs of files that have been edited.
 };
 
 inline constexpr std::array kStreams{"stdout", "stderr"};
@@ -80,6 +81,9 @@ struct Record {
   void add(Probe probe);
   void add(Result end);
   void add(const Amendment& amendment);
+
+  /// Makes those count again that overran a limit no lower than the budget's, unless run since.
+  void restore_overruns();
 
   /// Whether any probe counts.
   bool has_evidence() const;

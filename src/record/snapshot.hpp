@@ -14,6 +14,7 @@ namespace fact {
 inline constexpr const char* kExecutable = "target.executable";  ///< Its hash.
 inline constexpr const char* kPath = "target.path";
 inline constexpr std::string_view kFile = "target.file.";  ///< Then a name; its hash.
+inline constexpr const char* kInstanceFile = "target.file.{file}";
 }  // namespace fact
 
 struct Fact {

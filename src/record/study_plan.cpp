@@ -22,6 +22,10 @@ std::string with_values(const std::string& name, const Pairs& values) {
   return join(words, " ");
 }
 
+bool Cell::asks_for(const Probe& probe) const {
+  return files.empty() || std::ranges::binary_search(files, probe.file);
+}
+
 Pairs Cell::values() const {
   Pairs all = model_values;
   all.insert(all.end(), tool_values.begin(), tool_values.end());

@@ -24,6 +24,8 @@ struct Cell {
   Pairs model_values{};
   Strings files{};  ///< Instead of instances.
 
+  /// Not if the probe is of a file that has since been left out.
+  bool asks_for(const Probe& probe) const;
   Pairs values() const;
   /// Without their values.
   std::string plain_tool() const;

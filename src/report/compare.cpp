@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "order/problem.hpp"
 #include "order/spelling.hpp"
 #include "record/checksums.hpp"
 #include "report/figures.hpp"
@@ -55,6 +56,7 @@ class PairComparer {
   void run(const Record& a, const Record& b) {
     compare_orders(a.header, b.header);
     compare_environments(a, b);
+    if (a.header.request.settings.contains("files")) compare_files(a, b);
     const Passes later = passes_of(b);
     for (const auto& [subject, before] : passes_of(a)) {
       const auto after = later.find(subject);
@@ -85,6 +87,9 @@ class PairComparer {
         relocated(relocated(a.request, a.root, b.root), a.request.directory, b.request.directory);
     result_.order_changes =
         order_differences(without(before, is_shown_apart), without(b.request, is_shown_apart));
+    if (parse<Course>(a.request.settings).chance != parse<Course>(b.request.settings).chance) {
+      result_.incomparable.emplace_back("the chance");
+    }
     if (a.budget == b.budget) return;
     result_.order_changes.push_back(
         fmt::format("budget: {} -> {}", format_budget(a.budget), format_budget(b.budget)));
@@ -105,6 +110,21 @@ class PairComparer {
       if (a.wrote_to(change.name) || b.wrote_to(change.name)) continue;
       if (counts(change, options_)) result_.incomparable.push_back(change.name);
       result_.fact_changes.push_back(std::move(change));
+    }
+  }
+
+  // An overrun may be chance, and is left to the count of those solved.
+  void compare_files(const Record& a, const Record& b) {
+    FileRuns before = judge_files(a);
+    FileRuns after = judge_files(b);
+    std::erase_if(before, [&](const auto& file) { return !after.contains(file.first); });
+    std::erase_if(after, [&](const auto& file) { return !before.contains(file.first); });
+    result_.scores = {score_of(before, a.header.budget), score_of(after, b.header.budget)};
+    for (const auto& [file, was] : before) {
+      const Instance& is = after.at(file);
+      if (was.fit != Fit::fits || is.fit == Fit::fits) continue;
+      differ({.file = file}, "it was solved, and is now " + is.status_name(),
+             is.fit == Fit::failed);
     }
   }
 
@@ -152,6 +172,8 @@ bool shrank(const PairComparison& pair, double allow) {
   const auto bound = [](const std::optional<Result>& result) {
     return result ? result->bound() : std::nullopt;
   };
+  if (pair.scores)
+    return pair.scores->back().solved < (1 - allow) * pair.scores->front().solved - 1e-9;
   if (!bound(pair.before)) return false;
   if (pair.before->chance && pair.before->interval() && pair.after && pair.after->interval() &&
       pair.before->interval()->overlaps(*pair.after->interval())) {
@@ -169,13 +191,15 @@ bool PairComparison::holds() const {
          std::none_of(differences.begin(), differences.end(), std::mem_fn(&Difference::counts));
 }
 
-std::vector<PairComparison> compare(const Collection& before, const Collection& after,
+std::vector<PairComparison> compare(Collection before, Collection after,
                                     const CompareOptions& options) {
   if (before.front().cell.name.empty() != after.front().cell.name.empty()) {
     refuse(
         "one is a study and the other a single search; name one of the study's searches, under "
         "jobs/");
   }
+  before = with_files_gathered(std::move(before));
+  after = with_files_gathered(std::move(after));
   std::map<std::string, std::pair<const Part*, const Part*>> pairs;
   for (const Part& part : before) pairs[part.cell.name].first = part.record ? &part : nullptr;
   for (const Part& part : after) pairs[part.cell.name].second = part.record ? &part : nullptr;

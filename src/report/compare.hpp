@@ -7,7 +7,7 @@
 
 #include "environment/facts.hpp"
 #include "order/forms.hpp"
-#include "study/collection.hpp"
+#include "report/score.hpp"
 
 namespace howbig {
 
@@ -49,6 +49,7 @@ struct PairComparison {
   std::string name;
   std::optional<Result> before{};  ///< Nothing if only the other side has this record.
   std::optional<Result> after{};
+  std::optional<std::array<Score, 2>> scores{};  ///< On the files that both have run.
   std::optional<double> allowed{};
   bool shrank = false;  ///< By more than that.
   int common_sizes = 0;
@@ -64,7 +65,7 @@ struct PairComparison {
   bool holds() const;
 };
 
-std::vector<PairComparison> compare(const Collection& before, const Collection& after,
+std::vector<PairComparison> compare(Collection before, Collection after,
                                     const CompareOptions& options);
 
 }  // namespace howbig

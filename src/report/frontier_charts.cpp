@@ -19,6 +19,12 @@ Pairs all_but(Pairs values, const std::string& name) {
   return values;
 }
 
+// 10% or 4GiB is a number too, and its unit is the rest.
+std::pair<std::optional<double>, std::string> number_and_unit(const std::string& value) {
+  const std::size_t end = value.find_last_of("0123456789") + 1;
+  return {to_number(value.substr(0, end)), value.substr(end)};
+}
+
 void mark(Curve& curve, const Station& station) {
   const Result& limit = *station.series->limit;
   if (!limit.bound()) {
@@ -70,6 +76,7 @@ std::optional<Chart> frontier_of(const Figures& figures, const std::string& titl
 std::vector<Chart> frontier_charts(const Figures& figures) {
   Pairs in_order;  // Each chart's title and variable.
   std::map<Pairs::value_type, std::vector<Station>> stations;
+  std::map<Pairs::value_type, std::string> units;
   std::set<Pairs::value_type> with_words;
   for (const Series& series : figures.series) {
     const Cell& cell = *series.cell;
@@ -78,10 +85,11 @@ std::vector<Chart> frontier_charts(const Figures& figures) {
                                   name);
       const Pairs others = all_but(cell.tool_values, name);
       if (!stations.contains(key)) in_order.push_back(key);
-      if (!to_number(value)) with_words.insert(key);
+      const auto [number, unit] = number_and_unit(value);
+      if (!number || units.emplace(key, unit).first->second != unit) with_words.insert(key);
       stations[key].push_back(
           {others == cell.tool_values ? series.tool : with_values(cell.plain_tool(), others),
-           to_number(value).value_or(0), &series});
+           number.value_or(0), &series});
     }
   }
   std::vector<Chart> charts;

@@ -42,6 +42,7 @@ bool lower_to(Record& record, const Amounts& limits) {
   within(record.folder.string(), [&] {
     for (Probe& probe : record.probes) stop_at(probe, limits);
   });
+  record.restore_overruns();
   return true;
 }
 

@@ -27,15 +27,15 @@ double seconds_of(const Series& series, const Instance& instance, double unsolve
 Chart scatter_of(const Series& across, const Series& up) {
   const double right = unsolved_seconds(across);
   const double top = unsolved_seconds(up);
-  Curve curve{"solved by both"};
+  Curve curve{"files"};
   for (const auto& [file, x] : across.files) {
     const auto y = up.files.find(file);
     if (y == up.files.end() || !x.fit || !y->second.fit) continue;
     (x.fit == Fit::fits && y->second.fit == Fit::fits ? curve.passes : curve.overruns)
         .push_back({seconds_of(across, x, right), seconds_of(up, y->second, top)});
   }
-  curve.remarks = {
-      fmt::format("{} of {}", curve.passes.size(), curve.passes.size() + curve.overruns.size())};
+  curve.remarks = {fmt::format("{} of {} solved by both", curve.passes.size(),
+                               curve.passes.size() + curve.overruns.size())};
   return {.title = across.model,
           .x_label = across.tool + " (s)",
           .y_label = up.tool + " (s)",

@@ -130,9 +130,17 @@ void set_limit(Series& series, const Record& search, Result result, const Record
   series.limit = std::move(result);
 }
 
+// None if they differ, as no score would then be fair.
+Amounts common_budget_of(const Records& records) {
+  const auto is_alike = [&](const Record* record) {
+    return record->header.budget == records.front()->header.budget;
+  };
+  return !records.empty() && std::ranges::all_of(records, is_alike) ? records.front()->header.budget
+                                                                    : Amounts();
+}
+
 void add_files(Series& series, const Part& part) {
   const FileRuns known = part.record ? judge_files(*part.record) : FileRuns();
-  if (part.record) series.budget = part.record->header.budget;
   if (part.cell.name.empty()) series.files = known;
   for (const std::string& file : part.cell.files) {
     series.files[file] = known.contains(file) ? known.at(file) : Instance{.status = gap_of(part)};
@@ -187,6 +195,7 @@ Series series_of(const std::vector<const Part*>& parts) {
   const bool is_of_files = settings.contains("files");
   const Records counted = is_of_files ? Records() : comparable_records(parts);
   add_measurements(series, counted);
+  if (is_of_files) series.budget = common_budget_of(records_of(parts));
   for (const Part* part : parts) {
     const bool is_search = part->cell.kind != Kind::instances;
     if (is_of_files) {

@@ -96,7 +96,7 @@ std::string beside_size(const StringMap& computed) {
   return values.empty() ? "" : " (" + with_values("", values) + ")";
 }
 
-std::vector<TableCell> limit_cells(const Series* series) {
+std::vector<TableCell> limit_cells(const Series* series, bool names_chance) {
   if (series == nullptr || !series->limit) return {{"n/a"}, {""}, {""}};
   const Result& result = *series->limit;
   const auto size = result.bound();
@@ -114,6 +114,7 @@ std::vector<TableCell> limit_cells(const Series* series) {
     if (series->gap) cause = name_of(*series->gap);
   }
   bound += beside_size(result.computed);
+  if (names_chance && result.chance) bound += fmt::format(" at {:g}%", 100 * *result.chance);
   return {{bound, size ? std::optional(static_cast<double>(*size)) : std::nullopt},
           {cause},
           growth_cell(*series, names_resource)};
@@ -207,17 +208,17 @@ Strings Table::flat_header() const {
 Table limits_table(const Figures& figures) {
   Table table = frame(figures, "Limits", {}, {"largest", "limited by", "growth"});
   table.legend = "The largest size that ran within the budget.";
+  std::set<double> chances;
+  for (const Series& series : figures.series) {
+    if (series.limit && series.limit->chance) chances.insert(100 * *series.limit->chance);
+  }
   for (const Line& line : lines_of(figures)) {
     if (std::none_of(line.begin(), line.end(),
                      [](const Series* s) { return s != nullptr && s->limit; })) {
       continue;
     }
     auto& row = start_row(table, figures, line);
-    for (const Series* series : line) append(row, limit_cells(series));
-  }
-  std::set<double> chances;
-  for (const Series& series : figures.series) {
-    if (series.limit && series.limit->chance) chances.insert(100 * *series.limit->chance);
+    for (const Series* series : line) append(row, limit_cells(series, chances.size() > 1));
   }
   if (!chances.empty()) {
     table.legend += fmt::format(

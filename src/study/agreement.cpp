@@ -8,13 +8,12 @@ namespace howbig {
 namespace {
 
 void warn_of_changed_files(const Collection& parts, Strings& warnings) {
-  const std::string key = std::string(fact::kFile) + "{file}";
+  const std::string key = fact::kInstanceFile;
   std::map<std::pair<std::string, std::string>, std::set<std::string>> hashes;
   for (const Part& part : parts) {
     if (!part.record || part.cell.files.empty()) continue;
     for (const Probe& probe : part.record->probes) {
-      if (probe.counts() && probe.files.contains(key) &&
-          std::ranges::binary_search(part.cell.files, probe.file)) {
+      if (probe.counts() && probe.files.contains(key) && part.cell.asks_for(probe)) {
         hashes[{part.cell.job, probe.file}].insert(probe.files.at(key));
       }
     }
@@ -22,8 +21,8 @@ void warn_of_changed_files(const Collection& parts, Strings& warnings) {
   for (const auto& [place, seen] : hashes) {
     if (seen.size() < 2) continue;
     warnings.push_back(
-        fmt::format("{} was not the same file in all its runs; to measure it again, give --redo {}",
-                    place.second, place.first));
+        place.second +
+        " was not the same file in all its runs; run the study again to measure it as it is now");
   }
 }
 
@@ -38,19 +37,22 @@ Agreement check_agreement(const Collection& parts) {
     if (!record || cell.agree.empty()) continue;
     for (const std::string& name : cell.agree) unchecked.emplace(cell.model, name);
     for (const Probe& probe : record->probes) {
-      if (probe.outcome != Outcome::ok) continue;
+      if (probe.outcome != Outcome::ok || !cell.asks_for(probe)) continue;
       for (const std::string& name : cell.agree) {
         if (const auto found = probe.metrics.find(name); found != probe.metrics.end()) {
           // As text, in which 1e3 and 1000 are the same.
           reports[{cell.model, probe.subject(), name}].emplace(to_text(found->second), cell.tool);
         } else {
-          unreported.insert(fmt::format("{} does not report {}, so its agreement is not checked",
-                                        cell.tool, name));
+          unreported.insert(fmt::format(
+              "{} does not report {} in some or all of its runs, whose agreement is not checked",
+              cell.tool, name));
         }
       }
     }
   }
   Agreement agreement{true, {unreported.begin(), unreported.end()}};
+  constexpr std::size_t kMostTold = 10;
+  std::map<std::string, std::size_t> disagreements;
   for (const auto& [instance, values] : reports) {
     const auto& [model, subject, name] = instance;
     const std::string& first_tool = values.begin()->second;
@@ -65,8 +67,14 @@ Agreement check_agreement(const Collection& parts) {
       claims.push_back(fmt::format("{} reports {}", tool, value));
     }
     agreement.holds = false;
+    if (++disagreements[model] > kMostTold) continue;
     agreement.warnings.push_back(fmt::format("{} at {}: the tools disagree on {}: {}", model,
                                              subject.text("size "), name, join(claims, ", ")));
+  }
+  for (const auto& [model, count] : disagreements) {
+    if (count > kMostTold)
+      agreement.warnings.push_back(
+          fmt::format("{}: the tools disagree on {} more", model, count - kMostTold));
   }
   for (const auto& [model, name] : unchecked) {
     agreement.warnings.push_back(fmt::format(

@@ -4,6 +4,7 @@
 
 #include "order/secrets.hpp"
 #include "order/spelling.hpp"
+#include "study/dealing.hpp"
 #include "study/instances.hpp"
 
 namespace howbig {
@@ -48,6 +49,31 @@ Collection read_parts(const fs::path& study, const std::vector<Cell>& cells, Dep
   Collection parts;
   for (const Cell& cell : cells) parts.push_back(read_part(study, cell, depth));
   return parts;
+}
+
+Collection with_files_gathered(Collection parts) {
+  Collection gathered;
+  std::map<std::string, std::size_t> places;
+  for (Part& part : parts) {
+    part.cell.name = name_with_its_kin(part.cell);
+    if (part.record)
+      std::erase_if(part.record->probes,
+                    [&](const Probe& probe) { return !part.cell.asks_for(probe); });
+    const auto [place, is_new] = places.emplace(part.cell.name, gathered.size());
+    if (is_new) {
+      gathered.push_back(std::move(part));
+      continue;
+    }
+    Part& whole = gathered[place->second];
+    std::ranges::move(part.cell.files, std::back_inserter(whole.cell.files));
+    if (!whole.record) {
+      whole.record = std::move(part.record);
+    } else if (part.record) {
+      std::ranges::move(part.record->probes, std::back_inserter(whole.record->probes));
+    }
+  }
+  for (Part& part : gathered) std::ranges::sort(part.cell.files);
+  return gathered;
 }
 
 Collection read_collection(const fs::path& folder) {

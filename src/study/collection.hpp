@@ -31,4 +31,7 @@ Collection read_parts(const fs::path& study, const std::vector<Cell>& cells,
 /// A lone record is named after its command. Throws UserError if the folder holds nothing.
 Collection read_collection(const fs::path& folder);
 
+/// With one part for all the jobs that a tool's files were dealt to, and just the probes asked for.
+Collection with_files_gathered(Collection parts);
+
 }  // namespace howbig

@@ -8,6 +8,7 @@
 #include "order/order.hpp"
 #include "order/secrets.hpp"
 #include "order/spelling.hpp"
+#include "record/journal.hpp"
 #include "study/study_file.hpp"
 
 namespace howbig {
@@ -56,8 +57,9 @@ const Strings& Pairer::files_matching(const std::string& pattern) {
   const auto [known, is_new] = files_.try_emplace(pattern);
   if (!is_new) return known->second;
   const bool is_bare_folder = is_folder(fs::path(directory_) / pattern);
-  known->second = find_files(
-      directory_, is_bare_folder ? fs::path(pattern) / "**" : fs::path(pattern), kMostFiles);
+  known->second =
+      find_files(directory_, is_bare_folder ? fs::path(pattern) / "**" : fs::path(pattern),
+                 kMostFiles, [](const fs::path& folder) { return is_file(journal_path(folder)); });
   if (known->second.empty()) refuse("'{}' matches no file in {}", printable(pattern), directory_);
   for (const std::string& file : known->second) {
     if (printable(file) != file)
@@ -275,11 +277,12 @@ class Pairer::Pairing {
 
   // What is inherited for the sake of other models.
   void drop_sizes(Settings& settings) const {
-    for (const Option& option : options_of<Course>()) {
+    for (const Option& option : options_of<Course, Sitting>()) {
       const std::string name(option.name);
-      if (name == "let") continue;
+      if (name == "let" || (option.has(Option::kIncidental) && name != "spend")) continue;
       if (model().options.contains(name)) {
-        throw UserError("files have no size to search for; leave it out", place_of(name), name);
+        throw UserError("every file is run, and none has a size; leave it out", place_of(name),
+                        name);
       }
       settings.erase(name);
     }

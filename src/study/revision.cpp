@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/sha256.hpp"
 #include "environment/continuity.hpp"
 #include "order/secrets.hpp"
 #include "study/dealing.hpp"
@@ -11,8 +12,9 @@ namespace {
 
 using Conflicts = std::map<std::string, std::vector<const Cell*>>;  // By their cause.
 
-// The order's budget, if no limit of it is lower than the record's, or new.
-std::optional<Amounts> budget_if_no_lower(const Header& header, const Settings& settings) {
+// The order's budget, if every pass of the record stands under it.
+std::optional<Amounts> budget_that_passes_fit(const Record& record, const Settings& settings) {
+  const Header& header = record.header;
   const auto then = parse<Budget>(header.request.settings);
   const auto now = parse<Budget>(settings);
   Amounts budget = now.amounts();
@@ -22,10 +24,18 @@ std::optional<Amounts> budget_if_no_lower(const Header& header, const Settings& 
     if (!was || !was->is_share || !header.budget.contains(name)) return {};
     budget[name] = std::floor(header.budget.at(name) * (is->amount / was->amount));
   }
-  const bool is_no_lower = std::ranges::all_of(budget, [&](const auto& limit) {
-    return header.budget.contains(limit.first) && limit.second >= header.budget.at(limit.first);
-  });
-  return is_no_lower ? std::optional(budget) : std::nullopt;
+  for (const auto& [resource, limit] : budget) {
+    if (!header.budget.contains(resource)) return {};
+    if (limit >= header.budget.at(resource)) continue;
+    for (const Probe& probe : record.probes) {
+      const Amounts used = probe.used();
+      // A GPU's reading only guides, so it does not show that less would do.
+      const bool fits =
+          used.contains(resource) && used.at(resource) <= limit && resource != resource::kGpuMemory;
+      if (probe.outcome == Outcome::ok && !fits) return {};
+    }
+  }
+  return budget;
 }
 
 Amendment raising(const Record& record, const Settings& settings, const Amounts& budget) {
@@ -87,7 +97,8 @@ Strings patterns_for(const Conflicts& conflicts, const std::vector<const Cell*>&
 }
 
 [[noreturn]] void refuse_conflicts(const fs::path& study, const StudyPlan& plan,
-                                   const Conflicts& conflicts, const Strings& patterns) {
+                                   const Conflicts& conflicts, const Strings& only,
+                                   const Strings& patterns) {
   std::string text = "some jobs were measured otherwise than they would be now:";
   for (const auto& [cause, cells] : conflicts) {
     Strings names;
@@ -105,6 +116,7 @@ Strings patterns_for(const Conflicts& conflicts, const std::vector<const Cell*>&
   }
   Strings command{"howbig", "study", plan.file, "--out", study};
   if (plan.file.empty() || !is_file(plan.file)) command = {"howbig", "resume", study};
+  for (const std::string& pattern : only) command.insert(command.end(), {"--only", pattern});
   for (const std::string& pattern : patterns) command.insert(command.end(), {"--redo", pattern});
   refuse("{}\nPut that back, or set their records aside and measure them again:\n  {}", text,
          shell_line(command));
@@ -120,7 +132,7 @@ fs::path superseded_folder(const fs::path& study, const std::string& name, int b
 
 }  // namespace
 
-Revision::Revision(const fs::path& study, const StudyPlan& plan, const std::vector<Job>& jobs,
+Revision::Revision(const fs::path& study, const StudyPlan& plan, const Strings& only,
                    const Strings& redo)
     : study_(study) {
   for (const std::string& pattern : redo) {
@@ -131,7 +143,7 @@ Revision::Revision(const fs::path& study, const StudyPlan& plan, const std::vect
   }
   Conflicts conflicts;
   std::vector<const Cell*> measured;
-  for (const Job& job : jobs) {
+  for (const Job& job : jobs_of(plan, only)) {
     for (const Cell* cell : job.cells) {
       const fs::path folder = cell_folder(study, *cell);
       if (is_matched(*cell, redo) && is_folder(folder)) {
@@ -147,16 +159,16 @@ Revision::Revision(const fs::path& study, const StudyPlan& plan, const std::vect
   if (conflicts.empty()) return;
   Strings patterns = patterns_for(conflicts, measured);
   patterns.insert(patterns.begin(), redo.begin(), redo.end());
-  refuse_conflicts(study, plan, conflicts, patterns);
+  refuse_conflicts(study, plan, conflicts, only, patterns);
 }
 
 std::optional<std::string> Revision::consider(const Cell& cell, const Record& record) {
   const Header& header = record.header;
   const Settings& settings = cell.request.settings;
   Amendment amendment =
-      raising(record, settings, budget_if_no_lower(header, settings).value_or(header.budget));
-  const bool is_raised = amendment.budget != header.budget;
-  if (!is_raised) amendment.request = header.request;
+      raising(record, settings, budget_that_passes_fit(record, settings).value_or(header.budget));
+  const bool is_rebudgeted = amendment.budget != header.budget;
+  if (!is_rebudgeted) amendment.request = header.request;
   const bool has_failed = record.result && record.result->is<verdict::Failed>();
 
   Record amended = record;
@@ -169,10 +181,27 @@ std::optional<std::string> Revision::consider(const Cell& cell, const Record& re
     set_aside_.insert(cell.name);
     return {};
   }
-  if (is_raised) amendment.retried = failures_to_retry(record);
-  if (is_raised) amendments_[cell.name] = std::move(amendment);
-  if (is_raised || !failures_to_retry(record).empty()) continued_.insert(cell.name);
+  amendment.changed = runs_of_changed_files(cell, record);
+  const bool is_amended = is_rebudgeted || !amendment.changed.empty();
+  if (is_amended || !failures_to_retry(record).empty()) continued_.insert(cell.name);
+  if (!is_amended) return {};
+  amendment.retried = failures_to_retry(record);
+  amendments_[cell.name] = std::move(amendment);
   return {};
+}
+
+std::vector<int> Revision::runs_of_changed_files(const Cell& cell, const Record& record) {
+  std::vector<int> indices;
+  for (const Probe& probe : record.probes) {
+    const auto then = probe.files.find(fact::kInstanceFile);
+    if (then == probe.files.end() || !cell.asks_for(probe) || !(probe.counts() || probe.outgrown))
+      continue;
+    const fs::path path = fs::path(cell.request.directory) / probe.file;
+    if (!hashes_.contains(path)) hashes_[path] = sha256_of_file(path);
+    if (hashes_[path] && hashes_[path] != then->second) indices.push_back(probe.index);
+  }
+  std::ranges::sort(indices);
+  return indices;
 }
 
 bool Revision::reopens(const Job& job) const {
@@ -191,9 +220,11 @@ Strings Revision::apply() const {
     fs::rename(study_ / "jobs" / name, place);
   }
   std::size_t raised = 0;
+  std::size_t changed = 0;
   for (const auto& [name, amendment] : amendments_) {
     Journal(study_ / "jobs" / name).append(amendment);
     raised += amendment.raised.size();
+    changed += amendment.changed.size();
   }
   Strings notes;
   if (!set_aside_.empty()) {
@@ -203,6 +234,8 @@ Strings Revision::apply() const {
   if (raised > 0)
     notes.push_back("The budget is higher, so every pass stands, but not " +
                     counted(raised, "overrun"));
+  if (changed > 0)
+    notes.push_back("Files have been edited, which voids " + counted(changed, "run"));
   return notes;
 }
 

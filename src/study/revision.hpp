@@ -11,8 +11,7 @@ class Revision {
  public:
   /// Changes nothing yet. Throws UserError if any of the jobs was measured under another order or
   /// with other files, and no pattern in `redo` matches it.
-  Revision(const fs::path& study, const StudyPlan& plan, const std::vector<Job>& jobs,
-           const Strings& redo);
+  Revision(const fs::path& study, const StudyPlan& plan, const Strings& only, const Strings& redo);
 
   bool reopens(const Job& job) const;
   /// Whether any record that had ended is to get more probes.
@@ -22,6 +21,7 @@ class Revision {
 
  private:
   std::optional<std::string> consider(const Cell& cell, const Record& record);
+  std::vector<int> runs_of_changed_files(const Cell& cell, const Record& record);
 
   fs::path study_;
   std::map<fs::path, std::optional<std::string>> hashes_;

@@ -54,6 +54,20 @@ void check_varied_are_used(const Section& section, const Pairer& pairer) {
   }
 }
 
+Variable with_earlier_values(Variable variable, const std::vector<Cell>& earlier) {
+  Strings values;
+  const auto add = [&](const std::string& value) {
+    if (std::ranges::count(values, value) == 0) values.push_back(value);
+  };
+  for (const Cell& cell : earlier) {
+    for (const auto& [name, value] : cell.model_values) {
+      if (name == variable.name) add(value);
+    }
+  }
+  std::ranges::for_each(variable.values, add);
+  return {std::move(variable.name), std::move(values)};
+}
+
 std::vector<Cell> cells_in(const Sections& sections, const fs::path& directory) {
   std::vector<Variant> tools;
   std::vector<Variant> models;
@@ -104,7 +118,7 @@ StudyPlan read_study_file(const fs::path& file) {
   return parse_study(read_user_text(file, kMostStudyMebibytes), file);
 }
 
-StudyPlan study_of(const Request& request) {
+StudyPlan study_of(const Request& request, const std::vector<Cell>& earlier) {
   Sections sections{
       .tools = {{.name =
                      request.command.empty() ? "" : fs::path(request.command.front()).filename()}},
@@ -117,7 +131,14 @@ StudyPlan study_of(const Request& request) {
                            [](const auto& other) { return other.first.name; }) > 0) {
       refuse_option("vary", "{} is given twice; keep one", variable.name);
     }
-    model.varied.emplace_back(std::move(variable), Place());
+    model.varied.emplace_back(with_earlier_values(std::move(variable), earlier), Place());
+  }
+  if (!earlier.empty() && !std::ranges::equal(earlier.front().model_values, model.varied,
+                                              [](const auto& then, const auto& now) {
+                                                return then.first == now.first.name;
+                                              })) {
+    refuse_option("vary",
+                  "the record varies other names, or in another order; choose another --out");
   }
   model.options.erase("vary");
   for (const auto& [name, values] : model.options) model.places[name] = {};

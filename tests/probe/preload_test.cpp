@@ -53,7 +53,8 @@ TEST_CASE_METHOD(Preloading, "a size is not charged for a part that it does with
   const auto [condition, largest] =
       GENERATE(table<std::string, std::string>({{"n < 5", "150\n"}, {"True", "50\n"}}));
   box.write("main.py", "import heavy, sys\nn = int(sys.argv[1])\nif " + condition +
-                           ": import heavy.part\nx = b'x' * (n << 20)");
+                           ": import heavy.part; "
+                           "heavy.part.table\n__import__('inspect').stack()\nx = b'x' * (n << 20)");
   const std::string sizes = GENERATE("1,150,250", "1,10,50,150,250");
   const Reply reply = run("--memory 200MiB --strategy step --preload heavy --sizes " + sizes);
   CHECK(reply.out == (largest == "50\n" && !contains(sizes, ",50,") ? "1\n" : largest));

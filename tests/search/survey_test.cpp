@@ -57,13 +57,24 @@ TEST_CASE("a random cost's bound is estimated to the tolerance, for the chance a
 
 TEST_CASE("a cliff that no cost foretells is found by which runs fit", "[search]") {
   const double cliff = GENERATE(7.0, 100.0, 33333.0);
-  const bool grows = GENERATE(true, false);
-  const auto [verdict, trials] = surveyed([&](double n, double luck) {
-    return n > cliff ? 9 : 0.001 * (1 + luck) + (grows ? 0.05 * n / cliff : 0);
-  });
+  const double rise = GENERATE(0.0, 0.001, 0.05, 0.3);
+  const auto [verdict, trials] = surveyed(
+      [&](double n, double luck) { return n > cliff ? 9 : 1e-6 * (1 + luck) + rise * n / cliff; });
   REQUIRE(verdict.status == Status::estimated);
   CHECK(static_cast<double>(verdict.estimate->estimate) == Approx(cliff).epsilon(0.1));
   CHECK(std::ranges::count(trials, Fit::over, &Trial::fit) < 30);
+}
+
+TEST_CASE("instances that overrun at any size are no bound", "[search]") {
+  const auto seed = static_cast<unsigned>(GENERATE(range(1, 13)));
+  const auto [verdict, trials] =
+      surveyed([](double n, double luck) { return luck < 0.2 ? 9 : n * n / 1e6; }, 0.5, {}, seed);
+  CHECK(static_cast<double>(verdict.estimate.value().estimate) == Approx(1000).epsilon(0.06));
+}
+
+TEST_CASE("instances that fit at any size leave no bound for a low chance", "[search]") {
+  const auto cost = [](double n, double luck) { return luck < 0.4 ? 1e-6 : n * n / 1e6; };
+  CHECK(surveyed(cost, 0.2, Sizes::range(1, 100'000)).verdict.status == Status::max);
 }
 
 TEST_CASE("steady, steep and mostly start-up costs end too", "[search]") {
@@ -91,7 +102,7 @@ TEST_CASE("crashes are no overruns of a random cost", "[search]") {
   };
   CHECK(crashing([](double n, double) { return n < 10; }).status == Status::estimated);
   CHECK(crashing([](double, double) { return true; }).failed_at == 1);
-  CHECK(crashing([](double n, double) { return n > 100; }).failed_at > 100);
+  CHECK(crashing([](double n, double) { return n > 100; }).failed_at == 101);
   const Decision rare =
       crashing([](double n, double luck) { return n > 1 && std::fmod(luck * 1000, 1) < 0.04; });
   CHECK(rare.status == Status::estimated);

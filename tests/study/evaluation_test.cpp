@@ -29,6 +29,11 @@ TEST_CASE("expressions are read as on paper", "[study]") {
   CHECK(value("2**n") == "1125899906842624");
   CHECK(value("-2^2 + 2^3^2 + 10 - 3 - 2") == "513");
   CHECK(value("4.26 * n") == "213");
+  for (const char* whole : {"ceil(2*n*1.1) - 100", "floor(0.58*n) - 19", "round(0.29*n) - 5",
+                            "floor((20*n)^(1/3))", "7 + floor(log(20*n)/log(10))"}) {
+    CHECK(value(whole) == "10");
+  }
+  CHECK(out_of_range({{"x", "2^n + 1"}}, 53) == "x");
   CHECK(value("1/n") == "0.02");
   CHECK(value("0.1 * 3") == "0.3");
   CHECK(value("max(1, floor(sqrt(n)), n % 8) * 1e3") == "7000");
@@ -64,7 +69,7 @@ TEST_CASE_METHOD(Evaluation, "a frontier has a bound for each combination of val
   CHECK_FALSE(box.record("r/jobs/c=0+k=4.work.search").header.hints.empty());
   CHECK_THAT(box.run(run + "--vary k=1,4 -- ./work {m}").err, Has("--resume"));
   const Json frontier =
-      box.run(run + "--vary k=1,4,2000 --resume --json -- ./work {m}").json()["frontier"];
+      box.run(run + "--vary k=2000 --resume --json -- ./work {m}").json()["frontier"];
   CHECK(frontier[1]["values"] == Json{{"c", "0"}, {"k", "4"}});
   CHECK(frontier[1]["largest"] == 250);
   CHECK(frontier[2]["status"] == "none");
@@ -191,13 +196,35 @@ files = "bench/**/*.cnf"
   CHECK(box.record("r/jobs/set.a.files-1").probes.size() == first.probes.size());
   CHECK(box.run("howbig study s.toml --out r").status == 0);
 
-  box.write("bench/0.cnf", "2");
-  CHECK_THAT(box.run("howbig study s.toml --out r --redo b").err,
-             Has("0.cnf was not the same file"));
+  box.write("bench/0.cnf", "99");
+  CHECK_THAT(box.run("howbig study s.toml --out r").err,
+             Has("voids 2 runs") && Has("solved 2 of 4"));
   CHECK_THAT(box.run("howbig run --time 1s --files 'bench/*.txt' -- cat {file}").err,
              Has("solved 1 of 1"));
   CHECK_THAT(box.run("howbig run --time 1s --files 'none/*' -- cat {file}").err,
              Has("matches no file"));
+}
+
+TEST_CASE_METHOD(Evaluation, "files are compared by name, and a missing one is not scored",
+                 "[study]") {
+  make_folder(box / "f");
+  for (const char* name : {"a", "b", "c", "d", "e"}) box.write(std::string("f/") + name, "1");
+  const std::string run =
+      "howbig run --files f --files $PWD/f/a --limit work=5 --json -- ./tool {file}";
+  box.script("tool", "./work $(cat $1)");
+  CHECK(box.run(replace_all(run, "--json", "--json --out f/r")).json()["scores"][0]["solved"] == 5);
+  box.write("f/0", "1");
+  box.script("tool", "./work $(cat $1) 7");
+  CHECK(box.run(replace_all(run, "--json", "--json --out s")).json()["scores"][0]["files"] == 6);
+  CHECK(box.run("howbig compare f/r s").status == 1);
+
+  box.script("tool", "./work 9");
+  const Reply slower = box.run("howbig reproduce s --out t");
+  CHECK(slower.status == 1);
+  CHECK_THAT(slower.out, Has("6 -> 0 of 6") && Has("f/a: it was solved"));
+  fs::remove(box / "f/c");
+  box.run("howbig reproduce t --out u");
+  CHECK_THAT(box.run("howbig status u").out, Has("1 to run") && Has("f/c does not exist"));
 }
 
 }  // namespace howbig::test

@@ -51,6 +51,15 @@ TEST_CASE_METHOD(Revised, "a higher budget keeps every pass, and runs the overru
   CHECK_THAT(study(60).err, Has("the order changed") && Has("--redo"));
 }
 
+TEST_CASE_METHOD(Revised, "a budget that was raised by mistake can be put back", "[study]") {
+  REQUIRE(study(50).status == 0);
+  REQUIRE(study(5000, "--print-jobs").status == 0);
+  CHECK(box.run("howbig report r --json --limit work=50").json()["instances"][1]["status"] ==
+        "over");
+  CHECK_THAT(study(50).err, Has("largest 50"));
+  CHECK(box.read("runs").empty());
+}
+
 TEST_CASE_METHOD(Revised, "a higher budget meets the same random instances again", "[study]") {
   REQUIRE(study(50, "--only '*.new.search'", "chance = 0.5").status == 0);
   const Record before = box.record("r/jobs/default.new.search");

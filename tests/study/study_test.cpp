@@ -58,8 +58,8 @@ TEST_CASE("a study searches, interleaves and resumes", "[study]") {
   REQUIRE(box.run("howbig study s/paper.toml --out r").status == 0);
   CHECK(box.read("calls") == calls + "added 1 2\nadded 1 10\n");
 
-  box.write("s/paper.toml", replace_all(kExampleStudy, "30s", "20s"));
-  CHECK_THAT(box.run("howbig study s/paper.toml --out r").err, Has("--time: 30s -> 20s"));
+  box.write("s/paper.toml", replace_all(kExampleStudy, "30s", "1us"));
+  CHECK_THAT(box.run("howbig study s/paper.toml --out r").err, Has("--time: 30s -> 1us"));
 
   box.run("cp -r s moved; rm -r s");
   const Reply again = box.run("howbig reproduce r --root moved --out again --allow 0%");
