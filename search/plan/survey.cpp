@@ -212,7 +212,8 @@ class Survey {
       Size n = odds_->cheaper.empty() || is_narrow() ? near_the_bound() : best_depth();
       if (is_narrow() && !is_checked_above()) n = sizes_.after(allowed(odds_->high));
       if (is_narrow() && votes_from(allowed(odds_->low)).passes == 0) n = allowed(odds_->low);
-      return Move{std::clamp(n, least(), rung_above(top)), Reason::sampling};
+      if (n < rung_above(top) || top == sizes_.last())
+        return Move{std::max(n, least()), Reason::sampling};
     }
     if (!planned_.empty()) return {};
     return Move{rung_above(top), Reason::stepping};
@@ -243,7 +244,10 @@ class Survey {
                                       places.begin());
     };
     const double lowest = places.back() - (places[places.size() - 2] - places.back()) / 2;
-    const double overhead = kTuning.lookahead.overhead + this->overhead();
+    // Where small sizes overrun too, no run is cheap.
+    const Votes small = votes_from(0, allowed(places.back()));
+    const double overhead =
+        kTuning.lookahead.overhead + this->overhead() + small.overruns / (small.runs() + 1.0);
     const auto price = [&](std::size_t depth) {
       return overhead + std::exp(-static_cast<double>(depth));
     };
