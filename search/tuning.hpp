@@ -91,7 +91,6 @@ struct Tuning {
     int warming_steps = 50;          // Of the sampler, before
     int draws = 320;                 // these,
     int thinning = 16;               // of which one in so many says where cheaper sizes lie.
-    double error_scale = 1.1;        // So that 90% of intervals hold the bound.
     double lapse = 0.002;            // No outcome is less likely than this.
     double stuck = 0.25;             // By votes alone: this share may overrun at any size,
     double odds_of_stuck = 0.2;      // with these odds.

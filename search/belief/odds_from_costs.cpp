@@ -180,11 +180,9 @@ std::optional<Odds> odds_from_costs(const Problem& problem, const std::vector<Tr
   const double middle = quantile_of(bounds, 0.5);
   const double furthest = sample->origin + std::log(kTuning.scatters.furthest);
   if (middle >= furthest) return {};
-  const auto end = [&](double share) {
-    const double x = quantile_of(bounds, share);
-    return x < furthest ? std::lerp(middle, x, kChances.error_scale) : position(kLargestSize);
-  };
-  Odds odds{end(0.05), middle, end(0.95), evidence_of(*sample, chances_to_fit, trials)};
+  const double high = quantile_of(bounds, 0.95);
+  Odds odds{quantile_of(bounds, 0.05), middle, high < furthest ? high : position(kLargestSize),
+            evidence_of(*sample, chances_to_fit, trials)};
   for (const std::vector<double>& places : cheaper)
     odds.cheaper.push_back(quantile_of(places, 0.5));
   odds.is_of_costs = true;
