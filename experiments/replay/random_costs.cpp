@@ -100,8 +100,9 @@ std::vector<RandomFamily> families(const std::vector<int>& seeds) {
       for (const auto& solver : solvers) {
         all.push_back(measured_family(name(solver.at("name")), solver.at("points")));
       }
-      for (const Spread& spread : kSpreads)
+      for (const Spread& spread : kSpreads) {
         all.push_back(generated_family(name(spread.name), spread, false));
+      }
       all.push_back(generated_family(name("awkward"), Dice(name("spread")).one_of(kSpreads), true));
     }
   }
@@ -123,8 +124,9 @@ Estimated survey(const RandomFamily& family, double chance, double budgets) {
       return assessed(family, chance, decision.estimate.value_or(Forecast{family.first}));
     }
     for (const Errand& errand : decision.run) {
-      if (budgets > 0)
+      if (budgets > 0) {
         budgets -= trials.emplace_back(fresh_run(family, errand.n, dice)).used.at(resource::kTime);
+      }
     }
   }
 }

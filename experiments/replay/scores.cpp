@@ -93,8 +93,9 @@ Searches frontiers(const Cases& cases, const Searcher& searcher) {
     return searches;
   };
   Searches all;
-  for (const Searches& some : in_parallel(cases.size(), trace))
+  for (const Searches& some : in_parallel(cases.size(), trace)) {
     all.insert(all.end(), some.begin(), some.end());
+  }
   return all;
 }
 

@@ -139,8 +139,9 @@ double evidence_of(const Sample& sample, const std::vector<double>& chances_to_f
   };
   double evidence = 0;
   for (const auto& [n, votes] : votes_of(trials)) {
-    if (position(n) < sample.batches.front().x)
+    if (position(n) < sample.batches.front().x) {
       evidence += votes.log_likelihood(bounded(chances_to_fit.front()));
+    }
   }
   for (std::size_t i = 0; const Batch& batch : sample.batches) {
     const Votes votes{static_cast<int>(batch.log_costs.size()) + batch.hidden, batch.overruns};
@@ -183,8 +184,9 @@ std::optional<Odds> odds_from_costs(const Problem& problem, const std::vector<Tr
   const double high = quantile_of(bounds, 0.95);
   Odds odds{quantile_of(bounds, 0.05), middle, high < furthest ? high : position(kLargestSize),
             evidence_of(*sample, chances_to_fit, trials)};
-  for (const std::vector<double>& places : cheaper)
+  for (const std::vector<double>& places : cheaper) {
     odds.cheaper.push_back(quantile_of(places, 0.5));
+  }
   odds.is_of_costs = true;
   return odds;
 }

@@ -212,8 +212,9 @@ class Survey {
       Size n = odds_->cheaper.empty() || is_narrow() ? near_the_bound() : best_depth();
       if (is_narrow() && !is_checked_above()) n = sizes_.after(allowed(odds_->high));
       if (is_narrow() && votes_from(allowed(odds_->low)).passes == 0) n = allowed(odds_->low);
-      if (n < rung_above(top) || top == sizes_.last())
+      if (n < rung_above(top) || top == sizes_.last()) {
         return Move{std::max(n, least()), Reason::sampling};
+      }
     }
     if (!planned_.empty()) return {};
     return Move{rung_above(top), Reason::stepping};

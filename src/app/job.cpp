@@ -213,8 +213,9 @@ class Worker {
       return;
     }
     const Decision decision{.next = subject.n, .run = {{subject.n, reason}}};
-    if (const auto obstacle = active.session.measure(decision, subject.file))
+    if (const auto obstacle = active.session.measure(decision, subject.file)) {
       conclude(active, obstacle);
+    }
   }
 
   void conclude(Active& active, const std::optional<Obstacle>& obstacle) {

@@ -50,8 +50,9 @@ std::map<std::string, std::pair<std::string, std::string>> traits_of(const Recor
       {"command", {command, command}}};
   for (const auto& [name, values] : request.settings) {
     const Option* option = find_option(order_options(), name);
-    if (option == nullptr || option->has(Option::kDeclares) || option->has(Option::kGuide))
+    if (option == nullptr || option->has(Option::kDeclares) || option->has(Option::kGuide)) {
       continue;
+    }
     auto& [shown, meaning] = traits["--" + name];
     shown = join(values, " ");
     for (const std::string& value : values) meaning += option->canonical(value) + "\n";
@@ -61,8 +62,10 @@ std::map<std::string, std::pair<std::string, std::string>> traits_of(const Recor
     const std::string text = to_text(fact.value);
     const bool matters = is_hardware(name) || is_file_hash(name) ||
                          changes_cost({name, "0", text}) || name == "host.name";
-    if (fact.source == "declared" || fact.source == "enforced" || record.wrote_to(name) || !matters)
+    if (fact.source == "declared" || fact.source == "enforced" || record.wrote_to(name) ||
+        !matters) {
       continue;
+    }
     traits[name] = {is_file_hash(name) ? text.substr(0, kShortHash) : text, text};
   }
   return traits;
@@ -71,8 +74,9 @@ std::map<std::string, std::pair<std::string, std::string>> traits_of(const Recor
 void tell_apart(const std::vector<ListedRecord*>& searches) {
   std::map<std::string, std::map<std::string, std::size_t>> counts;
   for (const ListedRecord* search : searches) {
-    for (const auto& [name, trait] : traits_of(*search->parts.front().record))
+    for (const auto& [name, trait] : traits_of(*search->parts.front().record)) {
       ++counts[name][trait.second];
+    }
   }
   for (ListedRecord* search : searches) {
     for (const auto& [name, trait] : traits_of(*search->parts.front().record)) {

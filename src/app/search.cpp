@@ -61,8 +61,9 @@ Answer search(const Request& request, Kind kind, const Destination& destination,
 
 Answer resume_search(const Record& record, const Settings& changes, Context& context) {
   const fs::path& folder = record.folder;
-  if (record.is_final() && !can_be_sharpened(record, parse<Sitting>(changes)))
+  if (record.is_final() && !can_be_sharpened(record, parse<Sitting>(changes))) {
     return {record, *record.result};
+  }
   if (!record.header.tool.empty()) {
     refuse("{} is part of a study; resume the study's folder", folder.string());
   }

@@ -316,7 +316,7 @@ Result Session::search(const Problem& problem) {
       decision.run = {{*n, "seeing which files it writes"}};
     }
     if (auto owed = problem.chance ? owed_runs() : std::vector<Errand>(); !owed.empty()) {
-      decision = {.next = owed.front().n, .run = std::move(owed)};
+      decision = {.next = owed.front().n, .run = owed};
     }
     std::optional<Obstacle> obstacle;
     if (decision.next) obstacle = batch > 1 ? measure_each(decision) : pursue(decision);

@@ -80,8 +80,9 @@ StudyPlan plan_for(const fs::path& file, const fs::path& folder) {
   auto recorded = folder.empty() ? std::nullopt : read_study(folder);
   const bool has_files =
       std::ranges::any_of(plan.cells, [](const Cell& cell) { return !cell.files.empty(); });
-  if (recorded && recorded->file == plan.file && recorded->text == plan.text && !has_files)
+  if (recorded && recorded->file == plan.file && recorded->text == plan.text && !has_files) {
     return *recorded;
+  }
   plan.cells = deal_files(std::move(plan.cells), recorded ? recorded->cells : std::vector<Cell>());
   return plan;
 }
@@ -174,8 +175,9 @@ std::variant<Answer, StudyOutcome> resume(const fs::path& folder, const Settings
   }
   for (Cell& cell : plan->cells) {
     if (plan->file.empty()) cell.request = without_cap({.request = cell.request});
-    if (!cell.files.empty() && changes.contains("spend"))
+    if (!cell.files.empty() && changes.contains("spend")) {
       refuse_option("spend", "every file is run; leave it out");
+    }
   }
   for (const auto& [name, values] : changes) {
     if (!plan->file.empty()) refuse_option(name, "for a study, it is set in its file");

@@ -29,8 +29,9 @@ struct FileFinder {
   void descend(const fs::path& path, const fs::path::iterator& part) {
     if (part == pattern.end()) return keep(path);
     const auto rest = std::next(part);
-    if (part->native().find_first_of("*?[\\") == std::string::npos)
+    if (part->native().find_first_of("*?[\\") == std::string::npos) {
       return descend(path / *part, rest);
+    }
     if (!is_folder(root / path) || is_avoided(root / path)) return;
     const bool is_deep = *part == "**";
     if (is_deep) {

@@ -41,9 +41,10 @@ std::string pair_text(const PairComparison& pair) {
   if (pair.scores) {
     const auto& [before, after] = *pair.scores;
     bound = fmt::format("{} -> {} of {}", before.solved, after.solved, before.files);
-    if (before.par2 && after.par2)
+    if (before.par2 && after.par2) {
       bound += fmt::format(", PAR-2 {} -> {}", format_duration(*before.par2),
                            format_duration(*after.par2));
+    }
   }
   std::vector<Strings> rows{
       {pair.scores ? "solved" : "bound",
@@ -103,9 +104,10 @@ Json pair_json(const PairComparison& pair) {
             {"shrank", pair.shrank},      {"common_sizes", pair.common_sizes},
             {"equal", pair.equal},        {"order", pair.order_changes},
             {"unchecked", pair.unchecked}};
-  if (pair.scores)
+  if (pair.scores) {
     json["solved"] = {{"before", pair.scores->front().solved},
                       {"after", pair.scores->back().solved}};
+  }
   if (!pair.name.empty()) json["name"] = pair.name;
   if (pair.before) json["before"] = result_object(*pair.before, {});
   if (pair.after) json["after"] = result_object(*pair.after, {});

@@ -21,8 +21,9 @@ int start(const Arguments& arguments, Kind kind) {
     return show(preview(arguments.request(), kind, destination), destination.out, arguments);
   }
   ProgressDisplay progress(arguments);
-  if (is_fanned)
+  if (is_fanned) {
     return show(run_study(arguments.request(), destination, arguments.quiet, progress), arguments);
+  }
   Context context{progress};
   return show(search(arguments.request(), kind, destination, context), arguments);
 }

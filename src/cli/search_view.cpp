@@ -92,8 +92,9 @@ std::string summary_text(const Answer& answer, Stream stream) {
                     (passed ? "" : name_of(probe->outcome) + (usage.empty() ? "" : " at ")) +
                         join(usage, ", ")});
   };
-  if (!result.largest && !result.computed.empty())
+  if (!result.largest && !result.computed.empty()) {
     rows.push_back({"there", with_values("", {result.computed.begin(), result.computed.end()})});
+  }
   add_probe("fits", result.largest, true);
   add_probe("over", result.over, false);
   if (!result.limited_by.empty()) rows.push_back({"limited by", cause(record, result)});

@@ -46,11 +46,13 @@ struct Hand {
 
   void add(const Part& part) {
     const FileRuns known = part.record ? judge_files(*part.record) : FileRuns();
-    for (const std::string& file : part.cell.files)
+    for (const std::string& file : part.cell.files) {
       files[file] = known.contains(file) ? known.at(file) : Instance();
+    }
     const bool has_failed = part.result() != nullptr && part.result()->is<verdict::Failed>();
-    if (weight(part.state) > weight(state) || (has_failed && detail.empty()))
+    if (weight(part.state) > weight(state) || (has_failed && detail.empty())) {
       detail = has_failed ? part.result()->as<verdict::Failed>()->reason : detail_of(part);
+    }
     state =
         std::max(state, part.state, [](JobState a, JobState b) { return weight(a) < weight(b); });
   }
@@ -84,8 +86,9 @@ std::vector<Strings> rows_of(const Collection& parts) {
     if (is_new) rows.push_back({cell.model, cell.tool, "files"});
     hand->second.add(part);
   }
-  for (const auto& [name, hand] : hands)
+  for (const auto& [name, hand] : hands) {
     rows[hand.row].insert(rows[hand.row].end(), {name_of(hand.state), hand.text()});
+  }
   return rows;
 }
 

@@ -82,8 +82,9 @@ std::optional<std::string> change_since(const Record& record, const Order& order
     if (file == files.end()) return key + " is gone";
     if (file->role == NamedFile::Role::redirection) continue;
     if (!hashes.contains(file->path)) hashes[file->path] = sha256_of_file(file->path);
-    if (hashes[file->path] != to_text(fact.value))
+    if (hashes[file->path] != to_text(fact.value)) {
       return file->path.string() + " changed since it was measured";
+    }
   }
   return {};
 }

@@ -27,7 +27,7 @@ Sizes allowed_sizes(const Course& course) try {
 
 // The sizes end where a formula first leaves its range.
 Sizes computable_sizes(Course course) {
-  const Sizes sizes = allowed_sizes(course);
+  Sizes sizes = allowed_sizes(course);
   if (course.formulas.empty()) return sizes;
   if (const auto name = out_of_range(course.formulas, sizes.first())) {
     refuse_option("let", "at the smallest size, {}, {} is no number or is past 2^53; change --min",
@@ -40,8 +40,9 @@ Sizes computable_sizes(Course course) {
   Size last = sizes.first();
   Size stride = 1;
   for (; stride <= sizes.last() - last && is_within(last + stride); stride *= 2) last += stride;
-  for (; stride > 0; stride /= 2)
+  for (; stride > 0; stride /= 2) {
     last += stride <= sizes.last() - last && is_within(last + stride) ? stride : 0;
+  }
   course.max = last;
   return allowed_sizes(course);
 }

@@ -16,8 +16,9 @@ void check_placeholder_name(const std::string& name) {
   if (!RE2::FullMatch(name, kName)) {
     refuse("'{}' cannot be a placeholder; use up to 32 letters, digits and _", printable(name));
   }
-  if (std::ranges::count(kTaken, name) > 0)
+  if (std::ranges::count(kTaken, name) > 0) {
     refuse("{{{}}} is howbig's own; choose another name", name);
+  }
 }
 
 std::map<std::string, Real> values_at(const Formulas& formulas, Size n) {
@@ -57,8 +58,9 @@ Formula parse_formula(std::string_view text) {
 
 StringMap computed_at(const Formulas& formulas, Size n) {
   StringMap texts;
-  for (const auto& [name, value] : values_at(formulas, n))
+  for (const auto& [name, value] : values_at(formulas, n)) {
     texts[name] = plain_digits(static_cast<double>(value));
+  }
   return texts;
 }
 
@@ -87,8 +89,9 @@ std::string with_value(const std::string& expression, const std::string& name,
                        const std::string& value) {
   const RE2 use(R"(\b)" + name + R"(\b)");
   if (!RE2::PartialMatch(expression, use)) return expression;
-  if (!to_number(value))
+  if (!to_number(value)) {
     refuse_option("let", "it uses {}, whose value '{}' is no number", name, printable(value));
+  }
   std::string filled = expression;
   RE2::GlobalReplace(&filled, use, "(" + value + ")");
   return filled;

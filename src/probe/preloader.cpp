@@ -75,8 +75,9 @@ void Preloader::start(const Task& task, const PythonCommand& command) {
   launch.command = interpreter_ = command.interpreter;
   launch.command.insert(launch.command.end(), {"-c", kPreloaderScript});
   launch.command.insert(launch.command.end(), command.program.begin(), command.program.end());
-  if (order_.varies(order_.cwd))
+  if (order_.varies(order_.cwd)) {
     launch.environment["PWD"] = launch.directory = order_.request.directory;
+  }
   if (!order_.policy.environment.contains("TMPDIR")) {
     launch.environment["TMPDIR"] = temporary_.path();
   }

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 
 #include <algorithm>
-#include <set>
 
 #include <fmt/format.h>
 
@@ -65,20 +64,22 @@ void Record::add(const Amendment& amendment) {
 }
 
 void Record::restore_overruns() {
-  std::set<Subject> run_since;
-  for (auto probe = probes.rbegin(); probe != probes.rend(); ++probe) {
-    const auto limit =
-        probe->outgrown ? header.budget.find(probe->outgrown->resource) : header.budget.end();
-    if (limit != header.budget.end() && limit->second <= probe->outgrown->limit &&
-        !run_since.contains(probe->subject())) {
-      probe->outcome = overrun_of(limit->first);
-      probe->limited_by = limit->first;
-      probe->rule = Rule::limit;
-      probe->line.clear();
-      probe->outgrown.reset();
-    } else if (probe->counts()) {
-      run_since.insert(probe->subject());
-    }
+  std::map<Subject, const Probe*> latest;
+  for (const Probe& probe : probes) {
+    if (probe.counts()) latest[probe.subject()] = &probe;
+  }
+  for (Probe& probe : probes) {
+    const auto limit = header.budget.find(probe.outgrown ? probe.outgrown->resource : "");
+    if (!probe.outgrown || limit == header.budget.end() || limit->second > probe.outgrown->limit)
+      continue;
+    if (const auto since = latest.find(probe.subject());
+        since != latest.end() && since->second > &probe)
+      continue;
+    probe.outcome = overrun_of(limit->first);
+    probe.limited_by = limit->first;
+    probe.rule = Rule::limit;
+    probe.line.clear();
+    probe.outgrown.reset();
   }
 }
 

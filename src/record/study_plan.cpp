@@ -17,8 +17,9 @@ std::string without_values(const std::string& name, const Pairs& values) {
 std::string with_values(const std::string& name, const Pairs& values) {
   Strings words;
   if (!name.empty()) words.push_back(name);
-  for (const auto& [variable, value] : values)
+  for (const auto& [variable, value] : values) {
     words.push_back(fmt::format("{}={}", variable, value));
+  }
   return join(words, " ");
 }
 

@@ -172,8 +172,9 @@ bool shrank(const PairComparison& pair, double allow) {
   const auto bound = [](const std::optional<Result>& result) {
     return result ? result->bound() : std::nullopt;
   };
-  if (pair.scores)
+  if (pair.scores) {
     return pair.scores->back().solved < (1 - allow) * pair.scores->front().solved - 1e-9;
+  }
   if (!bound(pair.before)) return false;
   if (pair.before->chance && pair.before->interval() && pair.after && pair.after->interval() &&
       pair.before->interval()->overlaps(*pair.after->interval())) {

@@ -52,8 +52,9 @@ void for_each_entry(const Figures& figures, Visit visit) {
       entry.update(Json(instance));
       visit("instance", labelled(entry));
     }
-    if (!series.files.empty())
+    if (!series.files.empty()) {
       visit("score", labelled(Json(score_of(series.files, series.budget))));
+    }
     for (const auto& [file, instance] : series.files) {
       Json entry{{"file", file}};
       entry.update(Json(instance));
@@ -88,8 +89,9 @@ std::string to_csv(const Figures& figures) {
       fmt::format("kind,{},mixed_hardware,warnings,{}\n", join(columns, ","), join(further, ","));
   const auto add_row = [&](const char* kind, const Json& entry) {
     const auto add_cells = [&](const Strings& keys) {
-      for (const std::string& key : keys)
+      for (const std::string& key : keys) {
         out += "," + (entry.contains(key) ? csv_cell(entry[key]) : "");
+      }
     };
     out += kind;
     add_cells(columns);

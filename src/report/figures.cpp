@@ -55,8 +55,9 @@ void note_conditions(Figures& figures, const std::vector<const Record*>& records
 void note_ties(Figures& figures) {
   std::map<std::string, std::vector<const Series*>> by_model;
   for (const Series& series : figures.series) {
-    if (series.limit && series.limit->is<verdict::Estimated>())
+    if (series.limit && series.limit->is<verdict::Estimated>()) {
       by_model[series.model].push_back(&series);
+    }
   }
   for (const std::string& model : figures.models) {
     Strings ties;
@@ -69,8 +70,9 @@ void note_ties(Figures& figures) {
       }
     }
     if (ties.empty()) continue;
-    if (ties.size() > 1 && 2 * ties.size() == rivals.size() * (rivals.size() - 1))
+    if (ties.size() > 1 && 2 * ties.size() == rivals.size() * (rivals.size() - 1)) {
       ties = {"all of them"};
+    }
     figures.caveats.push_back(fmt::format(
         "{} cannot be told apart, as their intervals overlap: {}.",
         model.empty() ? "These limits" : "On " + model + ", these limits", join(ties, "; ")));

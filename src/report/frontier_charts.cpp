@@ -95,8 +95,9 @@ std::vector<Chart> frontier_charts(const Figures& figures) {
   std::vector<Chart> charts;
   for (const auto& key : in_order) {
     if (with_words.contains(key)) continue;
-    if (auto chart = frontier_of(figures, key.first, key.second, stations[key]))
+    if (auto chart = frontier_of(figures, key.first, key.second, stations[key])) {
       charts.push_back(std::move(*chart));
+    }
   }
   return charts;
 }

@@ -74,8 +74,9 @@ std::string notes(const Figures& figures) {
 
 std::string charts(const Figures& figures) {
   std::vector<Chart> all;
-  for (const auto make : {frontier_charts, scatter_charts, growth_charts})
+  for (const auto make : {frontier_charts, scatter_charts, growth_charts}) {
     std::ranges::move(make(figures), std::back_inserter(all));
+  }
   if (figures.series.size() > 1) std::ranges::move(cactus_charts(figures), std::back_inserter(all));
   std::string html;
   for (const Chart& chart : all) html += "<figure>" + data_element(chart) + "</figure>\n";

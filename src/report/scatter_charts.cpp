@@ -13,8 +13,9 @@ double unsolved_seconds(const Series& series) {
   const char* time = limited_time(series.budget);
   if (series.budget.contains(time)) return series.budget.at(time);
   double longest = 0;
-  for (const auto& [file, instance] : series.files)
+  for (const auto& [file, instance] : series.files) {
     longest = std::max(longest, instance.median_seconds.value_or(0));
+  }
   return longest > 0 ? 2 * longest : 1;
 }
 
@@ -55,8 +56,9 @@ std::vector<Chart> scatter_charts(const Figures& figures) {
     const auto [first, is_new] = firsts.emplace(series.model, &series);
     if (is_new) continue;
     Chart chart = scatter_of(*first->second, series);
-    if (!chart.curves.front().passes.empty() || !chart.curves.front().overruns.empty())
+    if (!chart.curves.front().passes.empty() || !chart.curves.front().overruns.empty()) {
       charts.push_back(std::move(chart));
+    }
   }
   return charts;
 }

@@ -112,8 +112,9 @@ void suggest_options(const Probe& decisive, Strings& warnings) {
 
 Verdict verdict_of(const Record& record, const Decision& decision) {
   std::optional<Interval> interval;
-  if (const auto& estimate = decision.estimate)
+  if (const auto& estimate = decision.estimate) {
     interval = {estimate->estimate, estimate->low, estimate->high};
+  }
   switch (decision.status) {
     case Status::estimated:
       return verdict::Estimated{interval.value()};

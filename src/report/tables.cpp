@@ -234,8 +234,9 @@ Table files_table(const Figures& figures) {
       "PAR-2 is the mean time, with twice the time limit for each file that was not solved.";
   for (const Line& line : lines_of(figures)) {
     if (std::ranges::none_of(line,
-                             [](const Series* s) { return s != nullptr && !s->files.empty(); }))
+                             [](const Series* s) { return s != nullptr && !s->files.empty(); })) {
       continue;
+    }
     auto& row = start_row(table, figures, line);
     for (const Series* series : line) append(row, score_cells(series));
   }

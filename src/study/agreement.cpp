@@ -26,6 +26,17 @@ void warn_of_changed_files(const Collection& parts, Strings& warnings) {
   }
 }
 
+void tell_the_first(const std::map<std::string, Strings>& disagreements, Strings& warnings) {
+  constexpr std::ptrdiff_t kMostTold = 10;
+  for (const auto& [model, all] : disagreements) {
+    warnings.insert(warnings.end(), all.begin(),
+                    all.begin() + std::min(kMostTold, std::ssize(all)));
+    if (std::ssize(all) <= kMostTold) continue;
+    warnings.push_back(
+        fmt::format("{}: the tools disagree on {} more", model, std::ssize(all) - kMostTold));
+  }
+}
+
 }  // namespace
 
 Agreement check_agreement(const Collection& parts) {
@@ -51,8 +62,7 @@ Agreement check_agreement(const Collection& parts) {
     }
   }
   Agreement agreement{true, {unreported.begin(), unreported.end()}};
-  constexpr std::size_t kMostTold = 10;
-  std::map<std::string, std::size_t> disagreements;
+  std::map<std::string, Strings> disagreements;  // By model.
   for (const auto& [instance, values] : reports) {
     const auto& [model, subject, name] = instance;
     const std::string& first_tool = values.begin()->second;
@@ -67,15 +77,10 @@ Agreement check_agreement(const Collection& parts) {
       claims.push_back(fmt::format("{} reports {}", tool, value));
     }
     agreement.holds = false;
-    if (++disagreements[model] > kMostTold) continue;
-    agreement.warnings.push_back(fmt::format("{} at {}: the tools disagree on {}: {}", model,
-                                             subject.text("size "), name, join(claims, ", ")));
+    disagreements[model].push_back(fmt::format("{} at {}: the tools disagree on {}: {}", model,
+                                               subject.text("size "), name, join(claims, ", ")));
   }
-  for (const auto& [model, count] : disagreements) {
-    if (count > kMostTold)
-      agreement.warnings.push_back(
-          fmt::format("{}: the tools disagree on {} more", model, count - kMostTold));
-  }
+  tell_the_first(disagreements, agreement.warnings);
   for (const auto& [model, name] : unchecked) {
     agreement.warnings.push_back(fmt::format(
         "{}: nothing was compared, as no two tools reported {} at one size; give them instances "

@@ -56,9 +56,10 @@ Collection with_files_gathered(Collection parts) {
   std::map<std::string, std::size_t> places;
   for (Part& part : parts) {
     part.cell.name = name_with_its_kin(part.cell);
-    if (part.record)
+    if (part.record) {
       std::erase_if(part.record->probes,
                     [&](const Probe& probe) { return !part.cell.asks_for(probe); });
+    }
     const auto [place, is_new] = places.emplace(part.cell.name, gathered.size());
     if (is_new) {
       gathered.push_back(std::move(part));

@@ -22,8 +22,9 @@ Hands hands_of(std::span<const Cell> model, const std::vector<Cell>& earlier) {
   std::vector<Size*> added;
   for (const Cell& cell : model) {
     for (const std::string& file : cell.files) {
-      if (const auto [entry, is_new] = hands.try_emplace(file); is_new)
+      if (const auto [entry, is_new] = hands.try_emplace(file); is_new) {
         added.push_back(&entry->second);
+      }
     }
   }
   // As many jobs as each has files. Neighbours are often alike, so they go to different ones.
@@ -36,8 +37,9 @@ void deal_model(std::span<Cell> model, const std::vector<Cell>& earlier, std::ve
   const Hands hands = hands_of(model, earlier);
   std::map<std::pair<Size, const Cell*>, Strings> shares;
   for (Cell& cell : model) {
-    for (std::string& file : std::exchange(cell.files, {}))
+    for (std::string& file : std::exchange(cell.files, {})) {
       shares[{hands.at(file), &cell}].push_back(file);
+    }
   }
   for (auto& [owner, files] : shares) {
     Cell& share = dealt.emplace_back(*owner.second);

@@ -12,8 +12,9 @@ constexpr double kWorstRunsOfASearch = 12;
 constexpr double kUsualRunsOfAChance = 30;
 
 double most_runs(const Cell& cell, const Order& order) {
-  if (cell.kind != Kind::search)
+  if (cell.kind != Kind::search) {
     return static_cast<double>(subjects_of(cell).size()) * cell.repeats;
+  }
   return order.is_random ? kUsualRunsOfAChance : kWorstRunsOfASearch + 2 * (order.problem.runs - 1);
 }
 

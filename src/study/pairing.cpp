@@ -31,8 +31,9 @@ std::string slug(const std::string& name) {
 std::string slug(const Variant& variant) {
   constexpr std::size_t kLongest = 100;
   Strings parts;
-  if (!variant.section->name.empty() || variant.values.empty())
+  if (!variant.section->name.empty() || variant.values.empty()) {
     parts.push_back(slug(variant.section->name));
+  }
   for (const auto& [name, value] : variant.values) {
     parts.push_back(name + "=" + (to_number(value) || value.empty() ? value : slug(value)));
   }
@@ -62,8 +63,9 @@ const Strings& Pairer::files_matching(const std::string& pattern) {
                  kMostFiles, [](const fs::path& folder) { return is_file(journal_path(folder)); });
   if (known->second.empty()) refuse("'{}' matches no file in {}", printable(pattern), directory_);
   for (const std::string& file : known->second) {
-    if (printable(file) != file)
+    if (printable(file) != file) {
       refuse("the name of {} is not plain UTF-8 text; rename it", printable(file));
+    }
   }
   return known->second;
 }
@@ -204,10 +206,12 @@ class Pairer::Pairing {
       pairer_.used_.insert(varied->first);
       return varied->second.empty() ? Strings() : Strings{varied->second};
     }
-    if (depth == kDeepest && name == "file")
+    if (depth == kDeepest && name == "file") {
       refuse_at(where, "{{file}} is defined in terms of itself");
-    if (name == "file" && find("file") != nullptr && !has_files())
+    }
+    if (name == "file" && find("file") != nullptr && !has_files()) {
       return fill_words(*find("file"), depth + 1);
+    }
     const std::size_t dot = name.find('.');
     const std::string_view scope = name.substr(0, dot);
     if (dot == name.npos || (scope != "tool" && scope != "model")) return {};
@@ -270,8 +274,9 @@ class Pairer::Pairing {
       }
     }
     if (has_files()) drop_sizes(request.settings);
-    if (request.settings.contains("let"))
+    if (request.settings.contains("let")) {
       at_place(place_of("let"), [&] { fill_formulas(request.settings["let"]); });
+    }
     return conceal(std::move(request));
   }
 

@@ -59,8 +59,9 @@ Amendment raising(const Record& record, const Settings& settings, const Amounts&
 
 // A pattern that matches this name alone.
 std::string literally(std::string name) {
-  for (const char* wildcard : {"\\", "*", "?", "["})
+  for (const char* wildcard : {"\\", "*", "?", "["}) {
     name = replace_all(name, wildcard, std::string("\\") + wildcard);
+  }
   return replace_all(name, ",", "?");
 }
 
@@ -137,8 +138,9 @@ Revision::Revision(const fs::path& study, const StudyPlan& plan, const Strings& 
     : study_(study) {
   for (const std::string& pattern : redo) {
     if (std::ranges::any_of(plan.cells,
-                            [&](const Cell& cell) { return is_matched(cell, {pattern}); }))
+                            [&](const Cell& cell) { return is_matched(cell, {pattern}); })) {
       continue;
+    }
     refuse_option("redo", "'{}' matches no job, tool or model; --dry-run lists the jobs", pattern);
   }
   Conflicts conflicts;
@@ -147,8 +149,9 @@ Revision::Revision(const fs::path& study, const StudyPlan& plan, const Strings& 
     for (const Cell* cell : job.cells) {
       const fs::path folder = cell_folder(study, *cell);
       if (is_matched(*cell, redo) && is_folder(folder)) {
-        if (is_being_written(folder))
+        if (is_being_written(folder)) {
           refuse_option("redo", "{} is running; stop it first", cell->name);
+        }
         set_aside_.insert(cell->name);
       } else if (const auto record = read_record(folder)) {
         measured.push_back(cell);
@@ -194,8 +197,9 @@ std::vector<int> Revision::runs_of_changed_files(const Cell& cell, const Record&
   std::vector<int> indices;
   for (const Probe& probe : record.probes) {
     const auto then = probe.files.find(fact::kInstanceFile);
-    if (then == probe.files.end() || !cell.asks_for(probe) || !(probe.counts() || probe.outgrown))
+    if (then == probe.files.end() || !cell.asks_for(probe) || !(probe.counts() || probe.outgrown)) {
       continue;
+    }
     const fs::path path = fs::path(cell.request.directory) / probe.file;
     if (!hashes_.contains(path)) hashes_[path] = sha256_of_file(path);
     if (hashes_[path] && hashes_[path] != then->second) indices.push_back(probe.index);
@@ -231,11 +235,13 @@ Strings Revision::apply() const {
     notes.push_back(fmt::format("Set aside in {}: {}", (study_ / "superseded").string(),
                                 counted(set_aside_.size(), "record")));
   }
-  if (raised > 0)
+  if (raised > 0) {
     notes.push_back("The budget is higher, so every pass stands, but not " +
                     counted(raised, "overrun"));
-  if (changed > 0)
+  }
+  if (changed > 0) {
     notes.push_back("Files have been edited, which voids " + counted(changed, "run"));
+  }
   return notes;
 }
 

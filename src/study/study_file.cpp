@@ -86,8 +86,9 @@ std::vector<Cell> cells_in(const Sections& sections, const fs::path& directory) 
   std::vector<Cell> cells;
   for (const Variant& model : models) {
     const std::size_t first = cells.size();
-    for (const Variant& tool : tools)
+    for (const Variant& tool : tools) {
       std::ranges::move(pairer.cells(tool, model), std::back_inserter(cells));
+    }
     if (cells.size() == first) {
       refuse_at(model.section->where,
                 "model '{}' has nothing to run; give it instances, or search = true",

@@ -50,8 +50,9 @@ inline std::map<unsigned, unsigned long long> running(unsigned device) {
   for (unsigned pid = 0; list >> pid >> mebibytes;) all[pid] = mebibytes << 20;
   for (const auto& entry : std::filesystem::directory_iterator(".")) {
     const std::filesystem::path& path = entry.path();
-    if (path.stem() != name || !path.has_extension() || !(std::ifstream(path) >> mebibytes))
+    if (path.stem() != name || !path.has_extension() || !(std::ifstream(path) >> mebibytes)) {
       continue;
+    }
     if (is_locked(path)) {
       all[static_cast<unsigned>(std::stoul(path.extension().native().substr(1)))] = mebibytes << 20;
     } else if (lingers(path)) {
