@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "report/summary.hpp"
-#include "study/dealing.hpp"
 
 namespace howbig {
 

@@ -5,7 +5,6 @@
 #include "cli/progress.hpp"
 #include "order/spelling.hpp"
 #include "report/score.hpp"
-#include "study/dealing.hpp"
 
 namespace howbig {
 namespace {

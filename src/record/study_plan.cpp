@@ -23,6 +23,10 @@ std::string with_values(const std::string& name, const Pairs& values) {
   return join(words, " ");
 }
 
+std::string name_with_its_kin(const Cell& cell) {
+  return cell.files.empty() ? cell.name : cell.name.substr(0, cell.name.rfind('-')) + "-*";
+}
+
 bool Cell::asks_for(const Probe& probe) const {
   return files.empty() || std::ranges::binary_search(files, probe.file);
 }

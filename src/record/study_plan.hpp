@@ -34,6 +34,9 @@ struct Cell {
   bool is_named_by(const Strings& patterns) const;
 };
 
+/// Its name, or a pattern for all the cells that one tool's files were dealt to.
+std::string name_with_its_kin(const Cell& cell);
+
 /// "mine learn=on t=8"
 std::string with_values(const std::string& name, const Pairs& values);
 

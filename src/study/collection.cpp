@@ -4,7 +4,6 @@
 
 #include "order/secrets.hpp"
 #include "order/spelling.hpp"
-#include "study/dealing.hpp"
 #include "study/instances.hpp"
 
 namespace howbig {

@@ -66,8 +66,4 @@ std::vector<Cell> deal_files(std::vector<Cell> cells, const std::vector<Cell>& e
   return dealt;
 }
 
-std::string name_with_its_kin(const Cell& cell) {
-  return cell.files.empty() ? cell.name : cell.name.substr(0, cell.name.rfind('-')) + "-*";
-}
-
 }  // namespace howbig

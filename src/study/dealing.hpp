@@ -8,7 +8,4 @@ namespace howbig {
 /// The same cells, with each of files split up. A file stays in the job that `earlier` gave it.
 std::vector<Cell> deal_files(std::vector<Cell> cells, const std::vector<Cell>& earlier);
 
-/// Its name, or a pattern for all the cells that were split from one.
-std::string name_with_its_kin(const Cell& cell);
-
 }  // namespace howbig

@@ -5,7 +5,6 @@
 #include "base/sha256.hpp"
 #include "environment/continuity.hpp"
 #include "order/secrets.hpp"
-#include "study/dealing.hpp"
 
 namespace howbig {
 namespace {
