@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The largest batch of train.py's models, by Lightning's tuner.
+"""The largest batch of train.py's models, by Lightning's tuner, which may take off a margin of 5%.
 
 Usage: tune.py transformer|resnet
 """
