@@ -90,6 +90,7 @@ struct Tuning {
     double clear_of_start_up = 1.5;  // and a cost within this factor of it is hidden.
     int warming_steps = 50;          // Of the sampler, before
     int draws = 320;                 // these,
+    int last_draws = 1600;           // or these for a verdict,
     int thinning = 16;               // of which one in so many says where cheaper sizes lie.
     double lapse = 0.002;            // No outcome is less likely than this.
     double stuck = 0.25;             // By votes alone: this share may overrun at any size,

@@ -37,7 +37,7 @@ struct Odds {
 
 /// From the whole distribution of a resource's cost. Nothing unless that has been seen to grow.
 std::optional<Odds> odds_from_costs(const Problem& problem, const std::vector<Trial>& trials,
-                                    const std::string& resource);
+                                    const std::string& resource, int draws);
 
 /// From which runs fitted alone, for a cliff, or a limit that no reading shows.
 Odds odds_from_votes(double chance, const VotesBySize& votes);

@@ -153,7 +153,7 @@ double evidence_of(const Sample& sample, const std::vector<double>& chances_to_f
 }  // namespace
 
 std::optional<Odds> odds_from_costs(const Problem& problem, const std::vector<Trial>& trials,
-                                    const std::string& resource) {
+                                    const std::string& resource, int draws) {
   const auto limit = amount(problem.budget, resource);
   const auto sample =
       limit ? sample_of(runs_of(trials, resource, *limit), *problem.chance) : std::nullopt;
@@ -166,7 +166,7 @@ std::optional<Odds> odds_from_costs(const Problem& problem, const std::vector<Tr
   std::vector<double> bounds;
   std::vector<std::vector<double>> cheaper(depths);
   std::vector<double> chances_to_fit(sample->batches.size());
-  for (int draw = 0; draw < kChances.draws; ++draw) {
+  for (int draw = 0; draw < draws; ++draw) {
     scatter.step();
     bounds.push_back(scatter.crossing(*problem.chance, 0));
     if (draw % kChances.thinning != 0) continue;
@@ -174,8 +174,7 @@ std::optional<Odds> odds_from_costs(const Problem& problem, const std::vector<Tr
       cheaper[i].push_back(scatter.crossing(*problem.chance, -1 - static_cast<double>(i)));
     }
     for (std::size_t i = 0; i < chances_to_fit.size(); ++i) {
-      chances_to_fit[i] +=
-          scatter.chance_to_fit(sample->batches[i]) * kChances.thinning / kChances.draws;
+      chances_to_fit[i] += scatter.chance_to_fit(sample->batches[i]) * kChances.thinning / draws;
     }
   }
   const double middle = quantile_of(bounds, 0.5);

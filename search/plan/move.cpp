@@ -36,6 +36,7 @@ Wording wording(Reason reason) {
     case Reason::check_alone:    return {"again, with the machine to itself"};
     case Reason::all_fit:        return {"every size fits, up to the largest there is: "
                                          "does the target use it?"};
+    case Reason::no_fall:        return {"the chance to fit has not been seen to fall so low"};
     case Reason::no_time:        return {"no larger size would end in the time left"};
   }
   // clang-format on

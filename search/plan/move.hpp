@@ -29,6 +29,7 @@ enum class Reason {
   check_wrap,
   check_alone,
   all_fit,
+  no_fall,
   no_time,
 };
 

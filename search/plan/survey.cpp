@@ -34,7 +34,14 @@ class Survey {
  public:
   Survey(const Problem& problem, std::vector<Trial> trials)
       : problem_(problem), sizes_(problem.sizes), trials_(std::move(trials)) {
-    if (!votes_.empty()) odds_ = believe();
+    if (!votes_.empty()) odds_ = believe(kTuning.chances.draws);
+    // Else it would end on the first few draws that happen to lie close.
+    if (odds_ && odds_->is_of_costs && is_narrow() && is_borne_out())
+      odds_ = believe(kTuning.chances.last_draws);
+    // The sizes above it clearly fit too often, so the climb goes on.
+    if (odds_ && leaning(votes_from(sizes_.after(allowed(odds_->middle)))) > kSurveys.clear &&
+        allowed(odds_->middle) < sizes_.last())
+      odds_.reset();
   }
 
   Decision decide(const Team& team) {
@@ -54,8 +61,8 @@ class Survey {
   }
 
  private:
-  std::optional<Odds> believe() const {
-    auto by_costs = odds_from_costs(problem_, trials_, resource_);
+  std::optional<Odds> believe(int draws) const {
+    auto by_costs = odds_from_costs(problem_, trials_, resource_, draws);
     if (all_.overruns == 0) return by_costs;
     Odds by_votes = odds_from_votes(*problem_.chance, votes_);
     const bool costs_hold = by_costs && by_costs->evidence + kSurveys.refutes > by_votes.evidence;
@@ -121,21 +128,35 @@ class Survey {
 
   // Whether sizes from the interval up have overrun: once if costs foretell it, or else clearly.
   bool is_checked_above() const {
-    const Votes above = votes_from(allowed(odds_->low));
-    if (odds_->is_of_costs) return above.overruns > 0;
-    const Size beyond = sizes_.after(allowed(odds_->middle));
-    return leaning(votes_from(beyond)) < -kSurveys.clear_cliff ||
-           above.runs() >= kSurveys.ample_runs;
+    if (odds_->is_of_costs) return votes_from(allowed(odds_->low)).overruns > 0;
+    const Size middle = allowed(odds_->middle);
+    return std::min(leaning(votes_from(sizes_.after(middle))),
+                    leaning(votes_from(rung_above(middle)))) < -kSurveys.clear_cliff;
   }
 
-  // A curve alone ends no search. At an end of the sizes, that size's own runs should decide.
+  bool is_checked_below() const {
+    const Size middle = allowed(odds_->middle);
+    const Votes below = votes_from(0, middle);
+    const bool is_foretold = odds_->is_of_costs && middle > least();
+    return is_foretold ||
+           leaning(below) > (below.runs() < kSurveys.ample_runs ? kSurveys.clear : 0);
+  }
+
+  // A curve alone ends no search. At the last size, its own runs decide.
   bool is_borne_out() const {
-    const Size end = std::clamp(allowed(odds_->middle), least(), sizes_.last());
-    const bool is_at_an_end = size_at(odds_->middle) < least() || end == sizes_.last();
     const Votes near = votes_from(allowed(odds_->low));
-    return near.passes > 0 && is_checked_above() && std::ssize(trials_) >= kSurveys.least_in_all &&
-           near.runs() >= kSurveys.least_runs &&
-           (!is_at_an_end || votes_from(end, end).runs() >= kSurveys.ample_runs);
+    const bool is_coarse = allowed(odds_->high) <= sizes_.after(allowed(odds_->low));
+    const Votes from_there = is_coarse ? votes_from(allowed(odds_->middle)) : near;
+    return from_there.passes > 0 && near.runs() >= kSurveys.least_runs && is_checked_above() &&
+           is_checked_below() && std::ssize(trials_) >= kSurveys.least_in_all &&
+           allowed(odds_->middle) < sizes_.last();
+  }
+
+  // Whether an end of the sizes fits more often than asked (1), or less often (-1). After ample
+  // runs, the bound is so near it that any leaning will do.
+  bool leans(Size n, int side, double clear) const {
+    const Votes votes = votes_from(n, n);
+    return side * leaning(votes) > (votes.runs() < kSurveys.ample_runs ? clear : 0);
   }
 
   // A size in the gap below the one that breaks, if that is wide.
@@ -157,9 +178,9 @@ class Survey {
       decision.warnings.push_back("the estimate leaves out the runs that failed, " +
                                   std::to_string(crashes().size()) + " in all");
     }
-    if (!votes_.empty() && leaning(votes_from(least(), least())) < -kSurveys.clear_cliff) {
+    if (!votes_.empty() && leans(least(), -1, kSurveys.clear_cliff)) {
       decision.status = Status::none;
-    } else if (leaning(votes_from(sizes_.last())) > kSurveys.clear) {
+    } else if (leans(sizes_.last(), 1, kSurveys.clear)) {
       decision.limited_by.clear();
       decision.largest = sizes_.last();
       decision.status = Status::max;
@@ -167,9 +188,11 @@ class Survey {
     } else if (odds_) {
       decision.estimate = {allowed(odds_->middle), allowed(odds_->low), allowed(odds_->high),
                            resource_};
-      if ((is_narrow() && is_borne_out()) || std::ssize(trials_) >= kSurveys.most_runs) {
-        decision.status = Status::estimated;
-      }
+      if (is_narrow() && is_borne_out()) decision.status = Status::estimated;
+    }
+    if (decision.status == Status::searching && std::ssize(trials_) >= kSurveys.most_runs) {
+      decision.status = Status::estimated;
+      if (!odds_ || !is_borne_out()) give_up(decision, Reason::no_fall);
     }
     return decision;
   }
@@ -209,15 +232,27 @@ class Survey {
     }
     if (odds_ &&
         (all_.overruns > 0 || odds_->cheaper.empty() || position(top) >= odds_->cheaper.back())) {
-      Size n = odds_->cheaper.empty() || is_narrow() ? near_the_bound() : best_depth();
-      if (is_narrow() && !is_checked_above()) n = sizes_.after(allowed(odds_->high));
-      if (is_narrow() && votes_from(allowed(odds_->low)).passes == 0) n = allowed(odds_->low);
+      const Size n =
+          is_narrow() ? check() : (odds_->cheaper.empty() ? near_the_bound() : best_depth());
       if (n < rung_above(top) || top == sizes_.last()) {
         return Move{std::max(n, least()), Reason::sampling};
       }
     }
     if (!planned_.empty()) return {};
     return Move{rung_above(top), Reason::stepping};
+  }
+
+  // What an interval that is narrow enough still lacks.
+  Size check() const {
+    const Size low = allowed(odds_->low);
+    const Size high = allowed(odds_->high);
+    if (allowed(odds_->middle) == sizes_.last()) return sizes_.last();
+    if (votes_from(low).passes == 0) return low;
+    if (!is_checked_below())
+      return std::min(low, sizes_.round_down(divided(high, kSurveys.stride)));
+    if (is_checked_above()) return near_the_bound();
+    return odds_->is_of_costs || votes_from(sizes_.after(high)).passes == 0 ? sizes_.after(high)
+                                                                            : rung_above(high);
   }
 
   // Each side in turn, so that the least that is known of either grows.

@@ -167,6 +167,17 @@ void Preloader::drop_unused(Probe& probe, Strings parts,
   const bool may_be_their_doing =
       is_duration(probe.limited_by) || probe.limited_by == resource::kMemory;
   std::erase_if(parts, [&](const std::string& part) { return std::ranges::count(used, part) > 0; });
+  // What is named stays, but a target that imports it after its peak never holds both.
+  const auto is_named = [&](const std::string& part) {
+    return std::ranges::count(order_.preload, part) > 0;
+  };
+  if (const auto named = std::ranges::find_if(parts, is_named);
+      named != parts.end() && probe.limited_by == resource::kMemory) {
+    give_up(probe, fmt::format("the target ran out of memory before it used {}", *named));
+    probe.interrupt(Rule::preload, "it is run again without --preload");
+    return;
+  }
+  std::erase_if(parts, is_named);
   if (parts.empty() || (probe.outcome != Outcome::ok && !may_be_their_doing)) return;
   for (const std::string& part : parts) {
     if (std::erase(*parts_, part) > 0) python_.reset();

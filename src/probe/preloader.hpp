@@ -16,7 +16,7 @@ struct ImportCost {
   double seconds = 0;
   double cpu_seconds = 0;
   double peak_bytes = 0;
-  /// Those that bear on a limit, and must not be charged to a probe that does without them.
+  /// The modules that bear on a limit, and must not be charged to a probe that does without them.
   Strings weighty_parts{};
 
   void take_from(TaskLimits& limits) const;

@@ -185,7 +185,7 @@ class Imports:
             except BaseException as error:
                 raise Cold(f"importing {name} raised {type(error).__name__}: {error}") from None
             self.packages.add(name.partition(".")[0])
-            if not are_named and any(now > then * (1 + WEIGHTY_SHARE) for then, now in zip(before, weights())):
+            if any(now > then * (1 + WEIGHTY_SHARE) for then, now in zip(before, weights())):
                 self.weighty_parts.append(name)
         ended = clocks()
         sys.stdout.flush()
@@ -293,7 +293,7 @@ class Witness:
             self.write(["cold", why], "wb")
             os._exit(1)
 
-    def guard_settings(self) -> None:
+    def guard_settings(self, watched: list[str]) -> None:
         """A script may set a variable, or the path, for a library that has been loaded already."""
         before, awaited, plain_import = dict(os.environ), set(self.packages), builtins.__import__
         path = list(sys.path)
@@ -306,6 +306,7 @@ class Witness:
             package = name.partition(".")[0]
             if package in awaited:
                 awaited.remove(package)
+                self.write([part for part in watched if part in (package, name)])
                 if not awaited and builtins.__import__ is guarded_import:
                     builtins.__import__ = plain_import
                 for variable, value in os.environ.items():
@@ -430,10 +431,11 @@ def serve() -> list[str]:
         if gate := fork_pair(howbig, descriptors[0], supervisor, cpus):
             program = become_target(gate, imports)
             witness = Witness(report, imports.packages)
-            witness.guard_settings()
+            watched = [] if learn else imports.weighty_parts
+            witness.guard_settings(watched)
             if learn:
                 witness.learn_parts()
-            for part in imports.weighty_parts:
+            for part in watched:
                 witness.watch(part)
             return program
 

@@ -12,7 +12,8 @@ namespace {
 using Conflicts = std::map<std::string, std::vector<const Cell*>>;  // By their cause.
 
 // The order's budget, if every pass of the record stands under it.
-std::optional<Amounts> budget_that_passes_fit(const Record& record, const Settings& settings) {
+std::optional<Amounts> budget_that_passes_fit(const Cell& cell, const Record& record) {
+  const Settings& settings = cell.request.settings;
   const Header& header = record.header;
   const auto then = parse<Budget>(header.request.settings);
   const auto now = parse<Budget>(settings);
@@ -31,7 +32,7 @@ std::optional<Amounts> budget_that_passes_fit(const Record& record, const Settin
       // A GPU's reading only guides, so it does not show that less would do.
       const bool fits =
           used.contains(resource) && used.at(resource) <= limit && resource != resource::kGpuMemory;
-      if (probe.outcome == Outcome::ok && !fits) return {};
+      if (probe.outcome == Outcome::ok && cell.asks_for(probe) && !fits) return {};
     }
   }
   return budget;
@@ -168,7 +169,7 @@ std::optional<std::string> Revision::consider(const Cell& cell, const Record& re
   const Header& header = record.header;
   const Settings& settings = cell.request.settings;
   Amendment amendment =
-      raising(record, settings, budget_that_passes_fit(record, settings).value_or(header.budget));
+      raising(record, settings, budget_that_passes_fit(cell, record).value_or(header.budget));
   const bool is_rebudgeted = amendment.budget != header.budget;
   if (!is_rebudgeted) amendment.request = header.request;
   const bool has_failed = record.result && record.result->is<verdict::Failed>();

@@ -61,6 +61,14 @@ TEST_CASE_METHOD(Preloading, "a size is not charged for a part that it does with
   CHECK(split(box.read("imports"), "\n").size() == (condition == "True" ? 3 : 4));
 }
 
+TEST_CASE_METHOD(Preloading, "an import after the peak does not add to it", "[preload]") {
+  write("site-packages/heavy/__init__.py", "table = b'x' * (80 << 20)");
+  box.write("main.py", "import sys\nx = b'x' * (int(sys.argv[1]) << 20)\ndel x\nimport heavy");
+  const Reply reply = run("--memory 200MiB --strategy step --preload heavy --sizes 1,50,150,250");
+  CHECK(reply.out == "150\n");
+  CHECK_THAT(reply.err, Has("before it used heavy"));
+}
+
 TEST_CASE_METHOD(Preloading, "the user's own modules are left to each probe", "[preload]") {
   make_folder(box / "lib/mine");
   box.write("lib/mine/__init__.py", "");

@@ -77,6 +77,14 @@ TEST_CASE("instances that fit at any size leave no bound for a low chance", "[se
   CHECK(surveyed(cost, 0.2, Sizes::range(1, 100'000)).verdict.status == Status::max);
 }
 
+TEST_CASE("a chance that no size has gives none, and one that all have gives max", "[search]") {
+  const auto seed = static_cast<unsigned>(GENERATE(range(1, 5)));
+  const auto stuck = [](double n, double luck) { return luck < 0.35 ? 9 : n * n / 1e6; };
+  CHECK(surveyed(stuck, 0.9, {}, seed).verdict.status == Status::none);
+  const auto trivial = [](double n, double luck) { return luck < 0.7 ? 1e-6 : n * n / 1e6; };
+  CHECK(surveyed(trivial, 0.5, Sizes::range(1, 5000), seed).verdict.status == Status::max);
+}
+
 TEST_CASE("steady, steep and mostly start-up costs end too", "[search]") {
   const auto bound = [](const auto& cost) {
     return surveyed(cost).verdict.estimate.value().estimate;
