@@ -36,12 +36,14 @@ class Survey {
       : problem_(problem), sizes_(problem.sizes), trials_(std::move(trials)) {
     if (!votes_.empty()) odds_ = believe(kTuning.chances.draws);
     // Else it would end on the first few draws that happen to lie close.
-    if (odds_ && odds_->is_of_costs && is_narrow() && is_borne_out())
+    if (odds_ && odds_->is_of_costs && is_narrow() && is_borne_out()) {
       odds_ = believe(kTuning.chances.last_draws);
+    }
     // The sizes above it clearly fit too often, so the climb goes on.
     if (odds_ && leaning(votes_from(sizes_.after(allowed(odds_->middle)))) > kSurveys.clear &&
-        allowed(odds_->middle) < sizes_.last())
+        allowed(odds_->middle) < sizes_.last()) {
       odds_.reset();
+    }
   }
 
   Decision decide(const Team& team) {
@@ -248,8 +250,9 @@ class Survey {
     const Size high = allowed(odds_->high);
     if (allowed(odds_->middle) == sizes_.last()) return sizes_.last();
     if (votes_from(low).passes == 0) return low;
-    if (!is_checked_below())
+    if (!is_checked_below()) {
       return std::min(low, sizes_.round_down(divided(high, kSurveys.stride)));
+    }
     if (is_checked_above()) return near_the_bound();
     return odds_->is_of_costs || votes_from(sizes_.after(high)).passes == 0 ? sizes_.after(high)
                                                                             : rung_above(high);

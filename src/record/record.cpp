@@ -70,11 +70,13 @@ void Record::restore_overruns() {
   }
   for (Probe& probe : probes) {
     const auto limit = header.budget.find(probe.outgrown ? probe.outgrown->resource : "");
-    if (!probe.outgrown || limit == header.budget.end() || limit->second > probe.outgrown->limit)
+    if (!probe.outgrown || limit == header.budget.end() || limit->second > probe.outgrown->limit) {
       continue;
+    }
     if (const auto since = latest.find(probe.subject());
-        since != latest.end() && since->second > &probe)
+        since != latest.end() && since->second > &probe) {
       continue;
+    }
     probe.outcome = overrun_of(limit->first);
     probe.limited_by = limit->first;
     probe.rule = Rule::limit;
