@@ -3,6 +3,7 @@
 #include "cli/terminal.hpp"
 #include "order/secrets.hpp"
 #include "order/spelling.hpp"
+#include "record/study_plan.hpp"
 #include "report/summary.hpp"
 
 namespace howbig {
