@@ -18,6 +18,11 @@ struct Votes {
   double log_likelihood(double chance_to_fit) const {
     return passes * std::log(chance_to_fit) + overruns * std::log1p(-chance_to_fit);
   }
+  double share() const { return static_cast<double>(passes) / runs(); }
+  /// No chance makes these votes likelier.
+  double best_log_likelihood() const {
+    return passes > 0 && overruns > 0 ? log_likelihood(share()) : 0;
+  }
 };
 
 using VotesBySize = std::map<Size, Votes>;

@@ -52,11 +52,7 @@ VotesBySize votes_of(const std::vector<Trial>& trials) {
 
 Odds odds_from_votes(double chance, const VotesBySize& votes) {
   double best = 0;  // No curve is likelier, so likelihoods are kept relative to this.
-  for (const auto& [n, tally] : votes) {
-    if (tally.passes > 0 && tally.overruns > 0) {
-      best += tally.log_likelihood(static_cast<double>(tally.passes) / tally.runs());
-    }
-  }
+  for (const auto& [n, tally] : votes) best += tally.best_log_likelihood();
   const std::vector<double> edges = cell_edges(votes);
   std::vector<double> below{0};
   for (std::size_t i = 1; i < edges.size(); ++i) {

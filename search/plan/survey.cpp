@@ -84,9 +84,8 @@ class Survey {
   // The log odds that these runs fit more often than asked; negative if less often.
   double leaning(const Votes& votes) const {
     if (votes.runs() < kSurveys.least_runs) return 0;
-    const double share = static_cast<double>(votes.passes) / votes.runs();
-    const double best = share > 0 && share < 1 ? votes.log_likelihood(share) : 0;
-    return std::copysign(best - votes.log_likelihood(*problem_.chance), share - *problem_.chance);
+    return std::copysign(votes.best_log_likelihood() - votes.log_likelihood(*problem_.chance),
+                         votes.share() - *problem_.chance);
   }
 
   // Sizes too small to work are gone round. Above those, a few crashes are left out.

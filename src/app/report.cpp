@@ -8,7 +8,6 @@
 #include "report/markup.hpp"
 #include "report/page.hpp"
 #include "report/rejudging.hpp"
-#include "report/series.hpp"
 
 namespace howbig {
 namespace {

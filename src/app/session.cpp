@@ -307,28 +307,43 @@ std::optional<Obstacle> Session::measure_each(const Decision& decision) {
   return {};
 }
 
+Decision Session::plan(const Problem& problem, const Team& team) {
+  Decision decision = decide(problem, as_trials(record().probes), team);
+  if (const auto n = company_.size_to_watch(); n && decision.next && !one_by_one_) {
+    decision.run = {{*n, "seeing which files it writes"}};
+  }
+  return decision;
+}
+
+Result Session::wind_up(const Problem& problem, const Decision& decision,
+                        const std::optional<Obstacle>& obstacle) {
+  abandon_all();
+  Result result = summarise(record(), problem, decision);
+  if (obstacle && obstacle->rule == Rule::spend && result.interval()) {
+    result.verdict = verdict::Estimated{*result.interval(), obstacle->text};
+  } else if (obstacle) {
+    result.verdict = verdict::Unfinished{obstacle->text};
+  }
+  return result;
+}
+
 Result Session::search(const Problem& problem) {
   for (;;) {
-    const int batch = problem.chance ? runs_to_plan_at_once() : 1;
-    Decision decision =
-        decide(problem, as_trials(record().probes), batch > 1 ? Team{batch} : team());
-    if (const auto n = company_.size_to_watch(); n && decision.next && !one_by_one_) {
-      decision.run = {{*n, "seeing which files it writes"}};
-    }
-    if (auto owed = problem.chance ? owed_runs() : std::vector<Errand>(); !owed.empty()) {
-      decision = {.next = owed.front().n, .run = owed};
-    }
+    const Decision decision = plan(problem, team());
+    const auto obstacle = decision.next ? pursue(decision) : std::nullopt;
+    if (!decision.next || obstacle) return wind_up(problem, decision, obstacle);
+  }
+}
+
+Result Session::survey(const Problem& problem) {
+  for (;;) {
+    const int batch = runs_to_plan_at_once();
+    const std::vector<Errand> owed = owed_runs();
+    const Decision decision = owed.empty() ? plan(problem, batch > 1 ? Team{batch} : team())
+                                           : Decision{.next = owed.front().n, .run = owed};
     std::optional<Obstacle> obstacle;
     if (decision.next) obstacle = batch > 1 ? measure_each(decision) : pursue(decision);
-    if (decision.next && !obstacle) continue;
-    abandon_all();
-    Result result = summarise(record(), problem, decision);
-    if (obstacle && obstacle->rule == Rule::spend && result.interval()) {
-      result.verdict = verdict::Estimated{*result.interval(), obstacle->text};
-    } else if (obstacle) {
-      result.verdict = verdict::Unfinished{obstacle->text};
-    }
-    return result;
+    if (!decision.next || obstacle) return wind_up(problem, decision, obstacle);
   }
 }
 
@@ -352,7 +367,8 @@ Result Session::forecast(const Problem& problem) {
 Result Session::drive() {
   if (record().is_final() && !can_be_sharpened(record(), parts_.order)) return *record().result;
   const Problem problem = problem_of(record());
-  return conclude(record().header.kind == Kind::forecast ? forecast(problem) : search(problem));
+  if (record().header.kind == Kind::forecast) return conclude(forecast(problem));
+  return conclude(problem.chance ? survey(problem) : search(problem));
 }
 
 void Session::retry(std::vector<int> indices) {

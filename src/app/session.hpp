@@ -53,7 +53,11 @@ class Session {
   };
 
   Result search(const Problem& problem);
+  Result survey(const Problem& problem);  // A search with a chance.
   Result forecast(const Problem& problem);
+  Decision plan(const Problem& problem, const Team& team);
+  Result wind_up(const Problem& problem, const Decision& decision,
+                 const std::optional<Obstacle>& obstacle);
   int runs_to_plan_at_once() const;
   std::optional<Obstacle> measure_each(const Decision& decision);
   Team team();

@@ -108,8 +108,7 @@ StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queuein
   std::vector<Job> jobs = chosen_jobs(plan, queueing);
   const std::vector<Cell> chosen = cells_of(jobs);
   const Revision revision(folder, plan, queueing.only, queueing.redo);
-  std::erase_if(jobs,
-                [&](const Job& job) { return !revision.reopens(job) && is_done(folder, job); });
+  std::erase_if(jobs, [&](const Job& job) { return revision.leaves_done(job); });
   plan.at_once =
       queueing.at_once || !local ? queueing.at_once : earlier_at_once(folder, jobs, revision);
   const auto slots =
@@ -194,7 +193,7 @@ std::vector<JobEstimate> estimate_jobs(const StudyPlan& plan, const fs::path& fo
                             : std::optional(Revision(folder, plan, queueing.only, queueing.redo));
   std::vector<JobEstimate> estimates;
   for (const Job& job : jobs) {
-    const bool done = revision && !revision->reopens(job) && is_done(folder, job);
+    const bool done = revision && revision->leaves_done(job);
     estimates.push_back({job.name, cells_of({job}), done, done ? 0 : needs_of(job).seconds});
   }
   return estimates;

@@ -68,6 +68,10 @@ std::string join(const Strings& parts, std::string_view separator) {
   return fmt::to_string(fmt::join(parts, separator));
 }
 
+void add_once(Strings& list, const std::string& item) {
+  if (std::ranges::find(list, item) == list.end()) list.push_back(item);
+}
+
 std::string replace_all(std::string text, std::string_view from, std::string_view to) {
   for (std::size_t at = text.find(from); at != text.npos; at = text.find(from, at + to.size())) {
     text.replace(at, from.size(), to);

@@ -21,6 +21,7 @@ bool contains(std::string_view text, std::string_view part);
 /// The pieces between any of the separators, without the empty ones.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 std::string join(const Strings& parts, std::string_view separator);
+void add_once(Strings& list, const std::string& item);
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 /// Shell-style wildcards.
 bool matches_any(const Strings& patterns, const std::string& text);

@@ -36,57 +36,37 @@ std::string result_text(const Result& result) {
          (result.skipped.empty() ? "" : ", " + counted(result.skipped.size(), "size") + " not run");
 }
 
-// The jobs that one tool's files were dealt to.
-struct Hand {
-  std::size_t row;
-  FileRuns files{};
-  JobState state = JobState::done;
-  std::string detail{};
-
-  void add(const Part& part) {
-    const FileRuns known = part.record ? judge_files(*part.record) : FileRuns();
-    for (const std::string& file : part.cell.files) {
-      files[file] = known.contains(file) ? known.at(file) : Instance();
-    }
-    const bool has_failed = part.result() != nullptr && part.result()->is<verdict::Failed>();
-    if (weight(part.state) > weight(state) || (has_failed && detail.empty())) {
-      detail = has_failed ? part.result()->as<verdict::Failed>()->reason : detail_of(part);
-    }
-    state =
-        std::max(state, part.state, [](JobState a, JobState b) { return weight(a) < weight(b); });
-  }
-
-  std::string text() const {
-    const Score score = score_of(files, {});
-    Strings parts{fmt::format("solved {} of {}", score.solved, score.files)};
-    if (score.failed > 0) parts.push_back(fmt::format("{} failed", score.failed));
-    if (score.not_run > 0) parts.push_back(fmt::format("{} to run", score.not_run));
-    return join(parts, ", ") + (detail.empty() ? "" : "; " + detail);
-  }
-
-  static std::ptrdiff_t weight(JobState state) {
+// Of the jobs that one tool's files were dealt to, the one that most needs looking at speaks.
+Strings files_row(const Parts& kin) {
+  const auto failure = [](const Part* part) {
+    return part->result() != nullptr ? part->result()->as<verdict::Failed>() : nullptr;
+  };
+  const Part* worst = std::ranges::max(kin, {}, [&](const Part* part) {
     using enum JobState;
     constexpr std::array kRising{done, queued, stopped, running, error};
-    return std::ranges::find(kRising, state) - kRising.begin();
+    return std::pair(std::ranges::find(kRising, part->state) - kRising.begin(),
+                     failure(part) != nullptr);
+  });
+  const Score score = score_of(judge_files(kin), {});
+  std::string text = fmt::format("solved {} of {}", score.solved, score.files);
+  if (score.failed > 0) text += fmt::format(", {} failed", score.failed);
+  if (score.not_run > 0) text += fmt::format(", {} to run", score.not_run);
+  if (failure(worst) != nullptr) {
+    text += "; " + failure(worst)->reason;
+  } else if (worst->state != JobState::done && !detail_of(*worst).empty()) {
+    text += "; " + detail_of(*worst);
   }
-};
+  return {worst->cell.model, worst->cell.tool, "files", name_of(worst->state), text};
+}
 
 std::vector<Strings> rows_of(const Collection& parts) {
   std::vector<Strings> rows;
-  std::map<std::string, Hand> hands;
-  for (const Part& part : parts) {
+  for (const Parts& kin : by_kin(parts)) {
+    const Part& part = *kin.front();
     const Cell& cell = part.cell;
-    if (cell.files.empty()) {
-      rows.push_back(
-          {cell.model, cell.tool, name_of(cell.kind), name_of(part.state), detail_of(part)});
-      continue;
-    }
-    const auto [hand, is_new] = hands.try_emplace(name_with_its_kin(cell), Hand{rows.size()});
-    if (is_new) rows.push_back({cell.model, cell.tool, "files"});
-    hand->second.add(part);
-  }
-  for (const auto& [name, hand] : hands) {
-    rows[hand.row].insert(rows[hand.row].end(), {name_of(hand.state), hand.text()});
+    rows.push_back(cell.files.empty() ? Strings{cell.model, cell.tool, name_of(cell.kind),
+                                                name_of(part.state), detail_of(part)}
+                                      : files_row(kin));
   }
   return rows;
 }
@@ -218,13 +198,14 @@ Json study_json(const StudyStanding& study) {
             {"compared", study.agreement.compared},
             {"warnings", study.warnings},
             {"out", study.folder.string()}};
-  for (const Part& part : with_files_gathered(study.parts)) {
-    if (part.cell.files.empty()) continue;
-    const int solved = part.record ? score_of(judge_files(*part.record), {}).solved : 0;
-    json["scores"].push_back({{"model", part.cell.model},
-                              {"tool", part.cell.tool},
-                              {"files", part.cell.files.size()},
-                              {"solved", solved}});
+  for (const Parts& kin : by_kin(study.parts)) {
+    const Cell& cell = kin.front()->cell;
+    if (cell.files.empty()) continue;
+    const Score score = score_of(judge_files(kin), {});
+    json["scores"].push_back({{"model", cell.model},
+                              {"tool", cell.tool},
+                              {"files", score.files},
+                              {"solved", score.solved}});
   }
   FieldWriter{json}("frontier", frontier_json(study.parts));
   return json;

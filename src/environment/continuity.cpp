@@ -67,12 +67,13 @@ void check_same_files(const Record& sibling, const Order& order, const Snapshot&
   }
 }
 
-std::optional<std::string> change_since(const Record& record, const Order& order, Hashes& hashes) {
-  if (const Strings changes =
-          order_differences(conceal(record.header.request), conceal(order.request));
-      !changes.empty()) {
-    return "the order changed (" + join(changes, "; ") + ")";
-  }
+std::optional<std::string> order_change(const Request& then, const Order& order) {
+  const Strings changes = order_differences(conceal(then), conceal(order.request));
+  if (changes.empty()) return {};
+  return "the order changed (" + join(changes, "; ") + ")";
+}
+
+std::optional<std::string> file_change(const Record& record, const Order& order, Hashes& hashes) {
   if (!record.has_evidence() || record.baseline() == nullptr) return {};
   const std::vector<NamedFile> files = named_files(order, first_bindings(order));
   for (const auto& [key, fact] : record.baseline()->facts) {
@@ -91,7 +92,8 @@ std::optional<std::string> change_since(const Record& record, const Order& order
 
 void check_same_order(const Record& record, const Order& order) {
   Hashes hashes;
-  if (const auto why = change_since(record, order, hashes)) refuse_to_resume(record, *why);
+  if (const auto why = order_change(record.header.request, order)) refuse_to_resume(record, *why);
+  if (const auto why = file_change(record, order, hashes)) refuse_to_resume(record, *why);
 }
 
 }  // namespace howbig

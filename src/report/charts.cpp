@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "order/units.hpp"
-#include "report/series.hpp"
 
 namespace howbig {
 namespace {

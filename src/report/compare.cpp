@@ -53,10 +53,12 @@ class PairComparer {
     agree_.insert(agree_.end(), options.agree.begin(), options.agree.end());
   }
 
-  void run(const Record& a, const Record& b) {
+  void run(const Part& first, const Part& second) {
+    const Record& a = *first.record;
+    const Record& b = *second.record;
     compare_orders(a.header, b.header);
     compare_environments(a, b);
-    if (a.header.request.settings.contains("files")) compare_files(a, b);
+    if (a.header.request.settings.contains("files")) compare_files(first, second);
     const Passes later = passes_of(b);
     for (const auto& [subject, before] : passes_of(a)) {
       const auto after = later.find(subject);
@@ -114,12 +116,18 @@ class PairComparer {
   }
 
   // An overrun may be chance, and is left to the count of those solved.
-  void compare_files(const Record& a, const Record& b) {
-    FileRuns before = judge_files(a);
-    FileRuns after = judge_files(b);
+  void compare_files(const Part& a, const Part& b) {
+    const auto that_ran = [](const Part& part) {
+      FileRuns files = judge_files({&part});
+      std::erase_if(files, [](const auto& file) { return !file.second.fit; });
+      return files;
+    };
+    FileRuns before = that_ran(a);
+    FileRuns after = that_ran(b);
     std::erase_if(before, [&](const auto& file) { return !after.contains(file.first); });
     std::erase_if(after, [&](const auto& file) { return !before.contains(file.first); });
-    result_.scores = {score_of(before, a.header.budget), score_of(after, b.header.budget)};
+    result_.scores = {score_of(before, a.record->header.budget),
+                      score_of(after, b.record->header.budget)};
     for (const auto& [file, was] : before) {
       const Instance& is = after.at(file);
       if (was.fit != Fit::fits || is.fit == Fit::fits) continue;
@@ -199,8 +207,8 @@ std::vector<PairComparison> compare(Collection before, Collection after,
         "one is a study and the other a single search; name one of the study's searches, under "
         "jobs/");
   }
-  before = with_files_gathered(std::move(before));
-  after = with_files_gathered(std::move(after));
+  before = with_files_gathered(before);
+  after = with_files_gathered(after);
   std::map<std::string, std::pair<const Part*, const Part*>> pairs;
   for (const Part& part : before) pairs[part.cell.name].first = part.record ? &part : nullptr;
   for (const Part& part : after) pairs[part.cell.name].second = part.record ? &part : nullptr;
@@ -213,7 +221,7 @@ std::vector<PairComparison> compare(Collection before, Collection after,
     if (a != nullptr) result.before = standing(*a->record);
     if (b != nullptr) result.after = standing(*b->record);
     if (a != nullptr && b != nullptr) {
-      PairComparer(result, options, a->cell.agree).run(*a->record, *b->record);
+      PairComparer(result, options, a->cell.agree).run(*a, *b);
     }
     const auto is_settled = [](const std::optional<Result>& side) {
       return side && side->is_final() && (side->chance || !side->is<verdict::Estimated>());

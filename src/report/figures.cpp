@@ -11,7 +11,6 @@
 namespace howbig {
 namespace {
 
-using Parts = std::vector<const Part*>;
 using Positions = std::map<std::pair<std::string, std::string>, std::size_t>;
 
 void warn_of_builds(Figures& figures, const Parts& parts, const Positions& positions) {

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "report/charts.hpp"
-#include "report/series.hpp"
 
 namespace howbig {
 namespace {

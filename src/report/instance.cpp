@@ -61,7 +61,19 @@ Instance sum_up(const Runs& runs, Fit fit, int votes) {
   return instance;
 }
 
+// Where no run says anything of another, so that no planner's rule applies.
+Instance sum_up_alone(const Runs& runs, double least_passes) {
+  const auto passes = static_cast<double>(std::ranges::count(runs, Outcome::ok, &Probe::outcome));
+  if (passes >= least_passes) return sum_up(runs, Fit::fits, 1);
+  const bool has_overrun = std::ranges::any_of(runs, is_overrun, &Probe::outcome);
+  Instance instance = sum_up(runs, has_overrun ? Fit::over : Fit::failed, 1);
+  if (!has_overrun) instance.status = Outcome::failed;
+  return instance;
+}
+
 }  // namespace
+
+Gap gap_of(const Part& part) { return part.state == JobState::error ? Gap::error : Gap::pending; }
 
 Instances judge_sizes(const std::vector<const Record*>& records, const std::vector<Trial>& trials) {
   RunsBySize runs;
@@ -92,30 +104,24 @@ Instances count_solved(const std::vector<const Record*>& records, double chance)
   }
   Instances instances;
   for (const auto& [n, runs] : by_size) {
-    const auto passes = static_cast<double>(std::ranges::count(runs, Outcome::ok, &Probe::outcome));
-    const bool has_overrun = std::ranges::any_of(runs, is_overrun, &Probe::outcome);
-    const Fit miss = has_overrun ? Fit::over : Fit::failed;
-    Instance& instance = instances[n] =
-        sum_up(runs, passes >= chance * static_cast<double>(runs.size()) ? Fit::fits : miss, 1);
-    if (instance.fit == Fit::failed) instance.status = Outcome::failed;
-    instance.is_random = true;
+    instances[n] = sum_up_alone(runs, chance * static_cast<double>(runs.size()));
+    instances[n].is_random = true;
   }
   return instances;
 }
 
-FileRuns judge_files(const Record& record) {
-  std::map<std::string, Runs> by_file;
-  for (const Probe& probe : record.probes) {
-    if (probe.counts()) by_file[probe.file].push_back(&probe);
-  }
+FileRuns judge_files(const Parts& parts) {
   FileRuns files;
+  std::map<std::string, Runs> by_file;
+  for (const Part* part : parts) {
+    for (const std::string& file : part->cell.files) files[file].status = gap_of(*part);
+    if (!part->record) continue;
+    for (const Probe& probe : part->record->probes) {
+      if (probe.counts() && part->cell.asks_for(probe)) by_file[probe.file].push_back(&probe);
+    }
+  }
   for (const auto& [file, runs] : by_file) {
-    const bool is_solved =
-        2 * std::ranges::count(runs, Outcome::ok, &Probe::outcome) > std::ssize(runs);
-    const Fit miss =
-        std::ranges::any_of(runs, is_overrun, &Probe::outcome) ? Fit::over : Fit::failed;
-    Instance& instance = files[file] = sum_up(runs, is_solved ? Fit::fits : miss, 1);
-    if (instance.fit == Fit::failed) instance.status = Outcome::failed;
+    files[file] = sum_up_alone(runs, static_cast<double>(runs.size() + 1) / 2);
   }
   return files;
 }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "record/record.hpp"
+#include "study/collection.hpp"
 
 namespace howbig {
 
@@ -15,6 +15,9 @@ enum class Gap { pending, error, not_run, collapsed, disputed };
 constexpr auto names_of(Gap) {
   return std::array{"pending", "error", "not run", "collapsed", "disputed"};
 }
+
+/// For what a part has not run.
+Gap gap_of(const Part& part);
 
 /// All the runs of one tool at one size.
 struct Instance {
@@ -43,7 +46,8 @@ Instances judge_sizes(const std::vector<const Record*>& records, const std::vect
 Instances count_solved(const std::vector<const Record*>& records, double chance);
 
 using FileRuns = std::map<std::string, Instance>;
-FileRuns judge_files(const Record& record);
+/// Each file that these parts were dealt, whether or not it has run.
+FileRuns judge_files(const Parts& parts);
 
 /// Sorts the values.
 std::optional<double> median(std::vector<double>& values);

@@ -31,11 +31,10 @@ bool hardware_differs(const std::vector<const Record*>& records) {
   return false;
 }
 
-std::map<std::string, std::vector<const Part*>> differing_files(
-    const std::vector<const Part*>& parts) {
+std::map<std::string, Parts> differing_files(const Parts& parts) {
   struct Use {
     std::set<std::string> hashes;
-    std::vector<const Part*> users;
+    Parts users;
     bool written = false;
   };
   std::map<Strings, Use> uses;
@@ -52,7 +51,7 @@ std::map<std::string, std::vector<const Part*>> differing_files(
       use.users.push_back(part);
     }
   }
-  std::map<std::string, std::vector<const Part*>> differing;
+  std::map<std::string, Parts> differing;
   for (const auto& [identity, use] : uses) {
     if (use.written || use.hashes.size() < 2) continue;
     auto& users = differing[identity.front()];

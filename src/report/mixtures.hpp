@@ -13,7 +13,6 @@ bool hardware_differs(const std::vector<const Record*>& records);
 
 /// The executable and named files that differ between records of one tool, as "target.file.NAME",
 /// each with the parts that used it.
-std::map<std::string, std::vector<const Part*>> differing_files(
-    const std::vector<const Part*>& parts);
+std::map<std::string, Parts> differing_files(const Parts& parts);
 
 }  // namespace howbig

@@ -24,7 +24,7 @@ std::vector<Trial> trials_of(const Records& records) {
 
 // Runs are counted together only if they measured the same thing. Otherwise the search stands
 // alone.
-Records comparable_records(const std::vector<const Part*>& parts) {
+Records comparable_records(const Parts& parts) {
   Records records = records_of(parts);
   if (records.size() < 2) return records;
   const bool same_budget = std::all_of(records.begin(), records.end(), [&](const Record* record) {
@@ -66,8 +66,6 @@ Instances instances_run(const Record& record, const Series& series, const Record
   }
   return own;
 }
-
-Gap gap_of(const Part& part) { return part.state == JobState::error ? Gap::error : Gap::pending; }
 
 Instances instances_of(const Part& part, const Series& series, const Records& counted) {
   Instances known;
@@ -139,14 +137,6 @@ Amounts common_budget_of(const Records& records) {
                                                                     : Amounts();
 }
 
-void add_files(Series& series, const Part& part) {
-  const FileRuns known = part.record ? judge_files(*part.record) : FileRuns();
-  if (part.cell.name.empty()) series.files = known;
-  for (const std::string& file : part.cell.files) {
-    series.files[file] = known.contains(file) ? known.at(file) : Instance{.status = gap_of(part)};
-  }
-}
-
 void warn_of_instances(Series& series) {
   std::optional<Size> collapsed;
   std::optional<Size> beyond;
@@ -173,11 +163,7 @@ void warn_of_instances(Series& series) {
 
 }  // namespace
 
-void add_once(Strings& list, const std::string& item) {
-  if (std::find(list.begin(), list.end(), item) == list.end()) list.push_back(item);
-}
-
-Records records_of(const std::vector<const Part*>& parts) {
+Records records_of(const Parts& parts) {
   Records records;
   for (const Part* part : parts) {
     if (part->record) records.push_back(&*part->record);
@@ -185,7 +171,7 @@ Records records_of(const std::vector<const Part*>& parts) {
   return records;
 }
 
-Series series_of(const std::vector<const Part*>& parts) {
+Series series_of(const Parts& parts) {
   Series series{parts.front()->cell.tool, parts.front()->cell.model};
   series.cell = &parts.front()->cell;
   const Settings& settings =
@@ -195,12 +181,13 @@ Series series_of(const std::vector<const Part*>& parts) {
   const bool is_of_files = settings.contains("files");
   const Records counted = is_of_files ? Records() : comparable_records(parts);
   add_measurements(series, counted);
-  if (is_of_files) series.budget = common_budget_of(records_of(parts));
+  if (is_of_files) {
+    series.budget = common_budget_of(records_of(parts));
+    series.files = judge_files(parts);
+  }
   for (const Part* part : parts) {
     const bool is_search = part->cell.kind != Kind::instances;
-    if (is_of_files) {
-      add_files(series, *part);
-    } else if (!is_search || (part->cell.name.empty() && series.draws.empty())) {
+    if (!is_of_files && (!is_search || (part->cell.name.empty() && series.draws.empty()))) {
       series.instances = instances_of(*part, series, counted);
     }
     if (!part->record) {

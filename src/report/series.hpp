@@ -6,11 +6,9 @@
 namespace howbig {
 
 /// `parts` are of one tool and one model: its search, its instances, or both.
-Series series_of(const std::vector<const Part*>& parts);
+Series series_of(const Parts& parts);
 
 /// The records of those that have been started.
-std::vector<const Record*> records_of(const std::vector<const Part*>& parts);
-
-void add_once(Strings& list, const std::string& item);
+std::vector<const Record*> records_of(const Parts& parts);
 
 }  // namespace howbig

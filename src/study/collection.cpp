@@ -50,29 +50,34 @@ Collection read_parts(const fs::path& study, const std::vector<Cell>& cells, Dep
   return parts;
 }
 
-Collection with_files_gathered(Collection parts) {
-  Collection gathered;
+std::vector<Parts> by_kin(const Collection& parts) {
+  std::vector<Parts> groups;
   std::map<std::string, std::size_t> places;
-  for (Part& part : parts) {
-    part.cell.name = name_with_its_kin(part.cell);
-    if (part.record) {
-      std::erase_if(part.record->probes,
-                    [&](const Probe& probe) { return !part.cell.asks_for(probe); });
-    }
-    const auto [place, is_new] = places.emplace(part.cell.name, gathered.size());
-    if (is_new) {
-      gathered.push_back(std::move(part));
-      continue;
-    }
-    Part& whole = gathered[place->second];
-    std::ranges::move(part.cell.files, std::back_inserter(whole.cell.files));
-    if (!whole.record) {
-      whole.record = std::move(part.record);
-    } else if (part.record) {
-      std::ranges::move(part.record->probes, std::back_inserter(whole.record->probes));
-    }
+  for (const Part& part : parts) {
+    const auto [place, is_new] = places.emplace(name_with_its_kin(part.cell), groups.size());
+    if (is_new) groups.emplace_back();
+    groups[place->second].push_back(&part);
   }
-  for (Part& part : gathered) std::ranges::sort(part.cell.files);
+  return groups;
+}
+
+Collection with_files_gathered(const Collection& parts) {
+  Collection gathered;
+  for (const Parts& kin : by_kin(parts)) {
+    Part& whole = gathered.emplace_back(*kin.front());
+    whole.cell.name = name_with_its_kin(whole.cell);
+    whole.cell.files.clear();
+    std::vector<Probe> probes;
+    for (const Part* part : kin) {
+      std::ranges::copy(part->cell.files, std::back_inserter(whole.cell.files));
+      if (!part->record) continue;
+      if (!whole.record) whole.record = part->record;
+      std::ranges::copy_if(part->record->probes, std::back_inserter(probes),
+                           [&](const Probe& probe) { return part->cell.asks_for(probe); });
+    }
+    if (whole.record) whole.record->probes = std::move(probes);
+    std::ranges::sort(whole.cell.files);
+  }
   return gathered;
 }
 

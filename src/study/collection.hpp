@@ -23,6 +23,7 @@ struct Part {
 };
 
 using Collection = std::vector<Part>;
+using Parts = std::vector<const Part*>;
 
 /// With Depth::ends, a search that has a result comes without its probes.
 Part read_part(const fs::path& study, const Cell& cell, Depth depth = Depth::whole);
@@ -31,7 +32,10 @@ Collection read_parts(const fs::path& study, const std::vector<Cell>& cells,
 /// A lone record is named after its command. Throws UserError if the folder holds nothing.
 Collection read_collection(const fs::path& folder);
 
-/// With one part for all the jobs that a tool's files were dealt to, and just the probes asked for.
-Collection with_files_gathered(Collection parts);
+/// The jobs that one tool's files were dealt to make one group, and any other part is alone.
+std::vector<Parts> by_kin(const Collection& parts);
+
+/// With one part for each such group, and just the probes asked for.
+Collection with_files_gathered(const Collection& parts);
 
 }  // namespace howbig

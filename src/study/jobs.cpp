@@ -47,13 +47,6 @@ std::vector<Cell> cells_of(const std::vector<Job>& jobs) {
   return cells;
 }
 
-bool is_done(const fs::path& study, const Job& job) {
-  return std::ranges::all_of(job.cells, [&](const Cell* cell) {
-    const auto record = read_record(cell_folder(study, *cell));
-    return record && is_complete(*cell, *record);
-  });
-}
-
 Needs needs_of(const Job& job) {
   Needs needs{.seconds = 0, .bytes = 0};
   for (const Cell* cell : job.cells) {

@@ -25,9 +25,6 @@ std::vector<Cell> cells_of(const std::vector<Job>& jobs);
 /// By its name, or its job's, tool's or model's.
 bool is_matched(const Cell& cell, const Strings& patterns);
 
-/// Whether nothing is left to run.
-bool is_done(const fs::path& study, const Job& job);
-
 Needs needs_of(const Job& job);
 
 /// Says why, if some of the jobs cannot run at the same moment.

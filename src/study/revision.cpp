@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "base/sha256.hpp"
-#include "environment/continuity.hpp"
 #include "order/secrets.hpp"
 
 namespace howbig {
 namespace {
 
-using Conflicts = std::map<std::string, std::vector<const Cell*>>;  // By their cause.
+using Conflicts = std::map<Conflict, std::vector<const Cell*>>;
 
 // The order's budget, if every pass of the record stands under it.
 std::optional<Amounts> budget_that_passes_fit(const Cell& cell, const Record& record) {
@@ -68,7 +67,7 @@ std::string literally(std::string name) {
 // Whole tools or models where that takes in no other measured job.
 Strings patterns_for(const Conflicts& conflicts, const std::vector<const Cell*>& measured) {
   std::set<const Cell*> concerned;
-  for (const auto& [cause, cells] : conflicts) concerned.insert(cells.begin(), cells.end());
+  for (const auto& [conflict, cells] : conflicts) concerned.insert(cells.begin(), cells.end());
   if (concerned.size() == measured.size() && concerned.size() > 1) {
     const auto of_one_tool = [&](const Cell* cell) {
       return cell->plain_tool() == measured.front()->plain_tool();
@@ -101,18 +100,14 @@ Strings patterns_for(const Conflicts& conflicts, const std::vector<const Cell*>&
                                    const Conflicts& conflicts, const Strings& only,
                                    const Strings& patterns) {
   std::string text = "some jobs were measured otherwise than they would be now:";
-  for (const auto& [cause, cells] : conflicts) {
+  bool is_of_order = false;
+  for (const auto& [conflict, cells] : conflicts) {
     Strings names;
-    for (const Cell* cell : cells) {
-      const std::string name = name_with_its_kin(*cell);
-      if (std::ranges::count(names, name) == 0) names.push_back(name);
-    }
-    text += fmt::format("\n  {}: {}", cause, join(names, ", "));
+    for (const Cell* cell : cells) add_once(names, name_with_its_kin(*cell));
+    text += fmt::format("\n  {}: {}", conflict.cause, join(names, ", "));
+    is_of_order = is_of_order || conflict.is_of_order;
   }
-  const auto is_of_order = [](const auto& conflict) {
-    return conflict.first.starts_with("the order");
-  };
-  if (plan.file.empty() && std::ranges::any_of(conflicts, is_of_order)) {
+  if (plan.file.empty() && is_of_order) {
     refuse("{}\nPut that back, or choose another --out", text);
   }
   Strings command{"howbig", "study", plan.file, "--out", study};
@@ -155,7 +150,7 @@ Revision::Revision(const fs::path& study, const StudyPlan& plan, const Strings& 
         set_aside_.insert(cell->name);
       } else if (const auto record = read_record(folder)) {
         measured.push_back(cell);
-        if (const auto cause = consider(*cell, *record)) conflicts[*cause].push_back(cell);
+        if (const auto conflict = consider(*cell, *record)) conflicts[*conflict].push_back(cell);
       }
     }
   }
@@ -165,7 +160,7 @@ Revision::Revision(const fs::path& study, const StudyPlan& plan, const Strings& 
   refuse_conflicts(study, plan, conflicts, only, patterns);
 }
 
-std::optional<std::string> Revision::consider(const Cell& cell, const Record& record) {
+std::optional<Conflict> Revision::consider(const Cell& cell, const Record& record) {
   const Header& header = record.header;
   const Settings& settings = cell.request.settings;
   Amendment amendment =
@@ -174,22 +169,26 @@ std::optional<std::string> Revision::consider(const Cell& cell, const Record& re
   if (!is_rebudgeted) amendment.request = header.request;
   const bool has_failed = record.result && record.result->is<verdict::Failed>();
 
-  Record amended = record;
-  amended.header.request = amendment.request;
-  if (auto cause = change_since(amended, parse_setup(reveal(cell.request)), hashes_)) {
+  const Order order = parse_setup(reveal(cell.request));
+  const auto of_order = order_change(amendment.request, order);
+  if (const auto cause = of_order ? of_order : file_change(record, order, hashes_)) {
     const bool has_passed = std::ranges::count(record.probes, Outcome::ok, &Probe::outcome) > 0;
     const bool is_of_worth =
         has_failed ? has_passed && cell.kind != Kind::search : record.has_evidence();
-    if (is_of_worth || is_being_written(record.folder)) return cause;
+    if (is_of_worth || is_being_written(record.folder))
+      return Conflict{*cause, of_order.has_value()};
     set_aside_.insert(cell.name);
     return {};
   }
   amendment.changed = runs_of_changed_files(cell, record);
   const bool is_amended = is_rebudgeted || !amendment.changed.empty();
-  if (is_amended || !failures_to_retry(record).empty()) continued_.insert(cell.name);
-  if (!is_amended) return {};
   amendment.retried = failures_to_retry(record);
-  amendments_[cell.name] = std::move(amendment);
+  if (is_amended || !amendment.retried.empty()) {
+    continues_any_ = true;
+  } else if (is_complete(cell, record)) {
+    done_.insert(cell.name);
+  }
+  if (is_amended) amendments_[cell.name] = std::move(amendment);
   return {};
 }
 
@@ -208,10 +207,9 @@ std::vector<int> Revision::runs_of_changed_files(const Cell& cell, const Record&
   return indices;
 }
 
-bool Revision::reopens(const Job& job) const {
-  return std::ranges::any_of(job.cells, [&](const Cell* cell) {
-    return set_aside_.contains(cell->name) || continued_.contains(cell->name);
-  });
+bool Revision::leaves_done(const Job& job) const {
+  return std::ranges::all_of(job.cells,
+                             [&](const Cell* cell) { return done_.contains(cell->name); });
 }
 
 Strings Revision::apply() const {

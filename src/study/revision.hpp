@@ -3,9 +3,18 @@
 
 #include <set>
 
+#include "environment/continuity.hpp"
 #include "study/jobs.hpp"
 
 namespace howbig {
+
+/// Why a record cannot be gone on with.
+struct Conflict {
+  std::string cause;
+  bool is_of_order;  ///< Rather than of a file.
+
+  bool operator<(const Conflict& other) const { return cause < other.cause; }
+};
 
 class Revision {
  public:
@@ -13,21 +22,23 @@ class Revision {
   /// with other files, and no pattern in `redo` matches it.
   Revision(const fs::path& study, const StudyPlan& plan, const Strings& only, const Strings& redo);
 
-  bool reopens(const Job& job) const;
+  /// Whether nothing of it is left to run.
+  bool leaves_done(const Job& job) const;
   /// Whether any record that had ended is to get more probes.
-  bool continues_any() const { return !continued_.empty(); }
+  bool continues_any() const { return continues_any_; }
   /// Returns what it has done, for the user.
   Strings apply() const;
 
  private:
-  std::optional<std::string> consider(const Cell& cell, const Record& record);
+  std::optional<Conflict> consider(const Cell& cell, const Record& record);
   std::vector<int> runs_of_changed_files(const Cell& cell, const Record& record);
 
   fs::path study_;
-  std::map<fs::path, std::optional<std::string>> hashes_;
+  Hashes hashes_;
   std::set<std::string> set_aside_;
-  std::set<std::string> continued_;
+  std::set<std::string> done_;
   std::map<std::string, Amendment> amendments_;
+  bool continues_any_ = false;
 };
 
 /// Their indices, if the record ended by them. Its job sees to that, as it knows the machine.

@@ -56,15 +56,12 @@ void check_varied_are_used(const Section& section, const Pairer& pairer) {
 
 Variable with_earlier_values(Variable variable, const std::vector<Cell>& earlier) {
   Strings values;
-  const auto add = [&](const std::string& value) {
-    if (std::ranges::count(values, value) == 0) values.push_back(value);
-  };
   for (const Cell& cell : earlier) {
     for (const auto& [name, value] : cell.model_values) {
-      if (name == variable.name) add(value);
+      if (name == variable.name) add_once(values, value);
     }
   }
-  std::ranges::for_each(variable.values, add);
+  for (const std::string& value : variable.values) add_once(values, value);
   return {std::move(variable.name), std::move(values)};
 }
 
