@@ -13,16 +13,20 @@ pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
-find_file(DYGRAPHS_SCRIPT dygraph.min.js REQUIRED
-  PATHS /usr/share/javascript/dygraphs DOC "The dygraphs 2 library, which the HTML report embeds")
+find_file(D3_SCRIPT d3.min.js REQUIRED
+  PATHS /usr/share/nodejs/d3/dist DOC "The D3 library, version 5, which the HTML report embeds")
 
-set(assets web/page.html web/page.css web/page.js ${DYGRAPHS_SCRIPT})
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${assets})
+set(scripts dom table plot runs report)
+list(TRANSFORM scripts REPLACE ".+" "web/\\0.js")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
+  web/page.html web/page.css ${scripts} ${D3_SCRIPT})
 file(READ web/page.html PAGE)
 file(READ web/page.css PAGE_STYLE)
-file(READ web/page.js PAGE_SCRIPT)
-file(READ ${DYGRAPHS_SCRIPT} CHART_LIBRARY)
-string(REGEX REPLACE "//# sourceMappingURL=[^\n]*" "" CHART_LIBRARY "${CHART_LIBRARY}")
+file(READ ${D3_SCRIPT} CHART_LIBRARY)
+foreach(script IN LISTS scripts)
+  file(READ ${script} text)
+  string(APPEND PAGE_SCRIPT "${text}")
+endforeach()
 configure_file(web/assets.hpp.in generated/web/assets.hpp @ONLY)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS probe/preloader.py)

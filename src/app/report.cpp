@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <set>
 
+#include "plot/gnuplot.hpp"
+#include "report/charts.hpp"
 #include "report/data.hpp"
-#include "report/gnuplot.hpp"
-#include "report/markup.hpp"
 #include "report/page.hpp"
 #include "report/rejudging.hpp"
+#include "report/tables.hpp"
+#include "typeset/latex.hpp"
+#include "typeset/markdown.hpp"
 
 namespace howbig {
 namespace {
@@ -34,59 +37,107 @@ Collection parts_in(const fs::path& path, const Sources& sources, Strings& warni
   return parts;
 }
 
-Collection read_sources(const Sources& sources, const Strings& only, Strings& warnings) {
+struct Shown {
+  Collection parts;
+  Agreement agreement;  // Of all the tools on those models, as --only must not hide a dispute.
+};
+
+Shown read_sources(const Sources& sources, const Strings& only, Strings& warnings) {
   if (std::ranges::all_of(sources.paths, names_record)) sources.selection.refuse_any();
   Collection parts;
   std::set<Strings> taken;
+  Collection hidden;
+  std::set<std::string> models;
   for (const std::string& path : sources.paths) {
     for (Part& part : parts_in(path, sources, warnings)) {
       Cell& cell = part.cell;
-      if (!only.empty() && !cell.is_named_by(only)) {
+      if (!only.empty() && !cell.is_named_by(only) &&
+          !matches_any(only, cell.tool + " on " + cell.model)) {
+        hidden.push_back(std::move(part));
         continue;
       }
       // Two records of one tool stay apart, named by where they are.
-      if (!taken
-               .insert(
-                   {cell.model, cell.tool, name_of(cell.kind), cell.files.empty() ? "" : cell.name})
-               .second) {
-        cell.tool += " (" + path + ")";
-      }
+      const Strings role{cell.model, cell.tool, name_of(cell.kind),
+                         cell.files.empty() ? "" : cell.name};
+      if (!taken.insert(role).second) cell.tool += " (" + path + ")";
+      models.insert(cell.model);
       parts.push_back(std::move(part));
     }
   }
   if (parts.empty()) refuse_option("only", "it matches no tool or model");
-  return parts;
+  const std::size_t count = parts.size();
+  for (Part& part : hidden) {
+    if (models.contains(part.cell.model)) parts.push_back(std::move(part));
+  }
+  Agreement agreement = check_agreement(parts);
+  parts.resize(count);
+  return {std::move(parts), std::move(agreement)};
 }
 
-std::string render(const Collection& parts, const Figures& figures, const ReportOptions& chosen) {
-  if (chosen.format == Format::csv) return to_csv(figures);
-  if (chosen.format == Format::json) return to_json_report(figures);
-  if (chosen.format == Format::html) return to_page(parts, figures, chosen.with_output);
-  std::vector<Table> tables;
-  for (const auto& [kind, make] : {std::pair{TableKind::limits, &limits_table},
-                                   {TableKind::instances, &instances_table},
-                                   {TableKind::files, &files_table}}) {
-    if (chosen.table.value_or(kind) == kind) tables.push_back(make(figures));
+// A copy of a record has another folder, and must give the same page.
+std::string name_of_report(const Sources& sources, const Figures& figures) {
+  Strings names;
+  for (const std::string& path : sources.paths) {
+    const auto plan = is_folder(path) ? read_study(path) : std::nullopt;
+    if (plan && !plan->file.empty()) add_once(names, fs::path(plan->file).stem());
+    if (!names_record(path) && path != "-") add_once(names, fs::path(path).stem());
   }
-  std::erase_if(tables, [](const Table& table) { return table.rows.empty(); });
-  return (chosen.format == Format::latex ? to_latex : to_markdown)(tables, figures.notes());
+  return join(names.empty() ? figures.tools : names, ", ");
+}
+
+std::vector<Grid> tables_of(const Figures& figures, const ColumnChoice& columns,
+                            std::optional<TableKind> chosen) {
+  using enum TableKind;
+  std::vector<Grid> tables;
+  if (chosen.value_or(limits) == limits) tables.push_back(limits_table(figures, columns));
+  if (chosen.value_or(instances) == instances) tables.push_back(instances_table(figures, columns));
+  if (chosen.value_or(files) == files) tables.push_back(files_table(figures));
+  if (chosen == each_file) tables.push_back(each_file_table(figures, columns));
+  if (chosen == probes) tables.push_back(probes_table(figures, columns));
+  std::erase_if(tables, [](const Grid& table) { return table.rows.empty(); });
+  return tables;
+}
+
+std::string render(const Sources& sources, const Figures& figures, const ColumnChoice& columns,
+                   const ReportOptions& chosen, Strings& warnings) {
+  const bool of_probes = chosen.table == TableKind::probes;
+  if (chosen.format == Format::csv) return of_probes ? probes_to_csv(figures) : to_csv(figures);
+  if (chosen.format == Format::json)
+    return of_probes ? probes_to_json(figures) : to_json_report(figures);
+  if (chosen.format == Format::html) {
+    return to_page(name_of_report(sources, figures), figures, columns, chosen.with_output);
+  }
+  const std::vector<Grid> tables = tables_of(figures, columns, chosen.table);
+  if (tables.empty() && chosen.table) {
+    warnings.push_back(
+        fmt::format("these records have nothing for --table {}; leave it out to see what they have",
+                    name_of(*chosen.table)));
+  }
+  // A table has its own warnings as footnotes.
+  Strings notes = tables.empty() ? figures.notes() : figures.general_notes();
+  if (chosen.format == Format::latex) return to_latex(tables, notes, chosen.width);
+  if (!tables.empty()) notes.insert(notes.end(), figures.ties.begin(), figures.ties.end());
+  return to_markdown(tables, notes);
 }
 
 }  // namespace
 
 Report make_report(const Sources& sources, const ReportOptions& chosen) {
   Report report;
-  const Collection parts = read_sources(sources, chosen.only, report.warnings);
-  Figures figures = gather(parts);
+  const auto [parts, agreement] = read_sources(sources, chosen.only, report.warnings);
+  Figures figures = gather(parts, agreement);
   if (sources.problem && std::ranges::any_of(sources.paths, names_record)) {
     figures.conditions.push_back(
         fmt::format("The runs are judged as if they had been stopped at {}.",
                     format_budget(sources.problem->budget)));
   }
-  for (const std::string& file : chosen.plots) plot(main_charts(figures), file);
-  for (const std::string& file : chosen.cactus_plots) plot(cactus_charts(figures), file);
-  if (chosen.format || (chosen.plots.empty() && chosen.cactus_plots.empty())) {
-    report.text = render(parts, figures, chosen);
+  const ColumnChoice columns(figures, chosen.columns);
+  for (const std::string& file : chosen.plots)
+    plot(main_charts(figures, columns), file, chosen.width);
+  for (const std::string& file : chosen.cactus_plots)
+    plot(cactus_charts(figures), file, chosen.width);
+  if (chosen.format || chosen.table || (chosen.plots.empty() && chosen.cactus_plots.empty())) {
+    report.text = render(sources, figures, columns, chosen, report.warnings);
   }
   if (figures.mixed_hardware) {
     report.warnings.emplace_back("these records were measured on different hardware");

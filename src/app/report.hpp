@@ -2,18 +2,23 @@
 #pragma once
 
 #include "app/tables.hpp"
+#include "typeset/width.hpp"
 
 namespace howbig {
 
 enum class Format { markdown, latex, csv, json, html };
 constexpr auto names_of(Format) { return std::array{"markdown", "latex", "csv", "json", "html"}; }
 
-enum class TableKind { limits, instances, files };
-constexpr auto names_of(TableKind) { return std::array{"limits", "instances", "files"}; }
+enum class TableKind { limits, instances, files, each_file, probes };
+constexpr auto names_of(TableKind) {
+  return std::array{"limits", "instances", "files", "each-file", "probes"};
+}
 
 struct ReportOptions {
   std::optional<Format> format;
   std::optional<TableKind> table;
+  Strings columns;
+  Width width = Width::page;
   Strings plots;
   Strings cactus_plots;
   Strings only;
@@ -25,7 +30,12 @@ void options(auto& each, Is<ReportOptions> auto& chosen) {
   each(chosen.format, form::choice<Format>(),
        {report, "format", "what to print (default markdown)"});
   each(chosen.table, form::choice<TableKind>(),
-       {report, "table", "just one table, in Markdown or LaTeX"});
+       {report, "table", "just one table; probes has a row for every run"});
+  each(chosen.columns, form::kList,
+       {report, "columns", "what to show, of time, memory, growth and any metric",
+        Option::kRepeats});
+  each(chosen.width, form::choice<Width>(),
+       {report, "width", "what LaTeX tables and plots must fit (default page)"});
   each(chosen.plots, form::kFile,
        {report, "plot", "plot growth, frontiers, or tool against tool (.svg or .pdf)"});
   each(chosen.cactus_plots, form::kFile,

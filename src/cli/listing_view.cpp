@@ -20,7 +20,7 @@ std::string standing_text(const ListedRecord& record) {
     return fmt::format("a study, with {} of {} done{}{}", jobs_done(record),
                        counted(record.parts.size(), "job"),
                        failed > 0 ? fmt::format(", {} with a failure", failed) : "",
-                       check_agreement(record.parts).holds ? "" : "; the tools disagree");
+                       check_agreement(record.parts).holds() ? "" : "; the tools disagree");
   }
   const Part& part = record.parts.front();
   return (part.result() != nullptr ? "" : fmt::format("{} ", name_of(part.state))) +

@@ -125,10 +125,11 @@ std::string study_text(const StudyStanding& study) {
   }
   Strings totals;
   for (const auto& [state, count] : counts) totals.push_back(fmt::format("{} {}", count, state));
-  const auto& [holds, warnings, compared] = study.agreement;
-  const std::string agreed = holds && compared > 0 ? fmt::format("the tools agree on {} compared; ",
-                                                                 counted(compared, "result"))
-                                                   : "";
+  const std::size_t compared = study.agreement.compared;
+  const std::string agreed =
+      study.agreement.holds() && compared > 0
+          ? fmt::format("the tools agree on {} compared; ", counted(compared, "result"))
+          : "";
   return fmt::format("{}{}; {}{} spent; the record is in {}\n", columns(rows_of(study.parts)),
                      join(totals, ", "), agreed, format_duration(spent),
                      printable(study.folder.native()));
@@ -172,7 +173,7 @@ Exit exit_for(const StudyStanding& study) {
   if (std::ranges::count(study.parts, JobState::done, &Part::state) < std::ssize(study.parts)) {
     return kUnfinished;
   }
-  return study.agreement.holds ? kAnswered : kNoneOrDifferent;
+  return study.agreement.holds() ? kAnswered : kNoneOrDifferent;
 }
 
 Json study_json(const StudyStanding& study) {

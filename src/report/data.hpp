@@ -10,4 +10,8 @@ namespace howbig {
 std::string to_csv(const Figures& figures);
 std::string to_json_report(const Figures& figures);
 
+/// Every run, whether or not it counts.
+std::string probes_to_csv(const Figures& figures);
+std::string probes_to_json(const Figures& figures);
+
 }  // namespace howbig

@@ -1,12 +1,14 @@
 #include "report/figures.hpp"
 
+#include <algorithm>
+#include <set>
+
 #include <fmt/format.h>
 
 #include "environment/facts.hpp"
 #include "order/units.hpp"
 #include "report/mixtures.hpp"
 #include "report/series.hpp"
-#include "study/agreement.hpp"
 
 namespace howbig {
 namespace {
@@ -52,15 +54,12 @@ void note_conditions(Figures& figures, const std::vector<const Record*>& records
 }
 
 void note_ties(Figures& figures) {
-  std::map<std::string, std::vector<const Series*>> by_model;
-  for (const Series& series : figures.series) {
-    if (series.limit && series.limit->is<verdict::Estimated>()) {
-      by_model[series.model].push_back(&series);
-    }
-  }
-  for (const std::string& model : figures.models) {
+  for (auto& rivals : figures.by_model()) {
+    const std::string model = rivals.front()->model;
+    std::erase_if(rivals, [](const Series* series) {
+      return !series->limit || !series->limit->is<verdict::Estimated>();
+    });
     Strings ties;
-    const auto& rivals = by_model[model];
     for (auto one = rivals.begin(); one != rivals.end(); ++one) {
       for (auto other = one + 1; other != rivals.end(); ++other) {
         if ((*one)->limit->interval()->overlaps(*(*other)->limit->interval())) {
@@ -72,7 +71,7 @@ void note_ties(Figures& figures) {
     if (ties.size() > 1 && 2 * ties.size() == rivals.size() * (rivals.size() - 1)) {
       ties = {"all of them"};
     }
-    figures.caveats.push_back(fmt::format(
+    figures.ties.push_back(fmt::format(
         "{} cannot be told apart, as their intervals overlap: {}.",
         model.empty() ? "These limits" : "On " + model + ", these limits", join(ties, "; ")));
   }
@@ -83,28 +82,87 @@ std::string with_full_stop(const std::string& text) {
 }
 
 // A warning about the machine is in every record: it is given once, with all whom it concerns.
-void note_warnings(Figures& figures) {
-  Strings in_order;
-  std::map<std::string, Strings> concerned;
+void gather_warnings(Figures& figures) {
+  std::map<std::string, std::size_t> places;
   for (const Series& series : figures.series) {
     for (const std::string& warning : series.warnings) {
-      Strings& labels = concerned[warning];
-      if (labels.empty()) in_order.push_back(warning);
-      labels.push_back(series.model.empty() ? series.tool : series.tool + " on " + series.model);
+      const auto [place, is_new] = places.emplace(warning, figures.warnings.size());
+      if (is_new) figures.warnings.push_back({warning, {}});
+      figures.warnings[place->second].second.push_back(series.place);
     }
   }
-  for (const std::string& warning : in_order) {
-    figures.caveats.push_back(
-        fmt::format("Warning for {}: {}", join(concerned[warning], ", "), with_full_stop(warning)));
+}
+
+std::string sentence_of(const Figures& figures, const Warning& warning, std::size_t most_named) {
+  const auto& [text, concerned] = warning;
+  if (concerned.size() > most_named) return "Warning: " + with_full_stop(text);
+  Strings names;
+  for (const std::size_t place : concerned) names.push_back(figures.series[place].name());
+  return fmt::format("Warning for {}: {}", join(names, ", "), with_full_stop(text));
+}
+
+void add_footnotes(Figures& figures) {
+  constexpr std::size_t kMostNamed = 2;  // The marks say who the rest are.
+  for (const Warning& warning : figures.warnings) {
+    const std::string sentence = sentence_of(figures, warning, kMostNamed);
+    for (const std::size_t place : warning.second)
+      figures.series[place].footnotes.push_back(sentence);
   }
-  for (const std::string& warning : figures.agreement) {
+  std::set<Amounts> budgets;
+  for (const Series& series : figures.series) {
+    if (!series.budget.empty()) budgets.insert(series.budget);
+  }
+  for (Series& series : figures.series) {
+    for (const std::string& error : series.errors)
+      series.footnotes.push_back("Error: " + with_full_stop(error));
+    if (budgets.size() > 1 && !series.budget.empty())
+      series.footnotes.push_back("Budget: " + format_budget(series.budget) + ".");
+    if (figures.mixed_hardware && !series.hardware.empty())
+      series.footnotes.push_back("Machine: " + join(series.hardware, "; ") + ".");
+  }
+}
+
+void note_agreement(Figures& figures) {
+  const Agreement& agreement = figures.agreement;
+  if (agreement.compared > 0) {
+    const std::string compared = counted(agreement.compared, "result");
+    figures.conditions.push_back(
+        agreement.agreed == agreement.compared
+            ? fmt::format("The tools agree on the {} compared.", compared)
+            : fmt::format("The tools agree on {} of the {} compared.", agreement.agreed, compared));
+  }
+  for (const std::string& warning : agreement.warnings)
     figures.caveats.push_back(with_full_stop(warning));
-  }
 }
 
 }  // namespace
 
-Figures gather(const Collection& parts) {
+std::size_t Figures::place_of(const std::string& tool) const {
+  return static_cast<std::size_t>(std::ranges::find(tools, tool) - tools.begin());
+}
+
+std::vector<std::vector<const Series*>> Figures::by_model() const {
+  std::map<std::string_view, std::vector<const Series*>> by_name;
+  for (const Series& each : series) by_name[each.model].push_back(&each);
+  std::vector<std::vector<const Series*>> groups;
+  for (const std::string& model : models) groups.push_back(std::move(by_name[model]));
+  return groups;
+}
+
+Strings Figures::general_notes() const {
+  Strings all = conditions;
+  all.insert(all.end(), caveats.begin(), caveats.end());
+  return all;
+}
+
+Strings Figures::notes() const {
+  Strings all = general_notes();
+  all.insert(all.end(), ties.begin(), ties.end());
+  for (const Warning& warning : warnings) all.push_back(sentence_of(*this, warning, series.size()));
+  return all;
+}
+
+Figures gather(const Collection& parts, Agreement agreement) {
   Figures figures;
   Parts all;
   Positions positions;
@@ -120,12 +178,17 @@ Figures gather(const Collection& parts) {
     groups[position->second].push_back(&part);
     all.push_back(&part);
   }
-  for (const Parts& group : groups) figures.series.push_back(series_of(group));
-  figures.agreement = check_agreement(parts).warnings;
+  for (const Parts& group : groups) {
+    figures.series.push_back(series_of(group));
+    figures.series.back().place = figures.series.size() - 1;
+  }
+  figures.agreement = std::move(agreement);
   warn_of_builds(figures, all, positions);
   note_conditions(figures, records_of(all));
   note_ties(figures);
-  note_warnings(figures);
+  note_agreement(figures);
+  gather_warnings(figures);
+  add_footnotes(figures);
   return figures;
 }
 

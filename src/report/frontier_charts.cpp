@@ -2,6 +2,10 @@
 #include <cmath>
 #include <set>
 
+#include <fmt/format.h>
+
+#include "plot/axes.hpp"
+#include "plot/frame.hpp"
 #include "report/charts.hpp"
 
 namespace howbig {
@@ -24,49 +28,94 @@ std::pair<std::optional<double>, std::string> number_and_unit(const std::string&
   return {to_number(value.substr(0, end)), value.substr(end)};
 }
 
-void mark(Curve& curve, const Station& station) {
-  const Result& limit = *station.series->limit;
-  if (!limit.bound()) {
-    add_once(curve.remarks, "some without a bound");
-    return;
-  }
+// A line joins only neighbours that both have a bound.
+void mark(Chart& chart, Curve& curve, const Station& station) {
+  const Series& series = *station.series;
+  const Result& limit = *series.limit;
+  const auto bound = limit.bound();
   const bool is_bound = limit.is<verdict::Found, verdict::Estimated>();
-  (is_bound ? curve.passes : curve.rare_passes)
-      .push_back({station.value, static_cast<double>(*limit.bound())});
+  Point point{
+      .x = station.value, .y = static_cast<double>(bound.value_or(0)), .link = series.link()};
+  if (!bound) {
+    point.mark = limit.is<verdict::Failed>() ? Mark::failed : Mark::over;
+  } else if (!is_bound) {
+    point.mark = Mark::at_least;
+  }
+  const char* sign = is_bound ? (limit.is<verdict::Found>() ? "" : "about ") : "at least ";
+  point.says = fmt::format("{}={:g}: {}", chart.x.label, station.value,
+                           bound ? sign + std::to_string(*bound) : "no bound");
+  if (const Pairs::value_type meaning(name_of(point.mark),
+                                      replace_all(name_of(point.mark), "_", " "));
+      (point.mark == Mark::failed || point.mark == Mark::at_least) &&
+      std::ranges::count(chart.meanings, meaning) == 0) {
+    chart.meanings.push_back(meaning);
+  }
+  if (curve.lines.empty() || !is_bound) curve.lines.emplace_back();
+  if (is_bound) curve.lines.back().push_back({point.x, point.y});
   if (const auto* estimated = limit.as<verdict::Estimated>()) {
-    curve.intervals.push_back({station.value, static_cast<double>(estimated->interval.low),
+    curve.intervals.push_back({point.x, static_cast<double>(estimated->interval.low),
                                static_cast<double>(estimated->interval.high)});
+  }
+  curve.points.push_back(std::move(point));
+}
+
+// Intervals at one value would hide each other.
+void stand_side_by_side(Chart& chart) {
+  const auto count = static_cast<double>(chart.curves.size());
+  const double step = std::min(0.02, 0.07 / count);
+  for (double place = (1 - count) / 2; Curve & curve : chart.curves) {
+    const auto shift = [&](double& x) { x = chart.x.at(chart.x.share(x) + place * step); };
+    for (Point& point : curve.points) shift(point.x);
+    for (Extent& interval : curve.intervals) shift(interval[0]);
+    for (Path& line : curve.lines) {
+      for (Spot& spot : line) shift(spot[0]);
+    }
+    place += 1;
   }
 }
 
 std::optional<Chart> frontier_of(const Figures& figures, const std::string& title,
-                                 const std::string& name, std::vector<Station> stations) {
-  constexpr double kWide = 20;
-  Chart chart{.title = title,
-              .x_label = name,
-              .y_label = "largest n",
-              .joined = true,
-              .hollow_means = "at least"};
-  Strings names;
-  for (const Station& station : stations) add_once(names, station.curve);
-  for (const std::string& each : names) {
-    const auto tool = std::ranges::find(figures.tools, each);
-    chart.curves.push_back({each, tool != figures.tools.end()
-                                      ? static_cast<std::size_t>(tool - figures.tools.begin())
-                                      : chart.curves.size()});
+                                 const std::string& name, const std::string& unit,
+                                 std::vector<Station> stations) {
+  Chart chart{title, {name, false, true}, {"largest n", false, true}};
+  for (const Station& station : stations) {
+    auto curve = std::ranges::find(chart.curves, station.curve, &Curve::name);
+    if (curve == chart.curves.end()) {
+      // One that joins several variants of a tool looks like none of them.
+      const std::size_t tool = figures.place_of(station.curve);
+      curve = chart.curves.insert(
+          curve, {station.curve, tool + (tool == figures.tools.size() ? chart.curves.size() : 0)});
+    }
+    for (const std::string& remark : blank_curve(figures, *station.series).remarks)
+      add_once(curve->remarks, remark);
   }
   std::ranges::stable_sort(stations, {}, &Station::value);
-  std::set<Size> bounds;
+  const auto has_bound = [](const Station& station) {
+    return station.series->limit->bound().has_value();
+  };
+  if (std::ranges::none_of(stations, has_bound) || stations.front().value == stations.back().value)
+    return {};
+  std::vector<double> values;
   for (const Station& station : stations) {
-    mark(*std::ranges::find(chart.curves, station.curve, &Curve::name), station);
-    if (const auto bound = station.series->limit->bound()) bounds.insert(*bound);
-    chart.whole_x = chart.whole_x && station.value == std::round(station.value);
+    mark(chart, *std::ranges::find(chart.curves, station.curve, &Curve::name), station);
+    chart.x.is_whole = chart.x.is_whole && station.value == std::round(station.value);
+    if (values.empty() || values.back() != station.value) values.push_back(station.value);
   }
-  const double least = stations.front().value;
-  if (bounds.empty() || least == stations.back().value) return {};
-  chart.log_x = least > 0 && stations.back().value > kWide * least;
-  chart.log_y = *bounds.begin() > 0 && static_cast<double>(*bounds.rbegin()) >
-                                           kWide * static_cast<double>(*bounds.begin());
+  for (Curve& curve : chart.curves)
+    std::erase_if(curve.lines, [](const Path& line) { return line.size() < 2; });
+  constexpr double kWide = 10;
+  chart.x.is_log = values.front() > 0 && values.back() > kWide * values.front();
+  frame(chart, {.strip_label = "no bound",
+                .strip_is_below = true,
+                .starts_at_zero = false,
+                .keeps_every_x = true});
+  try_ticks(chart.x, values);
+  if (std::ranges::any_of(chart.curves,
+                          [](const Curve& curve) { return !curve.intervals.empty(); })) {
+    chart.meanings.emplace_back("interval", "bars: 90% intervals");
+    stand_side_by_side(chart);
+  }
+  if (!unit.empty()) chart.x.label += " (" + std::string(trim(unit)) + ")";
   return chart;
 }
 
@@ -78,7 +127,7 @@ std::vector<Chart> frontier_charts(const Figures& figures) {
   std::map<Pairs::value_type, std::string> units;
   std::set<Pairs::value_type> with_words;
   for (const Series& series : figures.series) {
-    const Cell& cell = *series.cell;
+    const Cell& cell = series.cell();
     for (const auto& [name, value] : series.limit ? cell.values() : Pairs()) {
       const Pairs::value_type key(with_values(cell.plain_model(), all_but(cell.model_values, name)),
                                   name);
@@ -94,7 +143,7 @@ std::vector<Chart> frontier_charts(const Figures& figures) {
   std::vector<Chart> charts;
   for (const auto& key : in_order) {
     if (with_words.contains(key)) continue;
-    if (auto chart = frontier_of(figures, key.first, key.second, stations[key])) {
+    if (auto chart = frontier_of(figures, key.first, key.second, units[key], stations[key])) {
       charts.push_back(std::move(*chart));
     }
   }

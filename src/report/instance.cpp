@@ -19,21 +19,21 @@ std::optional<double> median_of_all(std::vector<double> passes, int others) {
 
 void add_costs(Instance& instance, const Runs& runs) {
   std::map<std::string, std::vector<double>> passes;
+  std::optional<Scalars> constants;
   for (const Probe* probe : runs) {
     if (probe->outcome != Outcome::ok) continue;
     for (const auto& [name, amount] : probe->used()) passes[name].push_back(amount);
+    if (!constants) constants = probe->metrics;
+    std::erase_if(*constants, [&](const auto& metric) {
+      return std::ranges::count(probe->metrics, metric) == 0;
+    });
   }
   for (const auto& [name, amounts] : passes) {
-    const auto [least, most] = std::minmax_element(amounts.begin(), amounts.end());
-    const auto middle = median_of_all(amounts, instance.runs - instance.passes);
-    instance.cheapest[name] = *least;
-    if (middle) instance.medians[name] = *middle;
-    if (name == resource::kMemory) instance.median_bytes = middle;
-    if (name != resource::kTime) continue;
-    instance.median_seconds = middle;
-    instance.min_seconds = *least;
-    instance.max_seconds = *most;
+    const auto [least, most] = std::ranges::minmax(amounts);
+    instance.readings[name] = {median_of_all(amounts, instance.runs - instance.passes), least,
+                               most};
   }
+  instance.constants = constants.value_or(Scalars());
 }
 
 // A collapse is the one verdict that a size owes to its neighbours.
@@ -72,6 +72,20 @@ Instance sum_up_alone(const Runs& runs, double least_passes) {
 }
 
 }  // namespace
+
+Scalars Instance::metrics() const {
+  // What was not solved might have reported anything.
+  Scalars all = is_random && passes < runs ? Scalars() : constants;
+  for (const auto& [name, reading] : readings) {
+    if (is_metric(name) && reading.median) all.emplace(name, *reading.median);
+  }
+  return all;
+}
+
+void expect_repeats(Instance& instance, int repeats) {
+  if (instance.passes > 0 || instance.is_random)
+    instance.runs_to_come = std::max(0, repeats - instance.runs);
+}
 
 Gap gap_of(const Part& part) { return part.state == JobState::error ? Gap::error : Gap::pending; }
 
@@ -122,6 +136,7 @@ FileRuns judge_files(const Parts& parts) {
   }
   for (const auto& [file, runs] : by_file) {
     files[file] = sum_up_alone(runs, static_cast<double>(runs.size() + 1) / 2);
+    expect_repeats(files[file], parts.front()->cell.repeats);
   }
   return files;
 }

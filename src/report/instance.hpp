@@ -19,23 +19,42 @@ constexpr auto names_of(Gap) {
 /// For what a part has not run.
 Gap gap_of(const Part& part);
 
+/// Of one resource or metric, over the runs of an instance.
+struct Reading {
+  std::optional<double> median;  ///< It counts every run, so there is none unless most passed.
+  double least;                  ///< These are of the passes.
+  double most;
+};
+
 /// All the runs of one tool at one size.
 struct Instance {
   std::variant<Gap, Outcome> status = Gap::pending;
   std::string limited_by{};
   int runs = 0;
   int passes = 0;
-  /// Only for a size that fits. A median counts every run; the others are of the passes.
-  std::optional<double> median_seconds{}, min_seconds{}, max_seconds{}, median_bytes{};
-  Amounts medians{}, cheapest{};  ///< The same, for every resource and metric.
+  int runs_to_come = 0;
+  std::map<std::string, Reading, std::less<>> readings{};  ///< Only for a size that fits.
+  Scalars constants{};  ///< The metrics that every pass reported alike, exactly.
   std::optional<Fit> fit{};
   bool is_random = false;  ///< Each run was of another instance.
 
   bool is(auto wanted) const { return status == decltype(status)(wanted); }
+  const Reading* reading(std::string_view name) const {
+    const auto found = readings.find(name);
+    return found != readings.end() ? &found->second : nullptr;
+  }
+  std::optional<double> median_of(std::string_view name) const {
+    return reading(name) != nullptr ? reading(name)->median : std::nullopt;
+  }
+  /// Each that is constant, or has a median.
+  Scalars metrics() const;
   std::string status_name() const {
     return std::visit([](auto held) { return name_of(held); }, status);
   }
 };
+
+/// Notes how many of its repeats have yet to run. What has never passed gets none.
+void expect_repeats(Instance& instance, int repeats);
 
 using Instances = std::map<Size, Instance>;
 

@@ -1,116 +1,136 @@
 #include "report/page.hpp"
 
 #include <algorithm>
+#include <set>
 
-#include "order/spelling.hpp"
 #include "order/units.hpp"
 #include "record/codec.hpp"
 #include "report/charts.hpp"
-#include "report/markup.hpp"
+#include "report/overview.hpp"
+#include "report/page_data.hpp"
+#include "report/series.hpp"
+#include "report/tables.hpp"
+#include "typeset/latex.hpp"
+#include "typeset/markdown.hpp"
 #include "web/assets.hpp"
 
 namespace howbig {
-
-void fields(auto& each, Is<Curve> auto& curve) {
-  each("name", curve.name + curve.remark());
-  each("colour", std::string(kColours.at(curve.style % kColours.size())));
-  each("passes", curve.passes);
-  each("rare_passes", curve.rare_passes);
-  each("overruns", curve.overruns);
-  each("intervals", curve.intervals);
-  each("fitted", curve.fitted);
-  each("formula", with_margin(curve.formula, curve.margin));
-}
-
-void fields(auto& each, Is<Chart> auto& chart) {
-  each("title", chart.title);
-  each("x_label", chart.x_label);
-  each("y_label", chart.y_label);
-  each("log_x", chart.log_x);
-  each("log_y", chart.log_y);
-  each("whole_x", chart.whole_x);
-  each("diagonal", chart.diagonal);
-  each("hollow_means", chart.hollow_means);
-  each("joined", chart.joined);
-  each("budget", chart.budget);
-  each("curves", chart.curves);
-}
-
 namespace {
 
-// Data sits in the page unparsed until it is looked at. Without a "<" it cannot end its element.
-std::string data_element(const Json& json) {
-  std::string text = dump(json);
-  return "<script type=application/json>" + replace_all(std::move(text), "<", "\\u003c") +
-         "</script>";
-}
+class Page {
+ public:
+  Page(const Figures& figures, const ColumnChoice& columns, bool with_output) : figures_(figures) {
+    index_ = {
+        {"conditions", figures.conditions}, {"caveats", figures.caveats}, {"ties", figures.ties}};
+    for (const char* list : {"tables", "charts", "warnings"}) index_[list] = Json::array();
+    add_tables(columns);
+    add_charts(columns);
+    for (const Series& series : figures.series) add_series(series, with_output);
+    for (const auto& [text, concerned] : figures.warnings)
+      index_["warnings"].push_back({{"text", text}, {"series", concerned}});
+    add_totals();
+  }
 
-Json details(const Record& record, bool with_output) {
-  Json probes = Json::array();
-  for (const Probe& probe : record.probes) {
-    Json& entry = probes.emplace_back(encode(probe));
-    if (!with_output) {
-      entry.erase("line");
-      continue;
-    }
-    for (const char* stream : kStreams) {
-      if (const auto text = record.kept_output(probe, stream)) entry[stream] = *text;
+  std::string html(const std::string& name) && {
+    index_["name"] = name;
+    embed("index", dump(index_));
+    using fmt::arg;
+    return fmt::format(fmt::runtime(kPage), arg("title", escape_html(name)),
+                       arg("style", kPageStyle), arg("data", data_), arg("library", kChartLibrary),
+                       arg("script", kPageScript));
+  }
+
+ private:
+  // Data sits in the page unparsed until it is looked at. Without a "<" it cannot end its element.
+  void embed(const std::string& id, std::string json) {
+    data_ += fmt::format("<script type=application/json id=data-{}>{}</script>\n", id,
+                         replace_all(std::move(json), "<", "\\u003c"));
+  }
+
+  void add_table(const std::string& id, const Grid& grid) {
+    constexpr std::size_t kMostForAPaper = 200;
+    if (grid.rows.empty()) return;
+    Json& entry = index_["tables"].emplace_back(Json{{"id", id}});
+    if (grid.rows.size() <= kMostForAPaper)
+      entry["latex"] = to_latex({grid}, figures_.general_notes(), Width::page);
+    embed(id, table_data(grid));
+  }
+
+  void add_tables(const ColumnChoice& columns) {
+    const Grid limits = limits_table(figures_, columns);
+    const Grid files = files_table(figures_);
+    const Grid instances = instances_table(figures_, columns);
+    index_["findings"] = findings(figures_, limits, files, instances);
+    add_table("limits", limits);
+    add_table("files", files);
+    add_table("instances", instances);
+    add_table("each-file", each_file_table(figures_, columns));
+  }
+
+  void add_charts(const char* kind, const std::vector<Chart>& charts) {
+    for (const Chart& chart : charts) {
+      embed(fmt::format("chart-{}", index_["charts"].size()), dump(chart_data(chart)));
+      const std::string axes = fmt::format("{} against {}", chart.y.label, chart.x.label);
+      index_["charts"].push_back(
+          {{"kind", kind}, {"name", chart.title.empty() ? axes : chart.title + ": " + axes}});
     }
   }
-  Json environments = Json::array();
-  for (const Snapshot& snapshot : record.environments) environments.push_back(encode(snapshot));
-  return {{"command", format_command(record.header.request.command)},
-          {"options", record.header.request.settings},
-          {"probes", std::move(probes)},
-          {"environments", std::move(environments)}};
-}
 
-std::string notes(const Figures& figures) {
-  std::string items;
-  for (const std::string& note : figures.conditions) items += "<li>" + escape_html(note);
-  for (const std::string& note : figures.caveats) items += "<li class=warning>" + escape_html(note);
-  return items;
-}
-
-std::string charts(const Figures& figures) {
-  std::vector<Chart> all;
-  for (const auto make : {frontier_charts, scatter_charts, growth_charts}) {
-    std::ranges::move(make(figures), std::back_inserter(all));
+  void add_charts(const ColumnChoice& columns) {
+    add_charts("Frontiers", frontier_charts(figures_));
+    for (const auto& model : figures_.by_model())
+      add_charts("Growth", growth_charts(figures_, model, columns));
+    const auto has_instances = [](const Series& series) {
+      return !series.model.empty() && series.instances.size() + series.files.size() > 0;
+    };
+    if (std::ranges::any_of(figures_.series, has_instances))
+      add_charts("Tool against tool", cactus_charts(figures_));
+    add_charts("Tool against tool", scatter_charts(figures_));
   }
-  if (figures.series.size() > 1) std::ranges::move(cactus_charts(figures), std::back_inserter(all));
-  std::string html;
-  for (const Chart& chart : all) html += "<figure>" + data_element(chart) + "</figure>\n";
-  return html;
-}
 
-std::string unless_empty(const Table& table) { return table.rows.empty() ? "" : to_html(table); }
+  void add_series(const Series& series, bool with_output) {
+    index_["series"].push_back({{"model", series.model}, {"tool", series.tool}});
+    embed(fmt::format("runs-{}", series.place), dump(runs_data(series, with_output)));
+    for (const Part* part : series.parts) {
+      index_["jobs"].push_back({{"series", series.place},
+                                {"name", part->cell.name},
+                                {"state", state_in_words(*part)},
+                                {"reason", reason_in_words(*part, with_output)},
+                                {"probes", part->record ? part->record->probes.size() : 0},
+                                {"spent", part->record ? part->record->spent() : 0}});
+    }
+  }
+
+  void add_totals() {
+    std::set<std::string> times;
+    Json environments = Json::object();
+    double seconds = 0;
+    for (const Series& series : figures_.series) {
+      for (const Record* record : records_of(series.parts)) {
+        seconds += record->spent();
+        times.insert(record->header.created_at);
+        if (!record->probes.empty()) times.insert(record->probes.back().started_at);
+        for (const Snapshot& snapshot : record->environments) {
+          if (!environments.contains(snapshot.id)) environments[snapshot.id] = encode(snapshot);
+        }
+      }
+    }
+    times.erase("");
+    if (!times.empty()) index_["made"] = Json::array({*times.begin(), *times.rbegin()});
+    index_["spent"] = format_duration(seconds);
+    embed("environments", dump(environments));
+  }
+
+  const Figures& figures_;
+  Json index_;
+  std::string data_;
+};
 
 }  // namespace
 
-std::string to_page(const Collection& parts, const Figures& figures, bool with_output) {
-  std::size_t finished = 0;
-  std::size_t probes = 0;
-  double seconds = 0;
-  std::string records;
-  for (const auto& [cell, record, state, error] : parts) {
-    if (!record) continue;
-    finished += state == JobState::done ? 1U : 0U;
-    probes += record->probes.size();
-    seconds += record->spent();
-    records += fmt::format(
-        "<details class=record><summary>{} <span>{}, {} probes{}</span></summary>{}</details>\n",
-        escape_html(cell.model.empty() ? cell.tool : cell.model + " · " + cell.tool),
-        name_of(cell.kind), record->probes.size(), state == JobState::done ? "" : ", not finished",
-        data_element(details(*record, with_output)));
-  }
-  using fmt::arg;
-  return fmt::format(
-      fmt::runtime(kPage), arg("style", kPageStyle), arg("finished", finished),
-      arg("parts", parts.size()), arg("probes", probes), arg("spent", format_duration(seconds)),
-      arg("notes", notes(figures)),
-      arg("limits", unless_empty(limits_table(figures)) + unless_empty(files_table(figures))),
-      arg("charts", charts(figures)), arg("instances", unless_empty(instances_table(figures))),
-      arg("records", records), arg("library", kChartLibrary), arg("script", kPageScript));
+std::string to_page(const std::string& name, const Figures& figures, const ColumnChoice& columns,
+                    bool with_output) {
+  return Page(figures, columns, with_output).html(name);
 }
 
 }  // namespace howbig

@@ -2,62 +2,89 @@
 
 #include <fmt/format.h>
 
+#include "order/units.hpp"
+#include "plot/axes.hpp"
 #include "report/charts.hpp"
 #include "report/score.hpp"
 
 namespace howbig {
 namespace {
 
-// A file that was not solved stands at the limit, or else above all that were.
-double unsolved_seconds(const Series& series) {
-  const char* time = limited_time(series.budget);
-  if (series.budget.contains(time)) return series.budget.at(time);
-  double longest = 0;
-  for (const auto& [file, instance] : series.files) {
-    longest = std::max(longest, instance.median_seconds.value_or(0));
-  }
-  return longest > 0 ? 2 * longest : 1;
-}
-
-double seconds_of(const Series& series, const Instance& instance, double unsolved) {
+std::optional<double> seconds_of(const Series& series, const Instance& instance) {
   constexpr double kTick = 1e-4;  // CPU time may read 0.
-  const auto median = instance.medians.find(limited_time(series.budget));
-  return median != instance.medians.end() ? std::max(median->second, kTick) : unsolved;
+  const auto median = instance.median_of(limited_time(series.budget));
+  return median ? std::optional(std::max(*median, kTick)) : std::nullopt;
 }
 
-Chart scatter_of(const Series& across, const Series& up) {
-  const double right = unsolved_seconds(across);
-  const double top = unsolved_seconds(up);
-  Curve curve{"files"};
-  for (const auto& [file, x] : across.files) {
-    const auto y = up.files.find(file);
-    if (y == up.files.end() || !x.fit || !y->second.fit) continue;
-    (x.fit == Fit::fits && y->second.fit == Fit::fits ? curve.passes : curve.overruns)
-        .push_back({seconds_of(across, x, right), seconds_of(up, y->second, top)});
+// All of a model's plots have one axis. Past its ticks and its limit is a place for the unsolved.
+struct Scale {
+  Axis axis{.is_log = true};
+  double edge = 0;
+  double unsolved = 0;
+
+  explicit Scale(const std::vector<const Series*>& model) {
+    std::vector<double> times;
+    for (const Series* series : model) {
+      if (const char* time = limited_time(series->budget); series->budget.contains(time))
+        times.push_back(series->budget.at(time));
+      for (const auto& [file, instance] : series->files) {
+        if (const auto seconds = seconds_of(*series, instance)) times.push_back(*seconds);
+      }
+    }
+    edge = times.empty() ? 1 : std::ranges::max(times);
+    times.push_back(edge / 3);
+    span(axis, times, 0.04);
+    axis.high = edge;
+    add_ticks(axis, true);
+    unsolved = axis.at(1.08);
+    axis.high = axis.at(1.16);
   }
-  curve.remarks = {fmt::format("{} of {} solved by both", curve.passes.size(),
-                               curve.passes.size() + curve.overruns.size())};
-  return {.title = across.model,
-          .x_label = across.tool + " (s)",
-          .y_label = up.tool + " (s)",
-          .log_x = true,
-          .curves = {curve},
-          .whole_x = false,
-          .diagonal = true};
+};
+
+Chart scatter_of(const Figures& figures, const Series& across, const Series& up,
+                 const Scale& scale) {
+  const auto text = [](std::optional<double> seconds) {
+    return seconds ? format_duration(*seconds) : "not solved";
+  };
+  Curve curve{"", figures.place_of(up.tool)};
+  for (const auto& [file, first] : across.files) {
+    const auto second = up.files.find(file);
+    if (second == up.files.end() || !first.fit || !second->second.fit) continue;
+    const auto x = seconds_of(across, first);
+    const auto y = seconds_of(up, second->second);
+    curve.points.push_back({.x = x.value_or(scale.unsolved),
+                            .y = y.value_or(scale.unsolved),
+                            .says = fmt::format("{}: {} against {}", file, text(y), text(x)),
+                            .link = up.link(file)});
+  }
+  constexpr std::size_t kCrowd = 150;
+  for (Point& point : curve.points)
+    point.mark = curve.points.size() > kCrowd ? Mark::faint : Mark::plain;
+  Chart chart{.title = across.model,
+              .x = scale.axis,
+              .y = scale.axis,
+              .curves = {curve},
+              .is_square = true};
+  chart.x.label = blank_curve(figures, across).remarked_name() + " (s)";
+  chart.y.label = blank_curve(figures, up).remarked_name() + " (s)";
+  const auto [low, edge, high] = std::tuple(scale.axis.low, scale.edge, scale.axis.high);
+  chart.guides = {
+      {{low, low}, {edge, edge}}, {{low, edge}, {high, edge}}, {{edge, low}, {edge, high}}};
+  chart.meanings = {{"edge", "beyond the dashed lines: not solved"}};
+  return chart;
 }
 
 }  // namespace
 
 std::vector<Chart> scatter_charts(const Figures& figures) {
-  std::map<std::string, const Series*> firsts;
   std::vector<Chart> charts;
-  for (const Series& series : figures.series) {
-    if (series.files.empty()) continue;
-    const auto [first, is_new] = firsts.emplace(series.model, &series);
-    if (is_new) continue;
-    Chart chart = scatter_of(*first->second, series);
-    if (!chart.curves.front().passes.empty() || !chart.curves.front().overruns.empty()) {
-      charts.push_back(std::move(chart));
+  for (auto& model : figures.by_model()) {
+    std::erase_if(model, [](const Series* series) { return series->files.empty(); });
+    if (model.size() < 2) continue;
+    const Scale scale(model);
+    for (std::size_t i = 1; i < model.size(); ++i) {
+      Chart chart = scatter_of(figures, *model.front(), *model[i], scale);
+      if (!chart.curves.front().points.empty()) charts.push_back(std::move(chart));
     }
   }
   return charts;

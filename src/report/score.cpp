@@ -16,7 +16,7 @@ Score score_of(const FileRuns& files, const Amounts& budget) {
     score.over += instance.fit == Fit::over ? 1 : 0;
     score.failed += instance.fit == Fit::failed ? 1 : 0;
     score.not_run += instance.fit ? 0 : 1;
-    if (instance.medians.contains(time)) seconds += instance.medians.at(time);
+    seconds += instance.median_of(time).value_or(0);
   }
   if (budget.contains(time) && score.not_run == 0 && score.files > 0) {
     score.par2 = (seconds + 2 * budget.at(time) * (score.files - score.solved)) / score.files;

@@ -80,7 +80,9 @@ Instances instances_of(const Part& part, const Series& series, const Records& co
   if (part.cell.name.empty()) return known;
   const Instance missing{.status = gap_of(part)};
   Instances fixed;
-  for (const Size n : part.cell.instances) fixed[n] = known.contains(n) ? known.at(n) : missing;
+  for (const Size n : part.cell.instances) {
+    expect_repeats(fixed[n] = known.contains(n) ? known.at(n) : missing, part.cell.repeats);
+  }
   return fixed;
 }
 
@@ -125,6 +127,10 @@ void set_limit(Series& series, const Record& search, Result result, const Record
   }
   result.growth = series.growth;
   if (result.bound()) result.computed = computed_at(series.formulas, *result.bound());
+  if (result.is<verdict::Found>()) {
+    const Sizes sizes = parse<Course>(search.header.request.settings).problem({}).sizes;
+    series.is_sharp = sizes.after(*result.largest) == result.over;
+  }
   series.limit = std::move(result);
 }
 
@@ -173,9 +179,9 @@ Records records_of(const Parts& parts) {
 
 Series series_of(const Parts& parts) {
   Series series{parts.front()->cell.tool, parts.front()->cell.model};
-  series.cell = &parts.front()->cell;
+  series.parts = parts;
   const Settings& settings =
-      (parts.front()->record ? parts.front()->record->header.request : series.cell->request)
+      (parts.front()->record ? parts.front()->record->header.request : series.cell().request)
           .settings;
   series.formulas = parse<Course>(settings).formulas;
   const bool is_of_files = settings.contains("files");
@@ -186,6 +192,7 @@ Series series_of(const Parts& parts) {
     series.files = judge_files(parts);
   }
   for (const Part* part : parts) {
+    if (!part->error.empty()) add_once(series.errors, part->error);
     const bool is_search = part->cell.kind != Kind::instances;
     if (!is_of_files && (!is_search || (part->cell.name.empty() && series.draws.empty()))) {
       series.instances = instances_of(*part, series, counted);

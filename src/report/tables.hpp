@@ -1,39 +1,16 @@
-// The tables of a paper, as plain text in cells, ready for any format.
+// The tables of a paper. One that does not apply has no rows.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "report/figures.hpp"
+#include "report/columns.hpp"
+#include "typeset/grid.hpp"
 
 namespace howbig {
 
-struct TableCell {
-  std::string text;
-  std::optional<double> rank{};  ///< To sort by, where the text would mislead.
-  std::string formula{};         ///< Follows the text; such as n^2.0
-  std::string margin{};          ///< Of the formula's rate.
-
-  std::string plain() const { return text + with_margin(formula, margin); }
-};
-
-struct Table {
-  std::string title;
-  std::size_t label_columns = 0;   ///< These come first, aligned left; the others are figures.
-  std::size_t shared_columns = 0;  ///< These belong to no group.
-  Strings groups{};                ///< Each spans an equal share of the other columns.
-  Strings header{};
-  std::vector<std::vector<TableCell>> rows{};
-  std::string legend{};
-
-  std::size_t group_width() const { return (header.size() - shared_columns) / groups.size(); }
-  /// The header with each group's name folded into its columns.
-  Strings flat_header() const;
-};
-
-Table limits_table(const Figures& figures);
-Table instances_table(const Figures& figures);
-Table files_table(const Figures& figures);
+Grid limits_table(const Figures& figures, const ColumnChoice& columns);
+Grid instances_table(const Figures& figures, const ColumnChoice& columns);
+/// How many of each model's files each tool solved.
+Grid files_table(const Figures& figures);
+Grid each_file_table(const Figures& figures, const ColumnChoice& columns);
+Grid probes_table(const Figures& figures, const ColumnChoice& columns);
 
 }  // namespace howbig

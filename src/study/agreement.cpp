@@ -61,22 +61,24 @@ Agreement check_agreement(const Collection& parts) {
       }
     }
   }
-  Agreement agreement{true, {unreported.begin(), unreported.end()}};
+  Agreement agreement{{unreported.begin(), unreported.end()}};
   std::map<std::string, Strings> disagreements;  // By model.
   for (const auto& [instance, values] : reports) {
     const auto& [model, subject, name] = instance;
+    const bool is_agreed = values.begin()->first == values.rbegin()->first;
     const std::string& first_tool = values.begin()->second;
     if (std::ranges::any_of(values,
                             [&](const auto& claim) { return claim.second != first_tool; })) {
       unchecked.erase({model, name});
       ++agreement.compared;
+      agreement.agreed += is_agreed ? 1 : 0;
     }
-    if (values.begin()->first == values.rbegin()->first) continue;
+    if (is_agreed) continue;
     Strings claims;
     for (const auto& [value, tool] : values) {
       claims.push_back(fmt::format("{} reports {}", tool, value));
     }
-    agreement.holds = false;
+    agreement.disputed[model].insert({.n = subject.n, .file = subject.file});
     disagreements[model].push_back(fmt::format("{} at {}: the tools disagree on {}: {}", model,
                                                subject.text("size "), name, join(claims, ", ")));
   }

@@ -7,10 +7,10 @@ namespace {
 
 const Strings kFormats{"markdown", "latex", "csv", "json", "html"};
 
-// Without the page's data and scripts, which a reader does not see.
+// Without the page's scripts, which a reader does not see.
 std::string shown(const Sandbox& box, const std::string& format) {
   const std::string report = box.run("howbig report r --format " + format).out;
-  return report.substr(0, report.find("<h2>Probes"));
+  return report.substr(0, report.find("<script>"));
 }
 
 Json instance_in(const Json& report, Size n) {
@@ -65,7 +65,8 @@ instances = [1]
   box.run("howbig study paper.toml --out r");
   if (GENERATE(false, true)) edit_journal(box, "ring.fickle.instances", R"(/"type":"result"/d)");
   for (const std::string& format : kFormats) {
-    const std::string label = format == "csv" ? "\ninstance,ring,fickle," : "fickle on ring: ";
+    const StringMap labels{{"csv", "\ninstance,ring,fickle,"}, {"html", R"("series":[0])"}};
+    const std::string label = labels.contains(format) ? labels.at(format) : "fickle on ring: ";
     CHECK_THAT(shown(box, format), Has(label) && Has("two runs of size 1 disagree") &&
                                        Has("fickle does not report answer"));
   }
@@ -75,28 +76,28 @@ TEST_CASE("a table's size has the verdict that its limit rests on", "[report]") 
   Sandbox box;
   box.write("t.csv", "n,time\n10,1\n20,TO\n20,TO\n20,9\n21,TO\n");
   CHECK_THAT(box.run("howbig report --time 10s t.csv").out,
-             Has("| t | 20 | time |") && Has("| 20 | fits \\[1/3\\] |"));
+             Has("| t | 20 |") && Has("| 20 | fits \\[1/3\\] |"));
   const Json instance = instance_in(box.run("howbig report --time 10s t.csv --json").json(), 20);
   CHECK(instance["status"] == "ok");
   CHECK_FALSE(instance.contains("median_seconds"));
   CHECK_THAT(box.run("howbig report --time 10s t.csv --format html").out,
-             Has(R"("rare_passes":[[20.0,9.0]],"overruns":[[21.0,10.0]])"));
+             Has(R"("x":20.0,"y":9.0,"mark":"at_least")") && Has("n=21: over budget"));
 }
 
-TEST_CASE("every limited resource has a chart, and every overrun a cross", "[report]") {
-  const auto [options, rows, label, cross] =
+TEST_CASE("an overrun is drawn, with what ran out", "[report]") {
+  const auto [options, rows, label, strip] =
       GENERATE(table<std::string, std::string, std::string, std::string>(
-          {{"--limit states=50", "n,states\n1,10\n2,60\n", "states", "[[2.0,50.0]]"},
-           {"--cpu-time 5s", "n,cpu\n1,1\n2,6\n", "cpu (s)", "[[2.0,5.0]]"},
-           {"--gpu-memory 1GiB", "n,gpu memory (MiB)\n1,9\n2,2000\n", "gpu memory (MiB)",
-            "[[2.0,1024.0]]"},
-           {"--time 5s", "n,time\n1,1\n2,OOM\n", "top ×: out of memory", "[[2.0,10.0]]"},
-           {"--time 5s", "n,time\n2,OOM\n", "top ×: out of memory", "[[2.0,10.0]]"}}));
+          {{"--limit states=50", "n,states\n1,10\n2,60\n", "states", "over 50"},
+           {"--cpu-time 5s", "n,cpu\n1,1\n2,6\n", "CPU time (s)", "over 5 s"},
+           {"--gpu-memory 1GiB", "n,gpu memory (MiB)\n1,9\n2,2000\n", "GPU memory (MiB)",
+            "over 1 GiB"},
+           {"--time 5s", "n,time\n1,1\n2,OOM\n", "M: out of memory", "over budget"},
+           {"--time 5s", "n,time\n2,OOM\n", "M: out of memory", "over budget"}}));
   Sandbox box;
   box.write("t.csv", rows);
   CHECK_THAT(box.run("howbig report t.csv --format html --plot p.svg " + options).out,
-             Has("\"overruns\":" + cross));
-  CHECK_THAT(box.read("p.svg"), Has(label) && Has("over budget"));
+             Has(R"("mark":"over")"));
+  CHECK_THAT(box.read("p.svg"), Has(label) && Has(strip));
 }
 
 TEST_CASE("a search's sizes are decided by as many runs as it used", "[report]") {
@@ -151,11 +152,14 @@ TEST_CASE("a limit is shown with the law of its own resource", "[report]") {
   const auto limits = [&](const std::string& options) {
     return box.run("howbig report t.csv --table limits " + options).out;
   };
-  CHECK_THAT(limits("--time 1h --cpu-time 4100s"), Has("| cpu | n^2.0 ± 0.1 |"));
-  CHECK_THAT(limits("--time 1h --gpu-memory 270000MiB"), Has("| gpu memory | n^3.0 ± 0.1 |"));
+  CHECK_THAT(limits("--time 1h --cpu-time 4100s"), Has("by CPU time.") && Has("| n^2.0 ± 0.1 |"));
+  CHECK_THAT(limits("--time 1h --gpu-memory 270000MiB"),
+             Has("by GPU memory.") && Has("| n^3.0 ± 0.1 |"));
   CHECK_THAT(limits("--time 1h --limit my_states=17e6"), Has("| n^4.0 ± 0.1 |"));
-  CHECK_THAT(limits("--time 1h --max 65"), Has("| largest allowed | time: n^1.0 ± 0.1 |"));
-  CHECK_THAT(limits("--limit my_states=1e9 --max 65 --format latex"), Has("my states: $n^{4.0}$"));
+  CHECK_THAT(limits("--time 1h --max 65"),
+             Has("| ≥ 65 | time: n^1.0 ± 0.1 |") && Has("largest allowed"));
+  CHECK_THAT(limits("--limit my_states=1e9 --max 65 --format latex"),
+             Has(R"(my\_states:\,$n^{4.0}$)"));
 }
 
 TEST_CASE("times and memory are legible at any magnitude", "[report]") {
@@ -167,9 +171,8 @@ TEST_CASE("times and memory are legible at any magnitude", "[report]") {
   CHECK_THAT(report("10,3.1,2048\n80,25.2,40960\n"),
              Has("| time (µs) | KiB |") && Has("| 3.10 | 2.0 |") && Has("| 25.2 | 40.0 |"));
   CHECK_THAT(report("1,0.004,64\n"), Has("| time (ns) | bytes |") && Has("| 4.00 | 64.0 |"));
-  CHECK_THAT(report("1,3.1,64\n2,250,2048\n3,9e7,1073741824\n"), Has("| 3.10e-06 | 6.1e-05 |") &&
-                                                                     Has("| 0.000250 | 0.0020 |") &&
-                                                                     Has("| 90.0 | 1024 |"));
+  CHECK_THAT(report("1,3.1,64\n2,250,2048\n3,9e7,1073741824\n"),
+             Has("| 3.1e-6 | 6.1e-5 |") && Has("| 0.00025 | 0.0020 |") && Has("| 90.0 | 1024 |"));
 }
 
 TEST_CASE("records of one tool from different builds are flagged", "[report]") {

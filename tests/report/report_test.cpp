@@ -7,8 +7,9 @@ TEST_CASE("tables show limits, overruns and what does not apply", "[report]") {
   Sandbox box;
   write_example_study(box);
   box.run("howbig study s/paper.toml --out r");
-  CHECK_THAT(box.run("howbig report r").out,
-             Has("| ring | 50 | work |") && Has("| over budget |") && Has("| n/a |") && Has(" ± "));
+  CHECK_THAT(box.run("howbig report r").out, Has("| new | **50** |") && Has("Limited by work.") &&
+                                                 Has("| over budget |") && Has("| n/a |") &&
+                                                 Has(" ± "));
   CHECK_THAT(box.run("howbig report r --format csv").out,
              Has("\nlimit,ring,old,,found,10,11,work,") && Has("\ninstance,ring,old,20,over,"));
   CHECK(box.run("howbig report r --json").json()["instances"].size() == 11);
@@ -40,11 +41,11 @@ TEST_CASE("a median counts the runs that did not pass", "[report]") {
     }
     return gather({{{.kind = Kind::instances}, record}}).series.at(0).instances.at(1);
   };
-  CHECK(instance({3, 1, 2}).median_seconds == 2);
-  CHECK(instance({1, 2, -1}).median_seconds == 2);
+  CHECK(instance({3, 1, 2}).median_of("time") == 2);
+  CHECK(instance({1, 2, -1}).median_of("time") == 2);
   CHECK(instance({1, -1, -1}).is(Outcome::ok));
-  CHECK_FALSE(instance({1, -1, -1}).median_seconds);
-  CHECK_FALSE(instance({1, -1}).median_seconds);
+  CHECK_FALSE(instance({1, -1, -1}).median_of("time"));
+  CHECK_FALSE(instance({1, -1}).median_of("time"));
 }
 
 TEST_CASE("names stay text in every format", "[report]") {
@@ -63,15 +64,16 @@ TEST_CASE("names stay text in every format", "[report]") {
 
   box.write(
       "paper.tex",
-      R"(\documentclass{article}\usepackage{booktabs}\pdfpagewidth=60cm\begin{document}\input{t}\end{document})");
+      R"(\documentclass{article}\usepackage{booktabs}\begin{document}\input{t}\end{document})");
   const Reply latex = box.run(
       "howbig report r --format latex > t.tex && pdflatex -halt-on-error paper.tex >&2 && "
       "pdftotext paper.pdf -");
   CHECK(latex.status == 0);
-  CHECK_THAT(latex.out, Has("& <c> 100%") && Has("[U+6A21]") && Has("input{x}"));
+  CHECK_THAT(latex.err, !Has("Overfull"));
+  CHECK_THAT(latex.out, Has("<c>") && Has("100%") && Has("[U+6A21]") && Has("input{x}"));
 
   CHECK(box.run("howbig report r --plot p.svg --cactus c.pdf").status == 0);
-  CHECK_THAT(box.read("p.svg"), Has("100% é模型 `touch ran`") && !Has("<c>") && !Has("<img"));
+  CHECK_THAT(box.read("p.svg"), Has("`touch ran`") && !Has("<c>") && !Has("<img"));
   CHECK_FALSE(fs::exists(box / "ran"));
 
   const std::string page = box.run("howbig report r --format html | tee page.html").out;

@@ -1,7 +1,10 @@
 """Uses the pages that tests/system/page left in a folder, as a reader would."""
 
+import base64
+import json
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -12,20 +15,14 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
-# A point is a patch of the first tool's colour that is thicker than any line.
+# Those that are painted within their plot.
 COUNT_POINTS = """
-  const canvas = arguments[0].querySelector("canvas");
-  const { data, width, height } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
-  const inked = (x, y) => [0x00, 0x72, 0xb2, 0xff].every((byte, i) => Math.abs(data[4 * (y * width + x) + i] - byte) < 8);
-  const points = [];
-  for (let x = 1; x < width - 1; ++x) {
-    for (let y = 1; y < height - 1; ++y) {
-      const thick = [-1, 0, 1].every((dx) => [-1, 0, 1].every((dy) => inked(x + dx, y + dy)));
-      if (thick && points.every(([px, py]) => Math.hypot(px - x, py - y) > 8)) points.push([x, y]);
-    }
-  }
-  return points.length;
+  const frame = arguments[0].querySelector("svg").getBoundingClientRect();
+  return [...arguments[0].querySelectorAll(".point")].map((point) => point.getBoundingClientRect()).filter((box) =>
+    box.width > 3 && box.left > frame.left && box.right < frame.right && box.top > frame.top && box.bottom < frame.bottom).length;
 """
+
+TEXT_OF_ALL = "return [...document.querySelectorAll(arguments[0])].map((element) => element.innerText.trim())"
 
 failures = []
 
@@ -56,38 +53,93 @@ def press(browser, key):
     ActionChains(browser).send_keys(key).perform()
 
 
-def open_first_record(browser):
-    find(browser, "summary")[0].click()
-    return WebDriverWait(browser, 20).until(lambda _: find(browser, ".probes tbody tr"))
+def texts(browser, selector):
+    return browser.execute_script(TEXT_OF_ALL, selector)
+
+
+def visit(browser, address):
+    browser.get("about:blank")
+    browser.get(address)
+
+
+def wait(browser, condition):
+    return WebDriverWait(browser, 20).until(lambda _: condition())
 
 
 def check_plots(browser, page, sizes):
-    browser.get(page.as_uri())
+    visit(browser, page.as_uri())
     figures = find(browser, "figure")
     expect(f"{page.stem}: both plots show every point", [sizes] * 2,
            [browser.execute_script(COUNT_POINTS, figure) for figure in figures])
-    labels = [label.text for label in find(figures[0], ".dygraph-axis-label-x") if label.text]
+    labels = [label.text for label in find(find(figures[0], ".axis")[0], "text")]
     expect(f"{page.stem}: sizes can be read off the axis", True, len(set(labels)) == len(labels) >= min(sizes, 2))
 
 
-def check_mouse(browser, page):
-    browser.get(page.as_uri())
-    expect("a warning is in plain view", True, "two runs of size 1 disagree" in find(browser, "main")[0].text)
-    instances = find(browser, "table.sortable")[1]
-    for _ in range(2):
-        find(instances, "thead tr:last-child th")[1].click()
-    expect("sorting", ["10", "2", "1"], [cell.text for cell in find(instances, "tbody td:nth-child(2)")])
-    open_first_record(browser)[0].click()
-    expect("a probe's environment", True, "host.cores" in find(browser, "details")[0].text)
-    expect("names stay text, and nothing is fetched", ["howbig report", 0], browser.execute_script(
+def check_opening(browser, folder):
+    visit(browser, (folder / "study.html").as_uri())
+    told = {warning.split(": ", 1)[1] for warning in json.loads((folder / "status.json").read_text())["warnings"]}
+    expect("the warnings are those of status", (True, told), (bool(told), set(texts(browser, "header .warning"))))
+    jobs = json.loads((folder / "status.json").read_text())["jobs"]
+    states = [{"failed": "failed"}.get(job.get("status"), job["state"].replace("done", "finished")) for job in jobs]
+    expect("jobs are counted by how they ended", [f"{states.count(state)} {state}" for state in ("finished", "failed", "error")],
+           texts(browser, ".states a"))
+    troubles = " ".join(texts(browser, ".troubles li"))
+    expect("failures have their reasons", [True, True], ["exit 7" in troubles, "./absent" in troubles])
+    expect("names stay text, and nothing is fetched", ["paper · howbig", 0], browser.execute_script(
         "return [document.title, document.images.length + performance.getEntriesByType('resource').length]"))
 
 
+def check_runs(browser, folder):
+    visit(browser, (folder / "study.html").as_uri())
+    find(browser, "#limits td a")[0].click()
+    command = wait(browser, lambda: texts(browser, ".command pre"))[0]
+    pasted = subprocess.run(["bash", "-c", command], cwd="/", env=os.environ | {"TMPDIR": str(folder)},
+                            capture_output=True, text=True)
+    expect("a limit leads to its run, whose command works", True, "size 5 & more" in pasted.stdout)
+    find(browser, "td a")[-1].click()
+    wait(browser, lambda: find(browser, "tbody tr:last-child.chosen"))
+    run = texts(browser, ".run")
+    visit(browser, browser.current_url)
+    expect("a run has an address", run, texts(browser, ".run"))
+    find(browser, "summary")[-1].click()
+    expect("a run's environment", True, "host.cores" in texts(browser, ".run")[0])
+    visit(browser, (folder / "study.html").as_uri())
+    point = find(browser, ".point")[0]
+    browser.execute_script("arguments[0].scrollIntoView({ block: 'center' })", point)
+    ActionChains(browser).move_to_element(point).click().perform()
+    expect("a point leads to its runs", ["n = 1 ok"], wait(browser, lambda: texts(browser, ".run h2")))
+
+
+def check_tables(browser, folder):
+    visit(browser, (folder / "varied.html").as_uri())
+    find(browser, "#limits thead button")[0].click()
+    expect("numbers in names sort as numbers", ["k=0.5", "k=25", "k=100"], texts(browser, "#limits tbody td:first-child"))
+    find(browser, "#limits input")[0].send_keys("=25")
+    visit(browser, browser.current_url)
+    expect("a filter has an address", ["k=25"], texts(browser, "#limits tbody td:first-child"))
+    browser.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(folder / "saved")})
+    for button, suffix, part in ("#limits .tools button", "csv", "k=25,100"), ("figcaption button:last-child", "svg", "largest n"):
+        find(browser, button)[0].click()
+        saved = wait(browser, lambda: [file for file in folder.glob(f"saved/*.{suffix}") if file.stat().st_size])
+        expect(f"saving {suffix}", True, part in saved[0].read_text())
+
+
+def check_wide(browser, folder):
+    visit(browser, (folder / "wide.html").as_uri() + "#instances?tools=beside")
+    expect("a huge size is exact", "9007199254740993", texts(browser, "#instances tbody td")[0])
+    (folder / "print.pdf").write_bytes(base64.b64decode(browser.print_page()))
+    printed = subprocess.run(["pdftotext", "-layout", folder / "print.pdf", "-"], capture_output=True, text=True).stdout
+    expect("print has the last tool's figure", True, any("name-14" in line and "14.0" in line for line in printed.splitlines()))
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", dict(width=360, height=700, deviceScaleFactor=1, mobile=True))
+    for name in "wide", "study":
+        visit(browser, (folder / f"{name}.html").as_uri())
+        expect(f"{name} fits a phone", 360, browser.execute_script("return document.documentElement.scrollWidth"))
+    browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
 def check_keyboard(browser, page):
-    browser.get(page.as_uri())
-    browser.execute_script("document.querySelector('details').open = true")
-    rows = WebDriverWait(browser, 20).until(lambda _: find(browser, ".probes tbody tr"))
-    controls = find(browser, "thead tr:last-child th, summary, .probes tbody tr")
+    visit(browser, page.as_uri())
+    controls = find(browser, "a:not([tabindex]), button:not([hidden]), input, summary, figure > svg")
     reached = []
     for _ in range(2 * len(controls)):
         press(browser, Keys.TAB)
@@ -95,14 +147,11 @@ def check_keyboard(browser, page):
         if focused.tag_name == "body":
             break
         reached.append(focused)
-        if focused == controls[0]:
-            press(browser, Keys.ENTER)
-        if focused == rows[-1]:
-            press(browser, Keys.SPACE)
     expect("Tab reaches every control", [], [control.text for control in controls if control not in reached])
     expect("Tab then leaves the page", "body", focused.tag_name)
-    expect("keys sort a table and choose a probe", [True, "chosen"],
-           [controls[0].get_attribute("aria-sort") is not None, rows[-1].get_attribute("class")])
+    browser.execute_script("document.querySelector('figure > svg').focus()")
+    press(browser, Keys.ARROW_RIGHT * 2 + Keys.ENTER)
+    expect("keys choose a point", ["n = 2 ok"], wait(browser, lambda: texts(browser, ".run h2")))
 
 
 def main():
@@ -110,7 +159,8 @@ def main():
     with start_browser(folder) as browser:
         for table in sorted(folder.glob("*.csv")):
             check_plots(browser, folder / f"plots-{table.stem}.html", len(table.read_text().splitlines()) - 1)
-        check_mouse(browser, folder / "study.html")
+        for check in check_opening, check_runs, check_tables, check_wide:
+            check(browser, folder)
         check_keyboard(browser, folder / "study.html")
         expect("no script fails", [], [entry["message"] for entry in browser.get_log("browser")
                                        if entry["level"] == "SEVERE"])

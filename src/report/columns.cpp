@@ -1,0 +1,74 @@
+#include "report/columns.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.hpp"
+
+namespace howbig {
+namespace {
+
+const Strings kResources{resource::kTime, resource::kMemory, resource::kCpu, resource::kGpuMemory};
+
+}  // namespace
+
+Strings metrics_of(const Figures& figures) {
+  std::set<std::string> names;
+  for (const Series& series : figures.series) {
+    for (const Part* part : series.parts) {
+      if (!part->record) continue;
+      for (const Probe& probe : part->record->probes) {
+        for (const auto& [name, value] : probe.metrics) names.insert(name);
+      }
+    }
+  }
+  return {names.begin(), names.end()};
+}
+
+ColumnChoice::ColumnChoice(const Figures& figures, const Strings& names)
+    : metrics_(metrics_of(figures)) {
+  std::erase_if(metrics_, [](const std::string& name) { return !is_metric(name); });
+  Strings known = kResources;
+  known.insert(known.end(), {"largest", kGrowth});
+  for (const std::string& metric : metrics_) add_once(known, metric);
+  for (const Series& series : figures.series) {
+    for (const Formula& formula : series.formulas) add_once(known, formula.name);
+  }
+  // As the budget's options spell them.
+  const StringMap synonyms{{"gpu-memory", resource::kGpuMemory}, {"cpu-time", resource::kCpu}};
+  for (const std::string& typed : names) {
+    const std::string& name = synonyms.contains(typed) ? synonyms.at(typed) : typed;
+    if (std::ranges::count(known, name) == 0) {
+      refuse_option("columns", "no run has '{}'; choose among {}", printable(name),
+                    printable(join(known, ", ")));
+    }
+    add_once(names_, name);
+  }
+}
+
+Strings ColumnChoice::measured() const {
+  Strings names = names_;
+  std::erase_if(names, [&](const std::string& name) {
+    return std::ranges::count(kResources, name) + std::ranges::count(metrics_, name) == 0;
+  });
+  return names;
+}
+
+Quantity::Quantity(std::string name, double most) : name(std::move(name)), most(most) {
+  if (is_bytes(this->name)) {
+    unit = memory_unit(most);
+  } else if (!is_metric(this->name)) {
+    unit = time_unit(most);
+  }
+}
+
+std::string Quantity::name_in_words(const std::string& name) {
+  if (name == resource::kCpu) return "CPU time";
+  return name == resource::kGpuMemory ? "GPU memory" : name;
+}
+
+std::string Quantity::title() const {
+  return is_metric(name) ? name : fmt::format("{} ({})", name_in_words(name), unit.name);
+}
+
+}  // namespace howbig

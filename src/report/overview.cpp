@@ -1,0 +1,106 @@
+#include "report/overview.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "report/summary.hpp"
+
+namespace howbig {
+namespace {
+
+const Series& series_behind(const Figures& figures, const Entry& entry) {
+  return figures.series.at(std::stoul(entry.link));
+}
+
+// The tools whose first entry is bold most often.
+std::optional<std::string> leaders(const Figures& figures, const Grid& grid, std::string_view feat,
+                                   std::string_view noun, bool by_model) {
+  std::map<std::string, std::vector<std::size_t>> winners;  // By model or row.
+  for (std::size_t place = 0; const GridRow& row : grid.rows) {
+    for (const Entries& group : row.groups) {
+      if (!group.front().is_best) continue;
+      const Series& series = series_behind(figures, group.front());
+      winners[by_model ? series.model : std::to_string(place)].push_back(
+          figures.place_of(series.tool));
+    }
+    ++place;
+  }
+  if (winners.empty()) return {};
+  std::vector<std::pair<int, int>> wins(figures.tools.size());  // In all, and alone.
+  for (const auto& [where, tools] : winners) {
+    for (const std::size_t tool : tools)
+      wins[tool] = {wins[tool].first + 1, wins[tool].second + (tools.size() == 1 ? 1 : 0)};
+  }
+  const auto best = std::ranges::max(wins);
+  Strings names;
+  for (std::size_t tool = 0; tool < wins.size(); ++tool) {
+    if (wins[tool] == best) names.push_back(figures.tools[tool]);
+  }
+  std::string text = fmt::format("{}: {}", feat, join(names, ", "));
+  if (winners.size() == 1) return text + (names.size() > 1 ? ", which cannot be told apart." : ".");
+  text += fmt::format(", {}on {} of {}", names.size() > 1 ? "each " : "", best.first,
+                      counted(winners.size(), noun));
+  return text +
+         (best.first > best.second ? fmt::format(" ({} tied).", best.first - best.second) : ".");
+}
+
+std::string failure_in_words(const Probe& probe, bool with_output) {
+  Probe told = probe;
+  if (!with_output)
+    told.line = probe.rule && probe.rule != Rule::exit && probe.rule != Rule::signal
+                    ? "by the rule '" + name_of(*probe.rule) + "'"
+                    : "";
+  return fmt::format("{} ({})", probe.subject().text("size "), failure_text(told));
+}
+
+}  // namespace
+
+Strings findings(const Figures& figures, const Grid& limits, const Grid& files,
+                 const Grid& instances) {
+  Strings all;
+  for (const auto& text : {leaders(figures, limits, "Furthest", "model", true),
+                           leaders(figures, files, "Most files solved", "model", true)}) {
+    if (text) all.push_back(*text);
+  }
+  if (const auto text = all.empty() && !instances.rows.empty()
+                            ? leaders(figures, instances, "Best in " + instances.measures.front(),
+                                      "instance", false)
+                            : std::nullopt) {
+    all.push_back(*text);
+  }
+  if (limits.rows.size() == 1 && limits.groups.size() == 1) {
+    all.push_back("Largest size: " + limits.rows.front().groups.front().front().plain() + ".");
+  }
+  return all;
+}
+
+std::string state_in_words(const Part& part) {
+  if (part.state != JobState::done) return name_of(part.state);
+  return part.result() != nullptr && part.result()->is<verdict::Failed>() ? "failed" : "finished";
+}
+
+std::string reason_in_words(const Part& part, bool with_output) {
+  if (part.state == JobState::error || !part.record) return part.error;
+  const Record& record = *part.record;
+  const Result* result = part.result();
+  if (const auto* unfinished = result != nullptr ? result->as<verdict::Unfinished>() : nullptr)
+    return unfinished->reason;
+  if (!record.in_flight.empty()) {
+    const Started& started = record.in_flight.back();
+    return "at " + Subject{.n = started.n, .file = started.file}.text("size ");
+  }
+  const auto* failed = result != nullptr ? result->as<verdict::Failed>() : nullptr;
+  const auto is_told = [&](const Probe& probe) {
+    return probe.outcome == Outcome::failed && (failed == nullptr || probe.n == failed->at);
+  };
+  const auto first = std::ranges::find_if(record.probes, is_told);
+  if (first == record.probes.end())
+    return failed != nullptr ? fmt::format("its cost collapsed at size {}", failed->at) : "";
+  if (failed != nullptr) return "at " + failure_in_words(*first, with_output);
+  const auto count = static_cast<std::size_t>(std::ranges::count_if(record.probes, is_told));
+  return fmt::format("{} failed, first at {}", counted(count, "run"),
+                     failure_in_words(*first, with_output));
+}
+
+}  // namespace howbig
