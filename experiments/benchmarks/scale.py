@@ -2,6 +2,7 @@
 """Times the commands that read records and tables, on made-up ones of two sizes."""
 
 import json
+import os
 import random
 import tempfile
 from pathlib import Path
@@ -45,6 +46,19 @@ def cost(*arguments: str) -> str:
     return f"{wall:.3f} s, {peak:.0f} MB"
 
 
+def opening(folder: Path, study: str) -> str:
+    """Until Chromium has painted the page, less what it takes for an empty one."""
+    def seconds(text: str) -> float:
+        (folder / "page.html").write_text(text)
+        return min(usage("chromium", "--headless", "--disable-gpu", "--disable-background-networking",
+                         *["--no-sandbox"] * (os.geteuid() == 0), f"--user-data-dir={folder}/profile",
+                         f"--screenshot={folder}/page.png", "--window-size=1300,900", f"{folder}/page.html")[0]
+                   for _ in range(3))
+
+    page = run(HOWBIG, "report", study, "--format", "html")
+    return f"{seconds(page) - seconds('<p>'):.2f} s, a file of {len(page) / 1e6:.0f} MB"
+
+
 def main() -> None:
     build()
     with tempfile.TemporaryDirectory() as name:
@@ -53,6 +67,7 @@ def main() -> None:
         row("`status`", *(cost("status", study) for study in studies))
         for form in "latex", "markdown", "csv", "json", "html":
             row(f"`report --format {form}`", *(cost("report", study, "--format", form) for study in studies))
+        row("opening that page", *(opening(Path(name), study) for study in studies))
         row("`compare`", *(cost("compare", study, study) for study in studies))
         print()
         tables = [make_table(Path(name), rows) for rows in (50, 10_000, 100_000)]

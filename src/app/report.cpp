@@ -102,8 +102,9 @@ std::string render(const Sources& sources, const Figures& figures, const ColumnC
                    const ReportOptions& chosen, Strings& warnings) {
   const bool of_probes = chosen.table == TableKind::probes;
   if (chosen.format == Format::csv) return of_probes ? probes_to_csv(figures) : to_csv(figures);
-  if (chosen.format == Format::json)
+  if (chosen.format == Format::json) {
     return of_probes ? probes_to_json(figures) : to_json_report(figures);
+  }
   if (chosen.format == Format::html) {
     return to_page(name_of_report(sources, figures), figures, columns, chosen.with_output);
   }
@@ -132,10 +133,12 @@ Report make_report(const Sources& sources, const ReportOptions& chosen) {
                     format_budget(sources.problem->budget)));
   }
   const ColumnChoice columns(figures, chosen.columns);
-  for (const std::string& file : chosen.plots)
+  for (const std::string& file : chosen.plots) {
     plot(main_charts(figures, columns), file, chosen.width);
-  for (const std::string& file : chosen.cactus_plots)
+  }
+  for (const std::string& file : chosen.cactus_plots) {
     plot(cactus_charts(figures), file, chosen.width);
+  }
   if (chosen.format || chosen.table || (chosen.plots.empty() && chosen.cactus_plots.empty())) {
     report.text = render(sources, figures, columns, chosen, report.warnings);
   }

@@ -44,17 +44,21 @@ std::string pasteable(const Order& order, const Subject& subject) {
   Strings steps{
       "cd " + word_with_variables(order.cwd == "." ? order.request.directory : directory.native())};
   Strings exported{"export"};
-  for (const auto& [name, value] : order.policy.environment)
+  for (const auto& [name, value] : order.policy.environment) {
     exported.push_back(name + "=" + bindings.fill(value));
-  if (!order.policy.gpus.empty())
+  }
+  if (!order.policy.gpus.empty()) {
     exported.push_back("CUDA_VISIBLE_DEVICES=" + join(order.policy.gpus, ","));
+  }
   if (exported.size() > 1) steps.push_back(line_with_variables(exported));
-  if (order.prepare)
+  if (order.prepare) {
     steps.push_back(
         line_with_variables(shell_command(bindings.fill(*order.prepare, Syntax::shell))));
+  }
   Strings command = order.command(bindings);
-  if (!order.policy.cpus.empty())
+  if (!order.policy.cpus.empty()) {
     command.insert(command.begin(), {"taskset", "-c", format_cpu_list(order.policy.cpus)});
+  }
   // A program is meant, even if a keyword or a function has its name.
   steps.push_back("exec " + line_with_variables(command) +
                   (order.stdin_file ? redirection(order, bindings) : ""));

@@ -74,8 +74,9 @@ std::vector<Tick> labelled(const Axis& axis, const Ladder& ladder) {
   if (std::ranges::any_of(ticks, [](const Tick& tick) { return contains(tick.label, "e"); })) {
     for (Tick& tick : ticks) {
       const double size = std::abs(tick.at);
-      if (size >= 100 || (size > 0 && size < 0.1))
+      if (size >= 100 || (size > 0 && size < 0.1)) {
         tick.label = with_exponent(tick.at).value_or(tick.label);
+      }
     }
   }
   return ticks;
@@ -131,8 +132,9 @@ void span(Axis& axis, const std::vector<double>& values, double margin) {
 }
 
 void try_ticks(Axis& axis, const std::vector<double>& values) {
-  if (auto ticks = labelled(axis, values); is_legible(axis, ticks, true))
+  if (auto ticks = labelled(axis, values); is_legible(axis, ticks, true)) {
     axis.ticks = std::move(ticks);
+  }
 }
 
 void add_ticks(Axis& axis, bool is_across) {
@@ -142,13 +144,15 @@ void add_ticks(Axis& axis, bool is_across) {
     for (const Ladder& ladder : ladders) {
       std::vector<Tick> ticks = labelled(axis, ladder);
       const bool is_finer = ticks.size() > axis.ticks.size();
-      if (is_finer && (axis.ticks.size() < 2 || is_legible(axis, ticks, is_across)))
+      if (is_finer && (axis.ticks.size() < 2 || is_legible(axis, ticks, is_across))) {
         axis.ticks = std::move(ticks);
+      }
     }
   };
   if (axis.is_log) try_each(logarithmic_ladders(axis));
-  if (axis.ticks.size() < kEnough && (!axis.is_log || axis.high < 20 * axis.low))
+  if (axis.ticks.size() < kEnough && (!axis.is_log || axis.high < 20 * axis.low)) {
     try_each(even_ladders(axis));
+  }
 }
 
 }  // namespace howbig

@@ -14,7 +14,7 @@ namespace {
 constexpr double kMargin = 0.05;
 constexpr double kLane = 0.11;
 constexpr double kMarkWidth = 0.07;
-constexpr double kLetterWidth = 0.055;
+constexpr double kLetterWidth = 0.08;
 
 std::vector<Point*> points_of(Chart& chart, bool in_strip) {
   std::vector<Point*> points;
@@ -41,8 +41,9 @@ void frame_across(Chart& chart, const Framing& framing) {
                         std::ranges::min(values) < std::ranges::max(values);
   if (!has_body) append(values, in_strip, &Point::x);
   if (!framing.keeps_x_scale) choose_scale(chart.x, values);
-  if (std::ranges::any_of(in_strip, [](const Point* point) { return point->x <= 0; }))
+  if (std::ranges::any_of(in_strip, [](const Point* point) { return point->x <= 0; })) {
     chart.x.is_log = false;
+  }
   span(chart.x, values, 0);
   std::vector<Point*> wild;
   for (Point* point : in_strip) {
@@ -82,7 +83,7 @@ std::size_t assign_lanes(const std::vector<Point*>& points, const Axis& across, 
 
 void add_strip(Chart& chart, const Framing& framing, std::vector<Point*> points, double edge) {
   std::ranges::stable_sort(points, {}, &Point::x);
-  const double label_width = 0.7 * kLetterWidth * static_cast<double>(framing.strip_label.size());
+  const double label_width = 0.5 * kLetterWidth * static_cast<double>(framing.strip_label.size());
   const auto lanes = static_cast<double>(assign_lanes(
       points, chart.x, label_width, std::max<std::size_t>(4, chart.curves.size() + 1)));
   const double lane = (framing.strip_is_below ? -kLane : kLane) * (1 + std::min(lanes, 4.0) / 30);

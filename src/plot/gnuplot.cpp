@@ -42,8 +42,8 @@ class Sheet {
       margins_ = {std::max(margins_.left, own.left), std::max(margins_.top, own.top), own.right,
                   own.bottom};
     }
-    const auto rows = static_cast<double>((charts.size() - 1) / columns_ +
-                                          1);  // NOLINT(bugprone-integer-division)
+    const double rows =
+        std::ceil(static_cast<double>(charts.size()) / static_cast<double>(columns_));
     // A label that all have is said below the last row alone.
     saved_ = share_label(charts, &Chart::x) && charts.size() % columns_ == 0 ? 1.3 * kFontSize : 0;
     margins_.bottom -= saved_;
@@ -99,9 +99,9 @@ std::string terminal(bool is_pdf, const Spot& size) {
         size[0] / 72, size[1] / 72, kFontSize);
   }
   return fmt::format(
-      "set terminal svg size {},{} font 'Helvetica,{}' fontscale 2 linewidth 1.8 dashlength 1.4 "
+      "set terminal svg size {},{} font 'Helvetica,{}' fontscale 2 linewidth 1.1 dashlength 1.4 "
       "background rgb 'white'\n"
-      "set pointsize 0.8\n",
+      "set pointsize 0.85\n",
       2 * size[0], 2 * size[1], kFontSize);
 }
 

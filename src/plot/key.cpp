@@ -40,7 +40,7 @@ void Key::gather(const std::vector<Chart>& charts) {
       auto item = std::ranges::find_if(items_, [&](const Item& known) {
         return known.curve.name == curve.name && known.curve.style == curve.style;
       });
-      if (item == items_.end()) item = items_.insert(item, {{curve.name, curve.style}});
+      if (item == items_.end()) item = items_.insert(item, Item{Curve{curve.name, curve.style}});
       item->has_line = item->has_line || !curve.lines.empty();
       for (const std::string& remark : curve.remarks) add_once(item->curve.remarks, remark);
       if (charts.size() > 1) continue;  // A law is of one panel.
@@ -54,8 +54,9 @@ void Key::gather(const std::vector<Chart>& charts) {
       const auto says_it = [&meaning = meaning](const Item& item) {
         return item.symbol && item.curve.name == meaning;
       };
-      if (std::ranges::none_of(items_, says_it))
+      if (std::ranges::none_of(items_, says_it)) {
         items_.push_back({.curve = {meaning}, .symbol = symbol});
+      }
     }
   }
 }

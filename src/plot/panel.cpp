@@ -36,8 +36,9 @@ std::vector<Tick> labelled_ticks(const Axis& axis, double length, bool is_across
   for (std::size_t stride = 1;; ++stride) {
     std::vector<Tick> kept;
     const bool is_anchored = anchor < axis.ticks.size() && axis.ticks.size() > 3;
-    for (std::size_t i = is_anchored ? anchor % stride : 0; i < axis.ticks.size(); i += stride)
+    for (std::size_t i = is_anchored ? anchor % stride : 0; i < axis.ticks.size(); i += stride) {
       kept.push_back(axis.ticks[i]);
+    }
     if (std::ranges::adjacent_find(kept, collide) == kept.end()) return kept;
   }
 }
@@ -52,8 +53,9 @@ class Panel {
     place();
     label(margins);
     if (chart_.strip) shade(*chart_.strip);
-    for (const Path& guide : chart_.guides)
+    for (const Path& guide : chart_.guides) {
       add(guide, fmt::format("lines lw 0.5 dt (3,3) lc {}", kInk));
+    }
     for (const Curve& curve : chart_.curves) draw_lines(curve);
     for (const Curve& curve : chart_.curves) draw_points(curve);
     return fmt::format("{}plot {}\nunset label; unset arrow; unset object\n", setup_,
@@ -78,8 +80,9 @@ class Panel {
         1 - box_.bottom / sheet_[1]);
     for (const auto& [name, axis] : {std::pair{'x', &chart_.x}, {'y', &chart_.y}}) {
       Strings ticks;
-      for (const Tick& tick : axis->ticks)
+      for (const Tick& tick : axis->ticks) {
         ticks.push_back(fmt::format("'' {:.4f}", axis->share(tick.at)));
+      }
       setup_ += fmt::format("set {}tics ({})\n", name, ticks.empty() ? "'' 2" : join(ticks, ","));
     }
   }
@@ -92,9 +95,10 @@ class Panel {
     const double centre = (box_.left + box_.right) / 2;
     const double across = width() + 2 * margins.right;
     write(shortened(chart_.title, across), centre, box_.top - 0.8 * kFontSize, "center noenhanced");
-    if (margins.bottom >= margins_of(chart_).bottom)
+    if (margins.bottom >= margins_of(chart_).bottom) {
       write(shortened(chart_.x.label, across), centre, box_.bottom + 2.35 * kFontSize,
             "center noenhanced");
+    }
     write(shortened(chart_.y.label, height() + 2 * kFontSize),
           box_.left - margins.left + 0.7 * kFontSize, (box_.top + box_.bottom) / 2,
           "center rotate by 90 noenhanced");
@@ -133,8 +137,9 @@ class Panel {
 
   std::string extents(const std::vector<Extent>& all) const {
     std::string rows;
-    for (const auto& [x, low, high] : all)
+    for (const auto& [x, low, high] : all) {
       rows += fmt::format("{} {:.4f}\n", shares(x, low), chart_.y.share(high));
+    }
     return rows;
   }
 

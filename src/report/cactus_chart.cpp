@@ -63,12 +63,14 @@ std::vector<Attempts> attempts_of(const Figures& figures, std::set<Amounts>& bud
     if (of_files ? series.files.empty() : (series.*sizes).empty()) continue;
     Attempts& attempts = all[figures.place_of(series.tool)];
     if (attempts.given == 0) attempts.curve = {series.tool, figures.place_of(series.tool)};
-    for (const std::string& remark : blank_curve(figures, series).remarks)
+    for (const std::string& remark : blank_curve(figures, series).remarks) {
       add_once(attempts.curve.remarks, remark);
+    }
     if (!series.budget.empty()) budgets.insert(series.budget);
     for (const auto& [file, instance] : series.files) attempts.add(series, file, instance);
-    for (const auto& [n, instance] : series.*sizes)
+    for (const auto& [n, instance] : series.*sizes) {
       attempts.add(series, std::to_string(n), instance);
+    }
   }
   std::erase_if(all, [](const Attempts& attempts) { return attempts.given == 0; });
   return all;
@@ -80,8 +82,9 @@ std::vector<Chart> cactus_charts(const Figures& figures) {
   std::set<Amounts> budgets;
   std::vector<Attempts> all = attempts_of(figures, budgets);
   if (std::ranges::all_of(all,
-                          [](const Attempts& attempts) { return attempts.curve.points.empty(); }))
+                          [](const Attempts& attempts) { return attempts.curve.points.empty(); })) {
     return {};
+  }
   const std::size_t given = all.front().given;
   const bool given_alike = std::ranges::count(all, given, &Attempts::given) == std::ssize(all);
   const Amounts budget = budgets.size() == 1 ? *budgets.begin() : Amounts();
@@ -92,13 +95,15 @@ std::vector<Chart> cactus_charts(const Figures& figures) {
               {Quantity::name_in_words(time) + " for each (s)"}};
   for (Attempts& attempts : all) {
     const Curve& curve = chart.curves.emplace_back(cactus_curve(std::move(attempts), given_alike));
-    if (std::ranges::count(curve.points, Mark::at_least, &Point::mark) > 0)
+    if (std::ranges::count(curve.points, Mark::at_least, &Point::mark) > 0) {
       chart.meanings = {{name_of(Mark::at_least), "best run; no median"}};
+    }
   }
   Framing framing{.keeps_x_scale = true};
-  if (budget.contains(time))
+  if (budget.contains(time)) {
     std::tie(framing.strip_label, framing.limit) =
         std::pair("over " + format_duration(budget.at(time)), budget.at(time));
+  }
   frame(chart, framing);
   return {chart};
 }

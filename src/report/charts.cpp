@@ -9,8 +9,9 @@ Curve blank_curve(const Figures& figures, const Series& series) {
   if (series.mixed_builds) curve.remarks.emplace_back("mixed builds");
   if (figures.mixed_hardware) curve.remarks.emplace_back("mixed hardware");
   for (const Part* part : series.parts) {
-    if (part->state != JobState::done)
+    if (part->state != JobState::done) {
       add_once(curve.remarks, part->state == JobState::error ? "error" : "unfinished");
+    }
   }
   return curve;
 }

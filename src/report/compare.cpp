@@ -207,8 +207,8 @@ std::vector<PairComparison> compare(Collection before, Collection after,
         "one is a study and the other a single search; name one of the study's searches, under "
         "jobs/");
   }
-  before = with_files_gathered(before);
-  after = with_files_gathered(after);
+  before = with_files_gathered(std::move(before));
+  after = with_files_gathered(std::move(after));
   std::map<std::string, std::pair<const Part*, const Part*>> pairs;
   for (const Part& part : before) pairs[part.cell.name].first = part.record ? &part : nullptr;
   for (const Part& part : after) pairs[part.cell.name].second = part.record ? &part : nullptr;

@@ -80,8 +80,9 @@ void for_each_entry(const Figures& figures, Visit visit) {
       Json limit = labelled(result_object(*series.limit, {}));
       if (series.gap) limit["status"] = *series.gap;
       limit["budget"] = series.budget;
-      if (const Instance* proof = series.at_limit())
+      if (const Instance* proof = series.at_limit()) {
         FieldWriter{limit}("metrics", proof->metrics());
+      }
       visit("limit", limit);
     }
     for (const auto& [n, instance] : series.instances) {
@@ -187,8 +188,9 @@ std::string to_csv(const Figures& figures) {
     csv.add(entry);
   };
   for_each_entry(figures, add_row);
-  for (const std::string& warning : figures.agreement.warnings)
+  for (const std::string& warning : figures.agreement.warnings) {
     add_row("warning", {{"warnings", warning}});
+  }
   return csv.take();
 }
 

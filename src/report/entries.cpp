@@ -13,8 +13,9 @@ bool shows_spread(const Instance& instance, const std::string& name) {
   constexpr double kNotable = 0.1;
   const Reading* reading = instance.reading(name);
   if (instance.is_random || reading == nullptr || !reading->median ||
-      reading->least == reading->most)
+      reading->least == reading->most) {
     return false;
+  }
   return is_duration(name) ||
          reading->most - reading->least > kNotable * std::abs(*reading->median);
 }
@@ -59,9 +60,11 @@ void finish(Grid& grid) {
     list.erase(list.begin() + static_cast<std::ptrdiff_t>(at));
   };
   for (std::size_t group = grid.groups.size(); group-- > 0;) {
-    if (std::ranges::any_of(
-            grid.rows, [&](const GridRow& row) { return !row.groups[group].front().link.empty(); }))
+    if (std::ranges::any_of(grid.rows, [&](const GridRow& row) {
+          return !row.groups[group].front().link.empty();
+        })) {
       continue;
+    }
     drop(grid.groups, group);
     for (GridRow& row : grid.rows) drop(row.groups, group);
   }
@@ -77,8 +80,9 @@ Entry number_entry(std::string text, double rank) {
 }
 
 Entry scalar_entry(const Scalar& value) {
-  if (const auto* whole = std::get_if<std::int64_t>(&value))
+  if (const auto* whole = std::get_if<std::int64_t>(&value)) {
     return number_entry(to_text(value), static_cast<double>(*whole));
+  }
   const auto* number = std::get_if<double>(&value);
   if (number == nullptr) return {to_text(value)};
   const bool is_whole = *number == std::round(*number) && std::abs(*number) < 1e9;
@@ -116,8 +120,9 @@ Entry reading_entry(const Instance& instance, const Quantity& quantity) {
 
 Quantity quantity_for(const std::string& name, const std::vector<const Instance*>& instances) {
   double most = 0;
-  for (const Instance* instance : instances)
+  for (const Instance* instance : instances) {
     most = std::max(most, instance->median_of(name).value_or(0));
+  }
   return {name, most};
 }
 
@@ -128,8 +133,9 @@ void explain_spreads(Grid& grid, const std::vector<const Instance*>& instances,
     for (const Instance* instance : instances) {
       if (!shows_spread(*instance, quantity.name)) continue;
       const auto& [middle, least, most] = *instance->reading(quantity.name);
-      if (*middle != 0)
+      if (*middle != 0) {
         shares.push_back(100 * std::max(most - *middle, *middle - least) / std::abs(*middle));
+      }
     }
   }
   if (shares.empty()) return;

@@ -105,20 +105,24 @@ void add_footnotes(Figures& figures) {
   constexpr std::size_t kMostNamed = 2;  // The marks say who the rest are.
   for (const Warning& warning : figures.warnings) {
     const std::string sentence = sentence_of(figures, warning, kMostNamed);
-    for (const std::size_t place : warning.second)
+    for (const std::size_t place : warning.second) {
       figures.series[place].footnotes.push_back(sentence);
+    }
   }
   std::set<Amounts> budgets;
   for (const Series& series : figures.series) {
     if (!series.budget.empty()) budgets.insert(series.budget);
   }
   for (Series& series : figures.series) {
-    for (const std::string& error : series.errors)
+    for (const std::string& error : series.errors) {
       series.footnotes.push_back("Error: " + with_full_stop(error));
-    if (budgets.size() > 1 && !series.budget.empty())
+    }
+    if (budgets.size() > 1 && !series.budget.empty()) {
       series.footnotes.push_back("Budget: " + format_budget(series.budget) + ".");
-    if (figures.mixed_hardware && !series.hardware.empty())
+    }
+    if (figures.mixed_hardware && !series.hardware.empty()) {
       series.footnotes.push_back("Machine: " + join(series.hardware, "; ") + ".");
+    }
   }
 }
 
@@ -131,8 +135,9 @@ void note_agreement(Figures& figures) {
             ? fmt::format("The tools agree on the {} compared.", compared)
             : fmt::format("The tools agree on {} of the {} compared.", agreement.agreed, compared));
   }
-  for (const std::string& warning : agreement.warnings)
+  for (const std::string& warning : agreement.warnings) {
     figures.caveats.push_back(with_full_stop(warning));
+  }
 }
 
 }  // namespace

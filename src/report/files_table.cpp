@@ -16,9 +16,10 @@ Entries score_entries(const Figures& figures, const Series& series, int files_of
   if (score.not_run > 0) solved.sign = "≥";
   for (const auto& [count, what] :
        {std::pair{score.failed, "failed"}, {score.not_run, "not run"}}) {
-    if (count > 0)
+    if (count > 0) {
       solved.notes.push_back(
           fmt::format("{} {}.", counted(static_cast<std::size_t>(count), "file"), what));
+    }
   }
   if (std::ranges::any_of(series.files,
                           [](const auto& file) { return file.second.runs_to_come > 0; })) {
@@ -54,8 +55,9 @@ Grid files_table(const Figures& figures) {
     const auto count = static_cast<int>(first.files.size());
     GridRow& row = grid.rows.emplace_back(
         GridRow{{{fmt::format("{} ({})", first.model, counted(first.files.size(), "file"))}}});
-    for (const Series* series : rivals)
+    for (const Series* series : rivals) {
       row.groups.push_back(series != nullptr ? score_entries(figures, *series, count) : absent());
+    }
     if (!can_be_ranked(figures, rivals)) continue;
     mark_extreme(row, 0, 1);
     mark_extreme(row, 1, -1);

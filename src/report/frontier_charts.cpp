@@ -86,23 +86,27 @@ std::optional<Chart> frontier_of(const Figures& figures, const std::string& titl
       curve = chart.curves.insert(
           curve, {station.curve, tool + (tool == figures.tools.size() ? chart.curves.size() : 0)});
     }
-    for (const std::string& remark : blank_curve(figures, *station.series).remarks)
+    for (const std::string& remark : blank_curve(figures, *station.series).remarks) {
       add_once(curve->remarks, remark);
+    }
   }
   std::ranges::stable_sort(stations, {}, &Station::value);
   const auto has_bound = [](const Station& station) {
     return station.series->limit->bound().has_value();
   };
-  if (std::ranges::none_of(stations, has_bound) || stations.front().value == stations.back().value)
+  if (std::ranges::none_of(stations, has_bound) ||
+      stations.front().value == stations.back().value) {
     return {};
+  }
   std::vector<double> values;
   for (const Station& station : stations) {
     mark(chart, *std::ranges::find(chart.curves, station.curve, &Curve::name), station);
     chart.x.is_whole = chart.x.is_whole && station.value == std::round(station.value);
     if (values.empty() || values.back() != station.value) values.push_back(station.value);
   }
-  for (Curve& curve : chart.curves)
+  for (Curve& curve : chart.curves) {
     std::erase_if(curve.lines, [](const Path& line) { return line.size() < 2; });
+  }
   constexpr double kWide = 10;
   chart.x.is_log = values.front() > 0 && values.back() > kWide * values.front();
   frame(chart, {.strip_label = "no bound",

@@ -26,8 +26,9 @@ Range range_of(const Model& model, const std::string& name) {
   };
   for (const Series* series : model) {
     for (const auto& [n, instance] : series->measured) {
-      if (const Reading* reading = instance.reading(name))
+      if (const Reading* reading = instance.reading(name)) {
         add(reading->median.value_or(reading->least));
+      }
     }
     for (const Trial& draw : series->draws) {
       if (draw.fit == Fit::fits && draw.used.contains(name)) add(draw.used.at(name));
@@ -45,8 +46,9 @@ bool matters(const Model& model, const std::string& name) {
     if (!series->budget.contains(name)) continue;
     const auto ran_out = [&](const auto& size) { return size.second.limited_by == name; };
     if (range.most >= kNear * series->budget.at(name) ||
-        std::ranges::any_of(series->measured, ran_out))
+        std::ranges::any_of(series->measured, ran_out)) {
       return true;
+    }
   }
   const bool has_stand_in =
       name == resource::kTime && model.front()->budget.contains(resource::kCpu);
@@ -115,8 +117,10 @@ class GrowthChart {
       Curve& curve = chart_.curves.emplace_back(blank_curve(figures, *series));
       series->draws.empty() ? add_sizes(curve, *series) : add_draws(curve, *series);
     }
-    if (std::ranges::all_of(chart_.curves, [](const Curve& curve) { return curve.points.empty(); }))
+    if (std::ranges::all_of(chart_.curves,
+                            [](const Curve& curve) { return curve.points.empty(); })) {
       return {};
+    }
     frame(chart_,
           {strip_label(), limit_ ? std::optional(*limit_ / quantity_.unit.size) : std::nullopt});
     for (std::size_t i = 0; i < model_.size(); ++i) add_line(chart_.curves[i], *model_[i]);
@@ -125,8 +129,9 @@ class GrowthChart {
 
  private:
   void explain(const std::string& symbol, const std::string& meaning) {
-    if (std::ranges::count(chart_.meanings, symbol, &Pairs::value_type::first) == 0)
+    if (std::ranges::count(chart_.meanings, symbol, &Pairs::value_type::first) == 0) {
       chart_.meanings.emplace_back(symbol, meaning);
+    }
   }
 
   std::string strip_label() const {
@@ -136,8 +141,8 @@ class GrowthChart {
     return "over " + format_amount(quantity_.name, *limit_);
   }
 
-  Point& add_point(Curve& curve, const Series& series, Size n, Mark mark,
-                   const std::string& says) const {
+  static Point& add_point(Curve& curve, const Series& series, Size n, Mark mark,
+                          const std::string& says) {
     return curve.points.emplace_back(Point{.x = static_cast<double>(n),
                                            .mark = mark,
                                            .says = fmt::format("n={}: {}", n, says),
@@ -159,9 +164,12 @@ class GrowthChart {
     };
     const bool is_own = is_shown(cause) && series.budget.contains(cause);
     std::string home = is_own ? cause : shown_.front();
-    if (!is_own && is_memout && cause != resource::kGpuMemory && is_shown(resource::kMemory))
+    if (!is_own && is_memout && cause != resource::kGpuMemory && is_shown(resource::kMemory)) {
       home = resource::kMemory;
+    }
     if (fit == Fit::failed) {
+      // Of several in a row, the first says it all.
+      if (!curve.points.empty() && curve.points.back().mark == Mark::failed) return;
       add_point(curve, series, n, Mark::failed, "failed");
       explain(name_of(Mark::failed), "failed");
       has_failures_ = true;
@@ -201,8 +209,9 @@ class GrowthChart {
       const auto n = static_cast<double>(draw.n);
       if (draw.fit == Fit::over) runs.push_back({n, HUGE_VAL});
       if (draw.fit != Fit::fits) {
-        if (misses.emplace(draw.n, draw.fit).second)
+        if (misses.emplace(draw.n, draw.fit).second) {
           add_miss(curve, series, draw.n, draw.fit, draw.limited_by, is_bytes(draw.limited_by));
+        }
       } else if (draw.used.contains(quantity_.name)) {
         add_pass(curve, series, draw.n, Mark::faint, draw.used.at(quantity_.name));
         runs.push_back({n, curve.points.back().y});
@@ -254,8 +263,9 @@ std::vector<Chart> growth_charts(const Figures& figures, const Model& model,
   std::vector<Chart> charts;
   const Strings shown = resources_of(model, columns);
   for (const std::string& name : shown) {
-    if (auto chart = GrowthChart(model, shown, name).make(figures))
+    if (auto chart = GrowthChart(model, shown, name).make(figures)) {
       charts.push_back(std::move(*chart));
+    }
   }
   return charts;
 }

@@ -83,8 +83,9 @@ Scalars Instance::metrics() const {
 }
 
 void expect_repeats(Instance& instance, int repeats) {
-  if (instance.passes > 0 || instance.is_random)
+  if (instance.passes > 0 || instance.is_random) {
     instance.runs_to_come = std::max(0, repeats - instance.runs);
+  }
 }
 
 Gap gap_of(const Part& part) { return part.state == JobState::error ? Gap::error : Gap::pending; }

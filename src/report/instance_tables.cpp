@@ -19,8 +19,9 @@ Entry status_entry(const Instance& instance) {
     return Entry{.text = text, .rank = rank, .brief = brief};
   };
   if (instance.is(Outcome::ok)) return words("fits", "", kRankOfNoMedian);
-  if (instance.is(Outcome::timeout) || instance.is(Outcome::cpuout))
+  if (instance.is(Outcome::timeout) || instance.is(Outcome::cpuout)) {
     return words("timeout", "TO", kRankOfOverrun);
+  }
   if (instance.is(Outcome::memout)) return words("out of memory", "MO", kRankOfOverrun);
   if (instance.is(Outcome::over)) return words("over budget", "OB", kRankOfOverrun);
   if (instance.is(Gap::not_run)) return {.text = "not run", .brief = "–"};
@@ -50,8 +51,9 @@ std::vector<Line> lines_of(const std::vector<Rivals>& models, bool of_files) {
         for (const auto& [n, instance] : rivals[tool]->instances) add({n}, instance);
       }
     }
-    for (auto& [subject, instances] : by_subject)
+    for (auto& [subject, instances] : by_subject) {
       lines.push_back({&rivals, subject, std::move(instances)});
+    }
   }
   return lines;
 }
@@ -60,8 +62,9 @@ std::set<Scalar> values_of(const Line& line, const std::string& metric) {
   std::set<Scalar> values;
   for (const Instance* instance : line.instances) {
     if (instance == nullptr) continue;
-    if (const Scalars metrics = instance->metrics(); metrics.contains(metric))
+    if (const Scalars metrics = instance->metrics(); metrics.contains(metric)) {
       values.insert(metrics.at(metric));
+    }
   }
   return values;
 }
@@ -73,8 +76,9 @@ void mark_cheapest(GridRow& row, const Line& line, std::size_t column, const std
   int most_solved = 0;
   for (std::size_t tool = 0; tool < line.instances.size(); ++tool) {
     const Instance* instance = line.instances[tool];
-    if (instance == nullptr || !instance->median_of(name) || row.groups[tool].size() <= column)
+    if (instance == nullptr || !instance->median_of(name) || row.groups[tool].size() <= column) {
       continue;
+    }
     tools.push_back(tool);
     if (instance->is_random) most_solved = std::max(most_solved, instance->passes);
   }
@@ -114,8 +118,9 @@ class InstanceTable {
     }
     choose_columns(columns);
     grid_.label_titles.emplace_back(of_files ? "file" : "n");
-    for (const Strings& names : {computed_, shared_})
+    for (const Strings& names : {computed_, shared_}) {
       grid_.label_titles.insert(grid_.label_titles.end(), names.begin(), names.end());
+    }
     for (const Quantity& quantity : quantities_) grid_.measures.push_back(quantity.heading());
   }
 
@@ -141,12 +146,15 @@ class InstanceTable {
 
   Strings usual_columns(const ColumnChoice& columns) const {
     constexpr std::size_t kMostColumns = 5;
+    constexpr std::size_t kFewTools = 3;
     Strings names{resource::kTime, resource::kMemory};
     for (const Series& series : figures_.series) {
       for (const auto& [name, limit] : series.budget) add_once(names, name);
     }
     for (const std::string& metric : columns.metrics()) {
-      if (names.size() < kMostColumns && !metric.starts_with("checksum")) add_once(names, metric);
+      const bool has_room =
+          names.size() < kMostColumns && (figures_.tools.size() <= kFewTools || is_shared(metric));
+      if (has_room && !metric.starts_with("checksum")) add_once(names, metric);
     }
     return names;
   }
@@ -170,8 +178,9 @@ class InstanceTable {
     for (const Rivals& rivals : models_) {
       for (const Formula& formula :
            first_of(rivals).files.empty() ? first_of(rivals).formulas : Formulas()) {
-        if (!columns.are_chosen() || std::ranges::count(columns.names(), formula.name) > 0)
+        if (!columns.are_chosen() || std::ranges::count(columns.names(), formula.name) > 0) {
           add_once(computed_, formula.name);
+        }
       }
     }
   }
@@ -186,11 +195,13 @@ class InstanceTable {
     }
     std::set<StringMap> computed;
     for (const Series* series : *line.rivals) {
-      if (series != nullptr && !computed_.empty())
+      if (series != nullptr && !computed_.empty()) {
         computed.insert(computed_at(series->formulas, n));
+      }
     }
-    for (const std::string& name : computed_)
+    for (const std::string& name : computed_) {
       labels.push_back(computed.size() == 1 ? computed_entry(*computed.begin(), name) : Entry());
+    }
     for (const std::string& metric : shared_) {
       const std::set<Scalar> values = values_of(line, metric);
       labels.push_back(values.empty() ? Entry() : scalar_entry(*values.begin()));
@@ -200,10 +211,12 @@ class InstanceTable {
 
   Entries entries_of(const Series& series, const Instance& instance, const Subject& subject) const {
     Entries entries;
-    for (const Quantity& quantity : quantities_)
+    for (const Quantity& quantity : quantities_) {
       entries.push_back(reading_entry(instance, quantity));
-    if (std::ranges::all_of(entries, [](const Entry& entry) { return entry.text.empty(); }))
+    }
+    if (std::ranges::all_of(entries, [](const Entry& entry) { return entry.text.empty(); })) {
       entries = {status_entry(instance)};
+    }
     Entry& first = entries.front();
     if (instance.is_random || (instance.passes > 0 && instance.passes < instance.runs)) {
       first.aside = fmt::format("[{}/{}]", instance.passes, instance.runs);
@@ -238,17 +251,20 @@ class InstanceTable {
 
   void explain() {
     Strings& legend = grid_.legend;
-    if (quantities_.size() == 1 && figures_.tools.size() > 1)
+    if (quantities_.size() == 1 && figures_.tools.size() > 1) {
       legend.push_back("Each tool's " + quantities_.front().title() + ".");
-    if (std::ranges::any_of(instances_, &Instance::is_random))
+    }
+    if (std::ranges::any_of(instances_, &Instance::is_random)) {
       legend.emplace_back("Of random instances, the median and [solved/run].");
+    }
     if (std::ranges::any_of(instances_, [](const Instance* one) {
           return !one->is_random && one->passes > 0 && one->passes < one->runs;
         })) {
       legend.emplace_back("[passes/runs] where some did not pass, and no median unless most did.");
     }
-    if (is_ranked_)
+    if (is_ranked_) {
       legend.emplace_back("Bold: the best on its instance, and any that cannot be told from it.");
+    }
     explain_spreads(grid_, instances_, quantities_);
   }
 

@@ -25,8 +25,9 @@ struct Shown {
     } else if (size) {
       low = *size;
       if (result.is<verdict::Found>()) high = *result.over - 1;
-      if (result.is<verdict::Found>() && !series.is_sharp)
+      if (result.is<verdict::Found>() && !series.is_sharp) {
         step = step_of(std::min(high + 1 - low, low / 10));
+      }
     }
     if (size) *size -= *size % step;
   }
@@ -58,9 +59,10 @@ std::optional<std::string> want_of_proof(const Series& series) {
                        failed->at);
   }
   if (const auto* estimated = result.as<verdict::Estimated>()) {
-    if (result.chance)
+    if (result.chance) {
       return estimated->reason.empty() ? std::nullopt
                                        : std::optional("The estimate was cut short.");
+    }
     return "A forecast, which has not been run.";
   }
   if (result.is_final() || series.gap) return {};
@@ -125,8 +127,9 @@ Entry growth_entry(const Series& series) {
 void mark_furthest(GridRow& row, const Rivals& rivals) {
   std::vector<std::pair<Entry*, Shown>> ranked;
   for (std::size_t i = 0; i < rivals.size(); ++i) {
-    if (Entry& entry = row.groups[i].front(); entry.rank)
+    if (Entry& entry = row.groups[i].front(); entry.rank) {
       ranked.emplace_back(&entry, Shown(*rivals[i]));
+    }
   }
   if (ranked.empty()) return;
   const Shown best = std::ranges::max(ranked, {}, [](const auto& one) {
@@ -154,8 +157,9 @@ class LimitsTable {
     }
     causes_.erase("");
     if (columns.are_chosen()) names_ = columns.names();
-    for (const std::string& name : columns.measured())
+    for (const std::string& name : columns.measured()) {
       quantities_.push_back(quantity_for(name, proofs_));
+    }
     std::erase_if(names_, [&](const std::string& name) {
       return std::ranges::all_of(figures.series, [&](const Series& series) {
         return !series.limit || entry_of(series, name).text.empty();
@@ -165,12 +169,14 @@ class LimitsTable {
 
   Grid make() && {
     grid_.measures = {"largest"};
-    for (const std::string& name : names_)
+    for (const std::string& name : names_) {
       grid_.measures.push_back(quantity(name) != nullptr ? quantity(name)->heading() : name);
+    }
     for (const Rivals& rivals : rows_) {
       GridRow& row = grid_.rows.emplace_back(GridRow{{{first_of(rivals).model}}});
-      for (const Series* series : rivals)
+      for (const Series* series : rivals) {
         row.groups.push_back(series != nullptr ? entries_of(*series) : absent());
+      }
       if (can_be_ranked(figures_, rivals)) mark_furthest(row, rivals);
     }
     explain();
@@ -192,9 +198,10 @@ class LimitsTable {
 
   Entry entry_of(const Series& series, const std::string& name) const {
     if (name == kGrowth) return growth_entry(series);
-    if (quantity(name) != nullptr)
+    if (quantity(name) != nullptr) {
       return series.at_limit() != nullptr ? reading_entry(*series.at_limit(), *quantity(name))
                                           : Entry();
+    }
     const auto size = Shown(series).size;
     return size ? computed_entry(computed_at(series.formulas, *size), name) : Entry();
   }
@@ -206,8 +213,9 @@ class LimitsTable {
         !cause.empty() && cause != usual_cause()) {
       notes.insert(notes.begin(), "Limited by " + cause + ".");
     }
-    if (series.limit->chance && chances_.size() > 1)
+    if (series.limit->chance && chances_.size() > 1) {
       notes.push_back(fmt::format("At a chance of {:g}%.", 100 * *series.limit->chance));
+    }
     if (figures_.agreement.disputed.contains(series.model)) notes.emplace_back(kDisagreement);
     if (!entries.front().rank) return entries;
     for (const std::string& name : names_) entries.push_back(entry_of(series, name));
@@ -245,13 +253,16 @@ class LimitsTable {
                                          "budget, with its 90% interval.",
                                          share));
     }
-    if (!causes_.empty())
+    if (!causes_.empty()) {
       legend.push_back(fmt::format("Limited by {}{}.", usual_cause(),
                                    causes_.size() > 1 ? ", unless marked" : ""));
-    if (std::ranges::count(names_, kGrowth) > 0)
+    }
+    if (std::ranges::count(names_, kGrowth) > 0) {
       legend.emplace_back("Growth is that of the limiting resource.");
-    if (any_limit(std::mem_fn(&Entry::is_best)))
+    }
+    if (any_limit(std::mem_fn(&Entry::is_best))) {
       legend.emplace_back("Bold: the furthest on its model, and any that cannot be told from it.");
+    }
     explain_spreads(grid_, proofs_, quantities_);
   }
 

@@ -29,8 +29,9 @@ std::optional<std::string> leaders(const Figures& figures, const Grid& grid, std
   if (winners.empty()) return {};
   std::vector<std::pair<int, int>> wins(figures.tools.size());  // In all, and alone.
   for (const auto& [where, tools] : winners) {
-    for (const std::size_t tool : tools)
+    for (const std::size_t tool : tools) {
       wins[tool] = {wins[tool].first + 1, wins[tool].second + (tools.size() == 1 ? 1 : 0)};
+    }
   }
   const auto best = std::ranges::max(wins);
   Strings names;
@@ -47,10 +48,11 @@ std::optional<std::string> leaders(const Figures& figures, const Grid& grid, std
 
 std::string failure_in_words(const Probe& probe, bool with_output) {
   Probe told = probe;
-  if (!with_output)
+  if (!with_output) {
     told.line = probe.rule && probe.rule != Rule::exit && probe.rule != Rule::signal
                     ? "by the rule '" + name_of(*probe.rule) + "'"
                     : "";
+  }
   return fmt::format("{} ({})", probe.subject().text("size "), failure_text(told));
 }
 
@@ -84,8 +86,9 @@ std::string reason_in_words(const Part& part, bool with_output) {
   if (part.state == JobState::error || !part.record) return part.error;
   const Record& record = *part.record;
   const Result* result = part.result();
-  if (const auto* unfinished = result != nullptr ? result->as<verdict::Unfinished>() : nullptr)
+  if (const auto* unfinished = result != nullptr ? result->as<verdict::Unfinished>() : nullptr) {
     return unfinished->reason;
+  }
   if (!record.in_flight.empty()) {
     const Started& started = record.in_flight.back();
     return "at " + Subject{.n = started.n, .file = started.file}.text("size ");
@@ -95,8 +98,9 @@ std::string reason_in_words(const Part& part, bool with_output) {
     return probe.outcome == Outcome::failed && (failed == nullptr || probe.n == failed->at);
   };
   const auto first = std::ranges::find_if(record.probes, is_told);
-  if (first == record.probes.end())
+  if (first == record.probes.end()) {
     return failed != nullptr ? fmt::format("its cost collapsed at size {}", failed->at) : "";
+  }
   if (failed != nullptr) return "at " + failure_in_words(*first, with_output);
   const auto count = static_cast<std::size_t>(std::ranges::count_if(record.probes, is_told));
   return fmt::format("{} failed, first at {}", counted(count, "run"),

@@ -26,8 +26,9 @@ class Page {
     add_tables(columns);
     add_charts(columns);
     for (const Series& series : figures.series) add_series(series, with_output);
-    for (const auto& [text, concerned] : figures.warnings)
+    for (const auto& [text, concerned] : figures.warnings) {
       index_["warnings"].push_back({{"text", text}, {"series", concerned}});
+    }
     add_totals();
   }
 
@@ -51,8 +52,9 @@ class Page {
     constexpr std::size_t kMostForAPaper = 200;
     if (grid.rows.empty()) return;
     Json& entry = index_["tables"].emplace_back(Json{{"id", id}});
-    if (grid.rows.size() <= kMostForAPaper)
+    if (grid.rows.size() <= kMostForAPaper) {
       entry["latex"] = to_latex({grid}, figures_.general_notes(), Width::page);
+    }
     embed(id, table_data(grid));
   }
 
@@ -78,13 +80,15 @@ class Page {
 
   void add_charts(const ColumnChoice& columns) {
     add_charts("Frontiers", frontier_charts(figures_));
-    for (const auto& model : figures_.by_model())
+    for (const auto& model : figures_.by_model()) {
       add_charts("Growth", growth_charts(figures_, model, columns));
+    }
     const auto has_instances = [](const Series& series) {
       return !series.model.empty() && series.instances.size() + series.files.size() > 0;
     };
-    if (std::ranges::any_of(figures_.series, has_instances))
+    if (std::ranges::any_of(figures_.series, has_instances)) {
       add_charts("Tool against tool", cactus_charts(figures_));
+    }
     add_charts("Tool against tool", scatter_charts(figures_));
   }
 

@@ -68,8 +68,9 @@ Json entries_data(const Entries& entries, const Footnotes& footnotes) {
   for (const Entry& entry : entries) {
     FieldWriter each{all.emplace_back(Json::object())};
     each("text", entry.text);
-    if (entry.kind != Entry::Kind::words)
+    if (entry.kind != Entry::Kind::words) {
       each(entry.kind == Entry::Kind::number ? "is_number" : "is_formula", true);
+    }
     each("rank", entry.rank);
     if (entry.is_best) each("is_best", true);
     each("sign", entry.sign);

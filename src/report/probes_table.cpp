@@ -8,8 +8,9 @@ namespace {
 
 Entry reading_of(const Probe& probe, const Amounts& used, const Quantity& quantity) {
   const auto& [name, unit, most] = quantity;
-  if (is_metric(name))
+  if (is_metric(name)) {
     return probe.metrics.contains(name) ? scalar_entry(probe.metrics.at(name)) : Entry();
+  }
   return used.contains(name) ? number_entry(legible(used.at(name) / unit.size, 3), used.at(name))
                              : Entry();
 }
@@ -43,8 +44,9 @@ Grid probes_table(const Figures& figures, const ColumnChoice& columns) {
   for (const Series& series : figures.series) {
     for (const Part* part : series.parts) {
       if (!part->record) continue;
-      for (const Probe& probe : part->record->probes)
+      for (const Probe& probe : part->record->probes) {
         grid.rows.push_back(row_of(series, *part, probe, quantities));
+      }
     }
   }
   say_once(grid);

@@ -25,8 +25,9 @@ struct Scale {
   explicit Scale(const std::vector<const Series*>& model) {
     std::vector<double> times;
     for (const Series* series : model) {
-      if (const char* time = limited_time(series->budget); series->budget.contains(time))
+      if (const char* time = limited_time(series->budget); series->budget.contains(time)) {
         times.push_back(series->budget.at(time));
+      }
       for (const auto& [file, instance] : series->files) {
         if (const auto seconds = seconds_of(*series, instance)) times.push_back(*seconds);
       }
@@ -58,8 +59,9 @@ Chart scatter_of(const Figures& figures, const Series& across, const Series& up,
                             .link = up.link(file)});
   }
   constexpr std::size_t kCrowd = 150;
-  for (Point& point : curve.points)
+  for (Point& point : curve.points) {
     point.mark = curve.points.size() > kCrowd ? Mark::faint : Mark::plain;
+  }
   Chart chart{.title = across.model,
               .x = scale.axis,
               .y = scale.axis,

@@ -71,7 +71,7 @@ Agreement check_agreement(const Collection& parts) {
                             [&](const auto& claim) { return claim.second != first_tool; })) {
       unchecked.erase({model, name});
       ++agreement.compared;
-      agreement.agreed += is_agreed ? 1 : 0;
+      agreement.agreed += static_cast<std::size_t>(is_agreed);
     }
     if (is_agreed) continue;
     Strings claims;

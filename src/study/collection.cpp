@@ -61,22 +61,29 @@ std::vector<Parts> by_kin(const Collection& parts) {
   return groups;
 }
 
-Collection with_files_gathered(const Collection& parts) {
+Collection with_files_gathered(Collection parts) {
   Collection gathered;
   for (const Parts& kin : by_kin(parts)) {
-    Part& whole = gathered.emplace_back(*kin.front());
-    whole.cell.name = name_with_its_kin(whole.cell);
-    whole.cell.files.clear();
-    std::vector<Probe> probes;
-    for (const Part* part : kin) {
-      std::ranges::copy(part->cell.files, std::back_inserter(whole.cell.files));
-      if (!part->record) continue;
-      if (!whole.record) whole.record = part->record;
-      std::ranges::copy_if(part->record->probes, std::back_inserter(probes),
-                           [&](const Probe& probe) { return part->cell.asks_for(probe); });
+    for (const Part* member : kin) {
+      Part& part = parts[static_cast<std::size_t>(member - parts.data())];
+      if (part.record) {
+        std::erase_if(part.record->probes,
+                      [&](const Probe& probe) { return !part.cell.asks_for(probe); });
+      }
+      if (member == kin.front()) {
+        part.cell.name = name_with_its_kin(part.cell);
+        gathered.push_back(std::move(part));
+        continue;
+      }
+      Part& whole = gathered.back();
+      std::ranges::move(part.cell.files, std::back_inserter(whole.cell.files));
+      if (!whole.record) {
+        whole.record = std::move(part.record);
+      } else if (part.record) {
+        std::ranges::move(part.record->probes, std::back_inserter(whole.record->probes));
+      }
     }
-    if (whole.record) whole.record->probes = std::move(probes);
-    std::ranges::sort(whole.cell.files);
+    std::ranges::sort(gathered.back().cell.files);
   }
   return gathered;
 }

@@ -36,6 +36,6 @@ Collection read_collection(const fs::path& folder);
 std::vector<Parts> by_kin(const Collection& parts);
 
 /// With one part for each such group, and just the probes asked for.
-Collection with_files_gathered(const Collection& parts);
+Collection with_files_gathered(Collection parts);
 
 }  // namespace howbig

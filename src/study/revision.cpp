@@ -175,8 +175,9 @@ std::optional<Conflict> Revision::consider(const Cell& cell, const Record& recor
     const bool has_passed = std::ranges::count(record.probes, Outcome::ok, &Probe::outcome) > 0;
     const bool is_of_worth =
         has_failed ? has_passed && cell.kind != Kind::search : record.has_evidence();
-    if (is_of_worth || is_being_written(record.folder))
+    if (is_of_worth || is_being_written(record.folder)) {
       return Conflict{*cause, of_order.has_value()};
+    }
     set_aside_.insert(cell.name);
     return {};
   }

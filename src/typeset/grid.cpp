@@ -94,8 +94,9 @@ Grid turned(const Grid& grid) {
   for (const Entry& group : grid.groups) result.rows.push_back({{group}});
   for (const GridRow& row : grid.rows) {
     result.groups.push_back(row.labels.at(0));
-    for (std::size_t i = 0; i < row.groups.size(); ++i)
+    for (std::size_t i = 0; i < row.groups.size(); ++i) {
       result.rows[i].groups.push_back(row.groups[i]);
+    }
   }
   return result;
 }

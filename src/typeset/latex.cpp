@@ -9,21 +9,29 @@
 namespace howbig {
 namespace {
 
-// The shortest layout, though each departure from the plain one must earn its place. A row's groups
-// are there to be compared, so to part them costs most.
+// Each departure from the plain layout must earn its place. A row's groups are there to be
+// compared, so to part them costs most.
+double cost_of(const Layout& layout, bool is_terse, bool is_rearranged) {
+  constexpr double kTerse = 1.15;
+  constexpr double kRearranged = 1.05;
+  constexpr double kParted = 1.6;
+  const double cost = layout.height() * (is_terse ? kTerse : 1);
+  if (is_rearranged) return cost * kRearranged;
+  return layout.parts_groups() ? cost * kParted : cost;
+}
+
 std::string fitted_table(const Grid& grid, const Strings& notes, Width width) {
   constexpr std::size_t kMostTurned = 24;
   constexpr std::size_t kMostStacked = 500;
-  constexpr double kCostOfTerseness = 1.15;
-  constexpr double kCostOfAChange = 1.05;
-  constexpr double kCostOfParting = 1.6;
   std::vector<const Grid*> sides{&grid};
   std::optional<Grid> other_side;
-  if (grid.rows.size() <= kMostTurned && can_be_turned(grid))
+  if (grid.rows.size() <= kMostTurned && can_be_turned(grid)) {
     sides.push_back(&other_side.emplace(turned(grid)));
+  }
   std::optional<Grid> stack;
-  if (grid.groups.size() > 1 && grid.rows.size() <= kMostStacked)
+  if (grid.groups.size() > 1 && grid.rows.size() <= kMostStacked) {
     sides.push_back(&stack.emplace(stacked(grid)));
+  }
   std::optional<Layout> best;
   double least = HUGE_VAL;
   for (const bool is_terse : {false, true}) {
@@ -31,9 +39,7 @@ std::string fitted_table(const Grid& grid, const Strings& notes, Width width) {
       for (const Grid* side : sides) {
         Layout layout(*side, width, {is_terse, parts_measures});
         if (!best && layout.is_whole()) return layout.latex(notes);
-        const double cost = layout.height() * (is_terse ? kCostOfTerseness : 1) *
-                            (side != &grid ? kCostOfAChange : 1) *
-                            (side == &grid && layout.parts_groups() ? kCostOfParting : 1);
+        const double cost = cost_of(layout, is_terse, side != &grid);
         if (cost >= least) continue;
         least = cost;
         best.emplace(std::move(layout));

@@ -68,8 +68,9 @@ void Layout::set_groups() {
                                                  std::vector<const Entry*>(grid_.rows.size()));
     for (std::size_t row = 0; row < grid_.rows.size(); ++row) {
       const Entries& entries = grid_.rows[row].groups[group];
-      for (std::size_t i = 0; i < entries.size(); ++i)
+      for (std::size_t i = 0; i < entries.size(); ++i) {
         lists[entries.size() < measures ? measures : i][row] = &entries[i];
+      }
     }
     spanning_widths_.push_back(
         widest(spanning_.emplace_back(column_cells(lists.back(), lettering, 'r'))));
@@ -106,8 +107,9 @@ void Layout::set_labels() {
       label_titles_.push_back(wrapped_cell(grid_.label_titles[i], "", each, 'r'));
       ems += kGap + std::max(widest(labels_.back()), label_titles_.back().ems);
     }
-    if ((room_ - ems < needed && each > kNarrowest) || (ems > room_ / 2 && each > kUsualWord))
+    if ((room_ - ems < needed && each > kNarrowest) || (ems > room_ / 2 && each > kUsualWord)) {
       continue;
+    }
     room_ -= ems;
     return;
   }
@@ -184,10 +186,12 @@ std::string Layout::head(const Block& block) const {
       lower.push_back(heading(group, block.measures).latex);
       continue;
     }
-    if (names_groups())
+    if (names_groups()) {
       span_with(lower.size(), block.measures.size(), heading(group, block.measures).latex);
-    for (std::size_t i = block.measures.first; i < block.measures.end; ++i)
+    }
+    for (std::size_t i = block.measures.first; i < block.measures.end; ++i) {
       lower.push_back(measure_titles_[i].latex);
+    }
   }
   std::string alignments;
   for (const Entry& label : grid_.rows.front().labels) alignments += alignment_of(label);
@@ -231,15 +235,17 @@ double Layout::height() const {
 
 std::string Layout::body_line(const Block& block, std::size_t row, bool repeats_label) const {
   Strings cells;
-  for (const Column& column : labels_)
+  for (const Column& column : labels_) {
     cells.push_back(cells.empty() && repeats_label ? "" : column[row].latex);
+  }
   for (std::size_t group = block.groups.first; group < block.groups.end; ++group) {
     if (grid_.rows[row].groups[group].size() < grid_.measures.size()) {
       cells.push_back(across(block.measures.size(), spanning_[group][row].latex));
       continue;
     }
-    for (std::size_t i = block.measures.first; i < block.measures.end; ++i)
+    for (std::size_t i = block.measures.first; i < block.measures.end; ++i) {
       cells.push_back(columns_[group][i][row].latex);
+    }
   }
   return join(cells, " & ") + " \\\\\n";
 }
@@ -258,8 +264,9 @@ std::string Layout::tabulars(const Block& block) const {
   const std::string end = "\\bottomrule\n\\end{tabular}\\par\\medskip\n";
   const double most = format_of(width_).lines - lines_of_head(block);
   double all = 0;
-  for (std::size_t row = 0; row < grid_.rows.size(); ++row)
+  for (std::size_t row = 0; row < grid_.rows.size(); ++row) {
     all += lines_of_row(block, row) + (starts_run(row) ? kSpace : 0);
+  }
   // Pieces are about equal, and end with a run of rows if they can.
   const double enough = all > most ? 0.85 * all / std::ceil(all / most) : HUGE_VAL;
   std::string out = start;
@@ -291,8 +298,9 @@ Strings Layout::small_print() const {
   for (const GridRow& row : grid_.rows) {
     for (const Entries& group : row.groups) {
       const Entry& first = group.front();
-      if (choices_.is_terse && !first.brief.empty())
+      if (choices_.is_terse && !first.brief.empty()) {
         add_once(briefs, first.brief + ": " + first.text);
+      }
     }
   }
   if (!briefs.empty()) sentences.push_back(join(briefs, "; ") + ".");

@@ -170,8 +170,9 @@ Typeset typeset_numbers(std::string_view text) {
     out += before == "-" ? Typeset{"$-$", ems_of("=")} : typeset_words(before);
     for (std::size_t left = digits.size(); const char digit : digits) {
       out += {{digit}, 0.5};
-      if (--left % 3 == 0 && left > 0 && digits.size() >= kFewestGrouped && before != ".")
+      if (--left % 3 == 0 && left > 0 && digits.size() >= kFewestGrouped && before != ".") {
         out += {"\\,", 0.17};
+      }
     }
   }
   return out;

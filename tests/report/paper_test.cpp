@@ -87,8 +87,7 @@ TEST_CASE("metrics reach every format, and can be chosen", "[report]") {
   CHECK(split(report("--table probes --format csv").out, "\n").size() == runs + 1);
   CHECK_THAT(report("--table probes").out, Has("| states | work |"));
 
-  box.run(
-      "sed -i '/\"type\":\"result\"/d; /\"index\":3,/d' r/jobs/mesh.old.instances/journal.jsonl");
+  box.run(R"(sed -i '/"type":"result"/d; /"index":3,/d' r/jobs/mesh.old.instances/journal.jsonl)");
   CHECK_THAT(report("").out, Has("Only 2 of 3 repeats so far."));
 }
 

@@ -50,7 +50,8 @@ TEST_CASE_METHOD(Evaluation, "a computed size is passed, shown, and kept within 
   CHECK(found["over"] >= 1000);
   CHECK(found["let"]["m"] ==
         std::to_string(found["largest"].get<Size>() * found["largest"].get<Size>()));
-  CHECK_THAT(box.run("howbig report r").out, Has("m=" + found["let"]["m"].get<std::string>()));
+  CHECK_THAT(box.run("howbig report r").out,
+             Has("| " + found["let"]["m"].get<std::string>() + " |"));
   const Json most =
       box.run("howbig run --json --out s --limit work=1e30 --let m=2^n -- ./work {m}").json();
   CHECK(most["status"] == "max");

@@ -124,7 +124,7 @@ TEST_CASE("a study that is stopped shows where it was, and resumes", "[study]") 
   const pid_t pid = box.start("howbig study s/paper.toml --out r");
   REQUIRE(eventually([&] { return fs::exists(box / "s/seen"); }));
   CHECK_THAT(box.run("howbig status r").out, Has("running") && Has("at n=51, bound in 50.."));
-  CHECK_THAT(box.run("howbig report r").out, Has("unfinished") && Has("pending"));
+  CHECK_THAT(box.run("howbig report r").out, Has("still running") && Has("pending"));
   const int signal = GENERATE(SIGTERM, SIGKILL);
   ::kill(pid, signal);
   CHECK(Sandbox::finish(pid) == 128 + signal);
