@@ -137,7 +137,11 @@ Report make_report(const Sources& sources, const ReportOptions& chosen) {
     plot(main_charts(figures, columns), file, chosen.width);
   }
   for (const std::string& file : chosen.cactus_plots) {
-    plot(cactus_charts(figures), file, chosen.width);
+    const std::vector<Chart> charts = cactus_charts(figures);
+    if (charts.empty()) {
+      refuse_option("cactus", "no instance has been solved and timed; try --plot");
+    }
+    plot(charts, file, chosen.width);
   }
   if (chosen.format || chosen.table || (chosen.plots.empty() && chosen.cactus_plots.empty())) {
     report.text = render(sources, figures, columns, chosen, report.warnings);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "order/units.hpp"
@@ -15,14 +16,13 @@ struct Attempts {
   std::size_t not_run = 0;
 
   void add(const Series& series, const std::string& subject, const Instance& instance) {
-    constexpr double kTick = 1e-9;
     ++given;
     not_run += instance.runs == 0 ? 1 : 0;
     const Reading* time = instance.reading(limited_time(series.budget));
     if (time == nullptr) return;
     const double seconds = time->median.value_or(time->least);
     curve.points.push_back(
-        {.y = std::max(seconds, kTick),
+        {.y = seconds,
          .mark = time->median ? Mark::plain : Mark::at_least,
          .says = fmt::format("{} {}: {}", series.model, subject, format_duration(seconds)),
          .link = series.link(subject)});
@@ -48,6 +48,20 @@ Curve cactus_curve(Attempts attempts, bool given_alike) {
   }
   if (line.size() > 1) curve.lines.push_back(std::move(line));
   return curve;
+}
+
+// A time that reads 0 has no place on a logarithmic axis, and stands with the least that does not.
+void lift_zeros(std::vector<Attempts>& all) {
+  double least = HUGE_VAL;
+  for (const Attempts& attempts : all) {
+    for (const Point& point : attempts.curve.points) {
+      least = std::min(least, point.y > 0 ? point.y : least);
+    }
+  }
+  if (std::isinf(least)) return;
+  for (Attempts& attempts : all) {
+    for (Point& point : attempts.curve.points) point.y = std::max(point.y, least);
+  }
 }
 
 // Of files if there are any, or else of the fixed instances, or else of all the sizes.
@@ -85,6 +99,7 @@ std::vector<Chart> cactus_charts(const Figures& figures) {
                           [](const Attempts& attempts) { return attempts.curve.points.empty(); })) {
     return {};
   }
+  lift_zeros(all);
   const std::size_t given = all.front().given;
   const bool given_alike = std::ranges::count(all, given, &Attempts::given) == std::ssize(all);
   const Amounts budget = budgets.size() == 1 ? *budgets.begin() : Amounts();

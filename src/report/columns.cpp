@@ -4,11 +4,26 @@
 #include <set>
 
 #include "base/error.hpp"
+#include "report/series.hpp"
 
 namespace howbig {
 namespace {
 
 const Strings kResources{resource::kTime, resource::kMemory, resource::kCpu, resource::kGpuMemory};
+
+// Not while there is no pass to tell by.
+bool is_never_measured(const Figures& figures, const std::string& name) {
+  bool has_passed = false;
+  for (const Series& series : figures.series) {
+    for (const Record* record : records_of(series.parts)) {
+      for (const Probe& probe : record->probes) {
+        if (probe.used().contains(name)) return false;
+        has_passed = has_passed || probe.outcome == Outcome::ok;
+      }
+    }
+  }
+  return has_passed;
+}
 
 }  // namespace
 
@@ -29,6 +44,9 @@ ColumnChoice::ColumnChoice(const Figures& figures, const Strings& names)
     : metrics_(metrics_of(figures)) {
   std::erase_if(metrics_, [](const std::string& name) { return !is_metric(name); });
   Strings known = kResources;
+  std::erase_if(known, [&](const std::string& name) {
+    return !names.empty() && is_never_measured(figures, name);
+  });
   known.insert(known.end(), {"largest", kGrowth});
   for (const std::string& metric : metrics_) add_once(known, metric);
   for (const Series& series : figures.series) {

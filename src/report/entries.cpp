@@ -139,7 +139,9 @@ void explain_spreads(Grid& grid, const std::vector<const Instance*>& instances,
     }
   }
   if (shares.empty()) return;
-  grid.with_spreads = "Medians, ± half the range of the runs or, if it is wide, with that range.";
+  grid.with_spreads =
+      "Medians, ± half the range of the runs if that shows in these digits; or with the range, if "
+      "it is wide.";
   const double usual = std::ceil(*median(shares));
   grid.without_spreads =
       fmt::format("Medians; runs stray from them by {:.0f}% as a rule, and by {:.0f}% at most.",

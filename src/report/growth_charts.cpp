@@ -171,7 +171,12 @@ class GrowthChart {
       // Of several in a row, the first says it all.
       if (!curve.points.empty() && curve.points.back().mark == Mark::failed) return;
       add_point(curve, series, n, Mark::failed, "failed");
-      explain(name_of(Mark::failed), "failed");
+      const auto has_collapsed = [](const Series* one) {
+        return std::ranges::any_of(one->measured,
+                                   [](const auto& size) { return size.second.is(Gap::collapsed); });
+      };
+      explain(name_of(Mark::failed),
+              std::ranges::any_of(model_, has_collapsed) ? "failed or collapsed" : "failed");
       has_failures_ = true;
     } else if (home == quantity_.name) {
       Point& point =

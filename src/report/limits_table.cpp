@@ -243,7 +243,7 @@ class LimitsTable {
           fmt::format("The largest size that ran within the budget{}.",
                       is_rounded ? ", rounded down to the digits that its proof supports" : ""));
     }
-    if (has_sign("≥")) legend.emplace_back("≥: at least.");
+    if (has_sign("≥")) legend.emplace_back("≥: at least, and perhaps far more.");
     if (has_sign("≈")) {
       const std::string share =
           chances_.size() == 1 ? fmt::format("{:g}%", 100 * *chances_.begin()) : "the chosen share";
@@ -261,7 +261,9 @@ class LimitsTable {
       legend.emplace_back("Growth is that of the limiting resource.");
     }
     if (any_limit(std::mem_fn(&Entry::is_best))) {
-      legend.emplace_back("Bold: the furthest on its model, and any that cannot be told from it.");
+      legend.emplace_back(
+          has_sign("≥") ? "Bold: the furthest known on its model."
+                        : "Bold: the furthest on its model, and any that cannot be told from it.");
     }
     explain_spreads(grid_, proofs_, quantities_);
   }

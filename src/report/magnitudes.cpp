@@ -57,8 +57,8 @@ Spread with_spread(double middle, double least, double most, int digits) {
   }
   const int lead = rounded_lead(middle, digits);
   const int last = std::clamp(rounded_lead(half, 1), lead + 1 - digits, lead - 1);
-  return {to_place(middle, last, lead),
-          "± " + to_place(std::max(half, std::pow(10, last)), last, lead)};
+  const bool shows = half > std::pow(10, last) / 2;
+  return {to_place(middle, last, lead), shows ? "± " + to_place(half, last, lead) : ""};
 }
 
 Size step_of(Size doubt) {

@@ -8,10 +8,8 @@ namespace {
 
 Entry reading_of(const Probe& probe, const Amounts& used, const Quantity& quantity) {
   const auto& [name, unit, most] = quantity;
-  if (is_metric(name)) {
-    return probe.metrics.contains(name) ? scalar_entry(probe.metrics.at(name)) : Entry();
-  }
-  return used.contains(name) ? number_entry(legible(used.at(name) / unit.size, 3), used.at(name))
+  if (is_metric(name)) return {probe.metrics.contains(name) ? to_text(probe.metrics.at(name)) : ""};
+  return used.contains(name) ? number_entry(legible(used.at(name) / unit.size, 4), used.at(name))
                              : Entry();
 }
 

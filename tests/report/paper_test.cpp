@@ -54,6 +54,7 @@ TEST_CASE("a number has only the digits that are known", "[report]") {
   CHECK(text(1.2034, 1.15, 1.25) == "1.20 ± 0.05");
   CHECK(text(12.34, 11, 13) == "12 ± 1");
   CHECK(text(0.0035, 0.0021, 0.0115) == "0.0035 (0.0021–0.011)");
+  CHECK(text(100.1, 100, 100.2) == "100 ");
   CHECK(legible(9.996, 3) == "10.0");
 
   Sandbox box;
@@ -79,6 +80,7 @@ TEST_CASE("metrics reach every format, and can be chosen", "[report]") {
   CHECK_THAT(report("--columns work --format latex").out, Has("\\textbf{20}") && !Has("time (s)"));
   CHECK_THAT(report("--format csv").out, Has(",states,work\n") && Has(",50,100\n"));
   CHECK(report("--json").json()["limits"][0]["metrics"]["work"] == 100);
+  CHECK_THAT(report("--columns gpu-memory").err, Has("no run has"));
   CHECK_THAT(report("--columns stats").err, Has("no run has 'stats'") && Has("states"));
   CHECK_THAT(report("--only 'old on mesh'").out, !Has("new") && !Has("ring"));
 

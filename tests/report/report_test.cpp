@@ -9,7 +9,7 @@ TEST_CASE("tables show limits, overruns and what does not apply", "[report]") {
   box.run("howbig study s/paper.toml --out r");
   CHECK_THAT(box.run("howbig report r").out, Has("| new | **50** |") && Has("Limited by work.") &&
                                                  Has("| over budget |") && Has("| n/a |") &&
-                                                 Has(" ± "));
+                                                 Has("Medians"));
   CHECK_THAT(box.run("howbig report r --format csv").out,
              Has("\nlimit,ring,old,,found,10,11,work,") && Has("\ninstance,ring,old,20,over,"));
   CHECK(box.run("howbig report r --json").json()["instances"].size() == 11);
