@@ -111,7 +111,8 @@ TEST_CASE_METHOD(Pair, "nor does one that is named after a rounded size", "[app]
 }
 
 TEST_CASE_METHOD(Pair, "files with made-up names are not shared", "[app]") {
-  const Reply reply = search("echo >$(mktemp run.XXXXXXXXXX); sleep 0.02");
+  // Written once: if another probe ended between two writes, either might have been its own.
+  const Reply reply = search("mktemp run.XXXXXXXXXX >/dev/null; sleep 0.02");
   CHECK(reply.out == "300\n");
   CHECK_THAT(reply.err, !Has("warning"));
   CHECK(probes_in_company() > 1);
