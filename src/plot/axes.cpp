@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "typeset/digits.hpp"
+
 namespace howbig {
 namespace {
 
@@ -22,11 +24,9 @@ double times_ten_to(double digits, int power) {
   return *to_number(fmt::format("{:.0f}e{}", digits, power));
 }
 
-int power_of(double value) { return static_cast<int>(std::floor(std::log10(value))); }
-
 // If three digits say it exactly.
 std::optional<std::string> with_exponent(double value) {
-  const int power = power_of(std::abs(value) * (1 + 1e-12));
+  const int power = leading_place(value * (1 + 1e-12));
   std::string brief = fmt::format("{:.3g}e{}", value / times_ten_to(1, power), power);
   return to_number(brief) == value ? std::optional(brief) : std::nullopt;
 }
@@ -36,7 +36,7 @@ using Ladder = std::vector<double>;
 // Ever finer sets of ticks.
 std::vector<Ladder> even_ladders(const Axis& axis) {
   std::vector<Ladder> ladders;
-  const int top = power_of(axis.high - axis.low);
+  const int top = leading_place(axis.high - axis.low);
   for (int power = top; power >= (axis.is_whole ? std::max(top - 1, 0) : top - 1); --power) {
     for (const double digit : {5, 2, 1}) {
       const double step = times_ten_to(digit, power);
@@ -54,7 +54,7 @@ std::vector<Ladder> logarithmic_ladders(const Axis& axis) {
   std::vector<Ladder> ladders;
   const auto add = [&](int stride, const Ladder& digits) {
     Ladder& ladder = ladders.emplace_back();
-    for (int power = power_of(axis.low); power <= power_of(axis.high); ++power) {
+    for (int power = leading_place(axis.low); power <= leading_place(axis.high); ++power) {
       if (power % stride != 0) continue;
       for (const double digit : digits) ladder.push_back(times_ten_to(digit, power));
     }
@@ -82,15 +82,13 @@ std::vector<Tick> labelled(const Axis& axis, const Ladder& ladder) {
   return ticks;
 }
 
+// On a small panel, as the real one is not yet known. Its room is in letters across, or lines down.
 bool is_legible(const Axis& axis, const std::vector<Tick>& ticks, bool is_across) {
-  constexpr double kLettersAcross = 26;
-  constexpr double kLinesDown = 7.5;
-  for (std::size_t i = 1; i < ticks.size(); ++i) {
-    const auto letters = static_cast<double>(ticks[i - 1].label.size() + ticks[i].label.size()) / 2;
-    const double needed = is_across ? (letters + 1.2) / kLettersAcross : 1 / kLinesDown;
-    if (axis.share(ticks[i].at) - axis.share(ticks[i - 1].at) < needed) return false;
-  }
-  return true;
+  constexpr TickRoom kAcross{.length = 26, .gap = 1.2, .width_of = [](const Tick& tick) {
+                               return static_cast<double>(tick.label.size());
+                             }};
+  constexpr TickRoom kDown{.length = 7.5, .gap = 1};
+  return are_apart(axis, ticks, is_across ? kAcross : kDown);
 }
 
 }  // namespace
@@ -129,6 +127,14 @@ void span(Axis& axis, const std::vector<double>& values, double margin) {
   const Axis tight{.is_log = axis.is_log, .low = least, .high = most};
   axis.low = tight.at(-margin);
   axis.high = tight.at(1 + margin);
+}
+
+bool are_apart(const Axis& axis, const std::vector<Tick>& ticks, const TickRoom& room) {
+  const auto collide = [&](const Tick& one, const Tick& next) {
+    const double labels = room.width_of != nullptr ? room.width_of(one) + room.width_of(next) : 0;
+    return room.length * (axis.share(next.at) - axis.share(one.at)) < labels / 2 + room.gap;
+  };
+  return std::ranges::adjacent_find(ticks, collide) == ticks.end();
 }
 
 void try_ticks(Axis& axis, const std::vector<double>& values) {

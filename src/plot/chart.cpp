@@ -1,11 +1,22 @@
 #include "plot/chart.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace howbig {
 
 std::string Curve::remarked_name() const {
   return remarks.empty() ? name : name + " (" + join(remarks, ", ") + ")";
+}
+
+void Curve::add_remarks_of(const Curve& other) {
+  for (const std::string& remark : other.remarks) add_once(remarks, remark);
+}
+
+void Chart::explain(const std::string& symbol, const std::string& meaning) {
+  if (std::ranges::count(meanings, symbol, &Pairs::value_type::first) == 0) {
+    meanings.emplace_back(symbol, meaning);
+  }
 }
 
 double Axis::share(double value) const {

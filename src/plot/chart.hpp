@@ -53,6 +53,8 @@ struct Curve {
 
   /// "old (mixed builds)"
   std::string remarked_name() const;
+  /// Takes those that it lacks.
+  void add_remarks_of(const Curve& other);
 };
 
 struct Tick {
@@ -67,6 +69,7 @@ struct Axis {
   double low = 0;
   double high = 1;
   std::vector<Tick> ticks{};
+  std::string variable{};  ///< Of --vary, if that is what it shows.
 
   /// From 0 at `low` to 1 at `high`, and back.
   double share(double value) const;
@@ -90,6 +93,9 @@ struct Chart {
   std::vector<Path> guides{};
   Pairs meanings{};  ///< For the key: a mark's name, "proof" or a tag, and what it stands for.
   bool is_square = false;
+
+  /// Adds a meaning, unless the symbol has one.
+  void explain(const std::string& symbol, const std::string& meaning);
 };
 
 struct Style {

@@ -110,15 +110,12 @@ void frame(Chart& chart, const Framing& framing) {
   constexpr double kNearLimit = 10;
   constexpr double kLeastRatio = 12;
   const std::vector<Point*> in_strip = points_of(chart, true);
-  // A tag tells of another limit.
-  const bool is_overrun = std::ranges::any_of(
-      in_strip, [](const Point* point) { return point->mark == Mark::over && point->tag.empty(); });
   frame_across(chart, framing);
   std::vector<double> heights = heights_of(chart);
   const bool has_heights = !heights.empty();
   const double top = has_heights ? std::ranges::max(heights) : 0;
   const bool shows_limit =
-      framing.limit >= top && (is_overrun || *framing.limit < kNearLimit * top);
+      framing.limit >= top && (framing.is_overrun || *framing.limit < kNearLimit * top);
   if (shows_limit || !has_heights) heights.push_back(framing.limit.value_or(1));
   const auto [least, most] = std::ranges::minmax(heights);
   chart.y.is_log = least > 0 && most > kLeastRatio * least;

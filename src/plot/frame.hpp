@@ -8,6 +8,7 @@ namespace howbig {
 struct Framing {
   std::string strip_label{};
   std::optional<double> limit{};  ///< The strip starts here, if that is near enough.
+  bool is_overrun = false;  ///< Some point went over that limit, which is then shown however far.
   bool strip_is_below = false;
   bool starts_at_zero = true;  ///< If the heights are too alike for a logarithmic axis.
   bool keeps_x_scale = false;

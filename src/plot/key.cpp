@@ -42,7 +42,7 @@ void Key::gather(const std::vector<Chart>& charts) {
       });
       if (item == items_.end()) item = items_.insert(item, Item{Curve{curve.name, curve.style}});
       item->has_line = item->has_line || !curve.lines.empty();
-      for (const std::string& remark : curve.remarks) add_once(item->curve.remarks, remark);
+      item->curve.add_remarks_of(curve);
       if (charts.size() > 1) continue;  // A law is of one panel.
       item->curve.formula = curve.formula;
       item->curve.margin = curve.margin;

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "plot/axes.hpp"
 #include "plot/pen.hpp"
 
 namespace howbig {
@@ -21,25 +22,23 @@ double points_of_tick(const Tick& tick) {
   return points_of_text(replace_all(replace_all(raised(tick.label), "^{", ""), "}", ""));
 }
 
+// Digits are narrower than the text that points_of_text allows for.
+double width_of_tick(const Tick& tick) { return 0.9 * points_of_tick(tick); }
+
 // Every one, or every second or third, as the panel has room; if it can, from a power of ten.
-std::vector<Tick> labelled_ticks(const Axis& axis, double length, bool is_across) {
+std::vector<Tick> labelled_ticks(const Axis& axis, const TickRoom& room) {
   const auto is_round = [](const Tick& tick) {
     return tick.at == 0 || std::abs(std::remainder(std::log10(std::abs(tick.at)), 1)) < 1e-9;
   };
   const auto anchor =
       static_cast<std::size_t>(std::ranges::find_if(axis.ticks, is_round) - axis.ticks.begin());
-  const auto collide = [&](const Tick& one, const Tick& next) {
-    const double needed =
-        is_across ? 0.45 * (points_of_tick(one) + points_of_tick(next)) + 4 : 1.15 * kFontSize;
-    return length * (axis.share(next.at) - axis.share(one.at)) < needed;
-  };
   for (std::size_t stride = 1;; ++stride) {
     std::vector<Tick> kept;
     const bool is_anchored = anchor < axis.ticks.size() && axis.ticks.size() > 3;
     for (std::size_t i = is_anchored ? anchor % stride : 0; i < axis.ticks.size(); i += stride) {
       kept.push_back(axis.ticks[i]);
     }
-    if (std::ranges::adjacent_find(kept, collide) == kept.end()) return kept;
+    if (are_apart(axis, kept, room)) return kept;
   }
 }
 
@@ -181,8 +180,10 @@ class Panel {
   const Chart& chart_;
   Box box_;
   Spot sheet_;
-  std::vector<Tick> x_ticks_ = labelled_ticks(chart_.x, width(), true);
-  std::vector<Tick> y_ticks_ = labelled_ticks(chart_.y, height(), false);
+  std::vector<Tick> x_ticks_ =
+      labelled_ticks(chart_.x, {.length = width(), .gap = 4, .width_of = width_of_tick});
+  std::vector<Tick> y_ticks_ =
+      labelled_ticks(chart_.y, {.length = height(), .gap = 1.15 * kFontSize});
   std::string setup_;
   Strings layers_;
 };

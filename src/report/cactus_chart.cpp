@@ -77,9 +77,7 @@ std::vector<Attempts> attempts_of(const Figures& figures, std::set<Amounts>& bud
     if (of_files ? series.files.empty() : (series.*sizes).empty()) continue;
     Attempts& attempts = all[figures.place_of(series.tool)];
     if (attempts.given == 0) attempts.curve = {series.tool, figures.place_of(series.tool)};
-    for (const std::string& remark : blank_curve(figures, series).remarks) {
-      add_once(attempts.curve.remarks, remark);
-    }
+    attempts.curve.add_remarks_of(blank_curve(figures, series));
     if (!series.budget.empty()) budgets.insert(series.budget);
     for (const auto& [file, instance] : series.files) attempts.add(series, file, instance);
     for (const auto& [n, instance] : series.*sizes) {
@@ -111,7 +109,7 @@ std::vector<Chart> cactus_charts(const Figures& figures) {
   for (Attempts& attempts : all) {
     const Curve& curve = chart.curves.emplace_back(cactus_curve(std::move(attempts), given_alike));
     if (std::ranges::count(curve.points, Mark::at_least, &Point::mark) > 0) {
-      chart.meanings = {{name_of(Mark::at_least), "best run; no median"}};
+      chart.explain(name_of(Mark::at_least), kBestRun);
     }
   }
   Framing framing{.keeps_x_scale = true};

@@ -21,9 +21,8 @@ std::vector<Chart> main_charts(const Figures& figures, const ColumnChoice& colum
   const auto is_on_a_frontier = [&](const Series* series) {
     return series->limit &&
            std::ranges::any_of(series->cell().model_values, [&](const auto& value) {
-             return std::ranges::any_of(frontiers, [&](const Chart& chart) {
-               return chart.x.label == value.first || chart.x.label.starts_with(value.first + " (");
-             });
+             return std::ranges::any_of(
+                 frontiers, [&](const Chart& chart) { return chart.x.variable == value.first; });
            });
   };
   std::vector<Chart> charts = frontiers;

@@ -19,6 +19,9 @@ std::vector<Chart> cactus_charts(const Figures& figures);
 /// Frontiers, scatter plots, and the growth of the models that are on no frontier.
 std::vector<Chart> main_charts(const Figures& figures, const ColumnChoice& columns);
 
+/// What Mark::at_least means on a cost.
+inline constexpr const char* kBestRun = "best run; no median";
+
 /// A tool's curve without its points, but with what a reader of the plot alone must be told.
 Curve blank_curve(const Figures& figures, const Series& series);
 

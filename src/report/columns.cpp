@@ -1,10 +1,8 @@
 #include "report/columns.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "base/error.hpp"
-#include "report/series.hpp"
 
 namespace howbig {
 namespace {
@@ -14,34 +12,18 @@ const Strings kResources{resource::kTime, resource::kMemory, resource::kCpu, res
 // Not while there is no pass to tell by.
 bool is_never_measured(const Figures& figures, const std::string& name) {
   bool has_passed = false;
-  for (const Series& series : figures.series) {
-    for (const Record* record : records_of(series.parts)) {
-      for (const Probe& probe : record->probes) {
-        if (probe.used().contains(name)) return false;
-        has_passed = has_passed || probe.outcome == Outcome::ok;
-      }
-    }
-  }
-  return has_passed;
+  bool is_measured = false;
+  figures.for_each_probe([&](const Series&, const Part&, const Probe& probe) {
+    has_passed = has_passed || probe.outcome == Outcome::ok;
+    is_measured = is_measured || probe.used().contains(name);
+  });
+  return has_passed && !is_measured;
 }
 
 }  // namespace
 
-Strings metrics_of(const Figures& figures) {
-  std::set<std::string> names;
-  for (const Series& series : figures.series) {
-    for (const Part* part : series.parts) {
-      if (!part->record) continue;
-      for (const Probe& probe : part->record->probes) {
-        for (const auto& [name, value] : probe.metrics) names.insert(name);
-      }
-    }
-  }
-  return {names.begin(), names.end()};
-}
-
 ColumnChoice::ColumnChoice(const Figures& figures, const Strings& names)
-    : metrics_(metrics_of(figures)) {
+    : metrics_(figures.metrics) {
   std::erase_if(metrics_, [](const std::string& name) { return !is_metric(name); });
   Strings known = kResources;
   std::erase_if(known, [&](const std::string& name) {

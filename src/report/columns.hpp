@@ -6,9 +6,6 @@
 
 namespace howbig {
 
-/// All that any run reported.
-Strings metrics_of(const Figures& figures);
-
 class ColumnChoice {
  public:
   /// With no names, each table and plot has its own choice. Throws UserError at an unknown one.

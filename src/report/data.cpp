@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "record/codec.hpp"
-#include "report/columns.hpp"
 #include "report/score.hpp"
 
 namespace howbig {
@@ -45,24 +44,19 @@ Json labels_of(const Series& series) {
 }
 
 template <class Visit>
-void for_each_probe(const Figures& figures, Visit visit) {
-  for (const Series& series : figures.series) {
-    for (const Part* part : series.parts) {
-      if (!part->record) continue;
-      for (const Probe& probe : part->record->probes) {
-        Json entry = labels_of(series);
-        entry["job"] = part->cell.name;
-        entry.update(Json(probe));
-        entry.erase("line");  // The target's output is private.
-        if (!probe.file.empty()) entry.erase("n");
-        if (const Snapshot* snapshot = part->record->environment(probe.environment)) {
-          FieldWriter{entry}("host", snapshot->text("host.name"));
-        }
-        entry["warnings"] = series.warnings;
-        visit(entry);
-      }
+void for_each_probe_entry(const Figures& figures, Visit visit) {
+  figures.for_each_probe([&](const Series& series, const Part& part, const Probe& probe) {
+    Json entry = labels_of(series);
+    entry["job"] = part.cell.name;
+    entry.update(Json(probe));
+    entry.erase("line");  // The target's output is private.
+    if (!probe.file.empty()) entry.erase("n");
+    if (const Snapshot* snapshot = part.record->environment(probe.environment)) {
+      FieldWriter{entry}("host", snapshot->text("host.name"));
     }
-  }
+    entry["warnings"] = series.warnings;
+    visit(entry);
+  });
 }
 
 template <class Visit>
@@ -118,8 +112,7 @@ std::string csv_cell(const Json& value) {
 // Its columns are keys of the entries, and then a column for each metric.
 class Csv {
  public:
-  Csv(Strings keys, const Figures& figures)
-      : keys_(std::move(keys)), metrics_(metrics_of(figures)) {
+  Csv(Strings keys, const Figures& figures) : keys_(std::move(keys)), metrics_(figures.metrics) {
     Strings titles = keys_;
     for (const std::string& name : metrics_) {
       titles.push_back(csv_cell(std::ranges::count(keys_, name) > 0 ? "metric." + name : name));
@@ -218,13 +211,13 @@ std::string probes_to_csv(const Figures& figures) {
            "host",
            "warnings"},
           figures);
-  for_each_probe(figures, [&](const Json& entry) { csv.add(entry); });
+  for_each_probe_entry(figures, [&](const Json& entry) { csv.add(entry); });
   return csv.take();
 }
 
 std::string probes_to_json(const Figures& figures) {
   Strings entries;
-  for_each_probe(figures, [&](const Json& entry) { entries.push_back(dump(entry)); });
+  for_each_probe_entry(figures, [&](const Json& entry) { entries.push_back(dump(entry)); });
   return fmt::format("{{\"probes\":[{}],\n\"notes\":{}}}\n", join(entries, ",\n"),
                      dump(figures.notes()));
 }

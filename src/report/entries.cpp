@@ -73,6 +73,11 @@ void finish(Grid& grid) {
   say_once(grid);
 }
 
+void link_to(Entry& entry, const Series& series, const std::string& subject) {
+  entry.link = series.link(subject);
+  entry.source = series.place;
+}
+
 Entries absent() { return {{"n/a"}}; }
 
 Entry number_entry(std::string text, double rank) {
@@ -98,9 +103,8 @@ Entry computed_entry(const StringMap& computed, const std::string& name) {
 
 Entry reading_entry(const Instance& instance, const Quantity& quantity) {
   const auto& [name, unit, most] = quantity;
-  if (const Scalars metrics = is_metric(name) ? instance.metrics() : Scalars();
-      metrics.contains(name) && instance.constants.contains(name)) {
-    return scalar_entry(metrics.at(name));
+  if (const Scalar* exact = instance.constant(name); exact != nullptr && is_metric(name)) {
+    return scalar_entry(*exact);
   }
   const Reading* reading = instance.reading(name);
   if (reading == nullptr || !reading->median) return {};

@@ -20,6 +20,8 @@ Grid grid_of_tools(const Figures& figures, std::string title);
 /// Drops the tools that no row has, and says once what is the same everywhere.
 void finish(Grid& grid);
 
+/// To the series' runs, or to those of one size or file.
+void link_to(Entry& entry, const Series& series, const std::string& subject = {});
 /// For a tool that was not given the row's model or size.
 Entries absent();
 Entry number_entry(std::string text, double rank);

@@ -15,6 +15,14 @@ namespace {
 
 using Positions = std::map<std::pair<std::string, std::string>, std::size_t>;
 
+Strings metrics_of(const Figures& figures) {
+  std::set<std::string> names;
+  figures.for_each_probe([&](const Series&, const Part&, const Probe& probe) {
+    for (const auto& [name, value] : probe.metrics) names.insert(name);
+  });
+  return {names.begin(), names.end()};
+}
+
 void warn_of_builds(Figures& figures, const Parts& parts, const Positions& positions) {
   std::map<std::string, Parts> by_tool;
   for (const Part* part : parts) by_tool[part->cell.tool].push_back(part);
@@ -187,6 +195,7 @@ Figures gather(const Collection& parts, Agreement agreement) {
     figures.series.push_back(series_of(group));
     figures.series.back().place = figures.series.size() - 1;
   }
+  figures.metrics = metrics_of(figures);
   figures.agreement = std::move(agreement);
   warn_of_builds(figures, all, positions);
   note_conditions(figures, records_of(all));

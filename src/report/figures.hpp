@@ -56,6 +56,7 @@ using Warning = std::pair<std::string, std::vector<std::size_t>>;
 struct Figures {
   Strings tools;
   Strings models;
+  Strings metrics;  ///< All that any run reported, by name.
   std::vector<Series> series;
   Agreement agreement;
   Strings conditions;  ///< The budget and the machine, where there is one of each.
@@ -71,6 +72,17 @@ struct Figures {
   Strings general_notes() const;
   /// Those, the ties and the warnings.
   Strings notes() const;
+
+  /// Calls `visit(series, part, probe)` for every run, whether or not it counts.
+  template <class Visit>
+  void for_each_probe(Visit visit) const {
+    for (const Series& each : series) {
+      for (const Part* part : each.parts) {
+        if (!part->record) continue;
+        for (const Probe& probe : part->record->probes) visit(each, *part, probe);
+      }
+    }
+  }
 };
 
 /// The figures point into the parts.

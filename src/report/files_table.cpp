@@ -27,7 +27,7 @@ Entries score_entries(const Figures& figures, const Series& series, int files_of
   }
   solved.notes.insert(solved.notes.end(), series.footnotes.begin(), series.footnotes.end());
   if (figures.agreement.disputed.contains(series.model)) solved.notes.emplace_back(kDisagreement);
-  solved.link = series.link();
+  link_to(solved, series);
   return {solved, score.par2 ? number_entry(legible(*score.par2, 3), *score.par2) : Entry()};
 }
 

@@ -42,14 +42,10 @@ void mark(Chart& chart, Curve& curve, const Station& station) {
     point.mark = Mark::at_least;
   }
   const char* sign = is_bound ? (limit.is<verdict::Found>() ? "" : "about ") : "at least ";
-  point.says = fmt::format("{}={:g}: {}", chart.x.label, station.value,
+  point.says = fmt::format("{}={:g}: {}", chart.x.variable, station.value,
                            bound ? sign + std::to_string(*bound) : "no bound");
-  if (const Pairs::value_type meaning(name_of(point.mark),
-                                      replace_all(name_of(point.mark), "_", " "));
-      (point.mark == Mark::failed || point.mark == Mark::at_least) &&
-      std::ranges::count(chart.meanings, meaning) == 0) {
-    chart.meanings.push_back(meaning);
-  }
+  if (point.mark == Mark::failed) chart.explain(name_of(point.mark), "failed");
+  if (point.mark == Mark::at_least) chart.explain(name_of(point.mark), "at least");
   if (curve.lines.empty() || !is_bound) curve.lines.emplace_back();
   if (is_bound) curve.lines.back().push_back({point.x, point.y});
   if (const auto* estimated = limit.as<verdict::Estimated>()) {
@@ -77,7 +73,10 @@ void stand_side_by_side(Chart& chart) {
 std::optional<Chart> frontier_of(const Figures& figures, const std::string& title,
                                  const std::string& name, const std::string& unit,
                                  std::vector<Station> stations) {
-  Chart chart{title, {name, false, true}, {"largest n", false, true}};
+  const std::string label = unit.empty() ? name : fmt::format("{} ({})", name, trim(unit));
+  Chart chart{title,
+              {.label = label, .is_whole = true, .variable = name},
+              {.label = "largest n", .is_whole = true}};
   for (const Station& station : stations) {
     auto curve = std::ranges::find(chart.curves, station.curve, &Curve::name);
     if (curve == chart.curves.end()) {
@@ -86,9 +85,7 @@ std::optional<Chart> frontier_of(const Figures& figures, const std::string& titl
       curve = chart.curves.insert(
           curve, {station.curve, tool + (tool == figures.tools.size() ? chart.curves.size() : 0)});
     }
-    for (const std::string& remark : blank_curve(figures, *station.series).remarks) {
-      add_once(curve->remarks, remark);
-    }
+    curve->add_remarks_of(blank_curve(figures, *station.series));
   }
   std::ranges::stable_sort(stations, {}, &Station::value);
   const auto has_bound = [](const Station& station) {
@@ -116,10 +113,9 @@ std::optional<Chart> frontier_of(const Figures& figures, const std::string& titl
   try_ticks(chart.x, values);
   if (std::ranges::any_of(chart.curves,
                           [](const Curve& curve) { return !curve.intervals.empty(); })) {
-    chart.meanings.emplace_back("interval", "bars: 90% intervals");
+    chart.explain("interval", "bars: 90% intervals");
     stand_side_by_side(chart);
   }
-  if (!unit.empty()) chart.x.label += " (" + std::string(trim(unit)) + ")";
   return chart;
 }
 

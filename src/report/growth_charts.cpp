@@ -121,19 +121,14 @@ class GrowthChart {
                             [](const Curve& curve) { return curve.points.empty(); })) {
       return {};
     }
-    frame(chart_,
-          {strip_label(), limit_ ? std::optional(*limit_ / quantity_.unit.size) : std::nullopt});
+    frame(chart_, {.strip_label = strip_label(),
+                   .limit = limit_ ? std::optional(*limit_ / quantity_.unit.size) : std::nullopt,
+                   .is_overrun = has_overruns_});
     for (std::size_t i = 0; i < model_.size(); ++i) add_line(chart_.curves[i], *model_[i]);
     return std::move(chart_);
   }
 
  private:
-  void explain(const std::string& symbol, const std::string& meaning) {
-    if (std::ranges::count(chart_.meanings, symbol, &Pairs::value_type::first) == 0) {
-      chart_.meanings.emplace_back(symbol, meaning);
-    }
-  }
-
   std::string strip_label() const {
     if (has_failures_) return "did not pass";
     if (has_other_overruns_ || (has_overruns_ && !limit_)) return "over budget";
@@ -153,7 +148,7 @@ class GrowthChart {
     const std::string says = format_amount(quantity_.name, amount);
     add_point(curve, series, n, mark, mark == Mark::at_least ? says + " at best" : says).y =
         amount / quantity_.unit.size;
-    if (mark == Mark::at_least) explain(name_of(mark), "best run; no median");
+    if (mark == Mark::at_least) chart_.explain(name_of(mark), kBestRun);
   }
 
   // An overrun is on the chart of its resource. If that has none, it is on the first.
@@ -175,8 +170,8 @@ class GrowthChart {
         return std::ranges::any_of(one->measured,
                                    [](const auto& size) { return size.second.is(Gap::collapsed); });
       };
-      explain(name_of(Mark::failed),
-              std::ranges::any_of(model_, has_collapsed) ? "failed or collapsed" : "failed");
+      chart_.explain(name_of(Mark::failed),
+                     std::ranges::any_of(model_, has_collapsed) ? "failed or collapsed" : "failed");
       has_failures_ = true;
     } else if (home == quantity_.name) {
       Point& point =
@@ -184,7 +179,7 @@ class GrowthChart {
       (is_own ? has_overruns_ : has_other_overruns_) = true;
       if (is_own) return;
       const auto [tag, meaning] = tag_of_overrun(cause, is_memout);
-      explain(point.tag = tag, meaning);
+      chart_.explain(point.tag = tag, meaning);
     }
   }
 
@@ -202,7 +197,7 @@ class GrowthChart {
                             (n == series.limit->largest || n == series.limit->over);
       if (!is_proof || curve.points.size() == before) continue;
       curve.points.back().is_proof = true;
-      explain("proof", "proof");
+      chart_.explain("proof", "proof");
     }
   }
 
@@ -224,7 +219,7 @@ class GrowthChart {
       }
     }
     summarise_cloud(curve, std::move(runs), ceiling);
-    if (!curve.band.empty()) explain("band", "lines: medians; bands: the middle half");
+    if (!curve.band.empty()) chart_.explain("band", "lines: medians; bands: the middle half");
   }
 
   // Its law if it has one, or else straight from size to size.

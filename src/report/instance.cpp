@@ -73,12 +73,25 @@ Instance sum_up_alone(const Runs& runs, double least_passes) {
 
 }  // namespace
 
-Scalars Instance::metrics() const {
+const Scalar* Instance::constant(std::string_view name) const {
   // What was not solved might have reported anything.
-  Scalars all = is_random && passes < runs ? Scalars() : constants;
-  for (const auto& [name, reading] : readings) {
-    if (is_metric(name) && reading.median) all.emplace(name, *reading.median);
-  }
+  if (is_random && passes < runs) return nullptr;
+  const auto found = constants.find(name);
+  return found != constants.end() ? &found->second : nullptr;
+}
+
+std::optional<Scalar> Instance::metric(std::string_view name) const {
+  if (const Scalar* exact = constant(name)) return *exact;
+  return is_metric(name) ? median_of(name) : std::nullopt;
+}
+
+Scalars Instance::metrics() const {
+  Scalars all;
+  const auto add = [&](const std::string& name) {
+    if (auto value = metric(name)) all.emplace(name, std::move(*value));
+  };
+  for (const auto& [name, value] : constants) add(name);
+  for (const auto& [name, reading] : readings) add(name);
   return all;
 }
 

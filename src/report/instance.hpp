@@ -46,7 +46,11 @@ struct Instance {
   std::optional<double> median_of(std::string_view name) const {
     return reading(name) != nullptr ? reading(name)->median : std::nullopt;
   }
-  /// Each that is constant, or has a median.
+  /// What every run would report for it, or null.
+  const Scalar* constant(std::string_view name) const;
+  /// Its constant value, or else its median.
+  std::optional<Scalar> metric(std::string_view name) const;
+  /// Each that has either.
   Scalars metrics() const;
   std::string status_name() const {
     return std::visit([](auto held) { return name_of(held); }, status);

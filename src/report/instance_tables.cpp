@@ -62,9 +62,7 @@ std::set<Scalar> values_of(const Line& line, const std::string& metric) {
   std::set<Scalar> values;
   for (const Instance* instance : line.instances) {
     if (instance == nullptr) continue;
-    if (const Scalars metrics = instance->metrics(); metrics.contains(metric)) {
-      values.insert(metrics.at(metric));
-    }
+    if (auto value = instance->metric(metric)) values.insert(std::move(*value));
   }
   return values;
 }
@@ -134,7 +132,7 @@ class InstanceTable {
  private:
   bool is_measured(const std::string& name) const {
     return std::ranges::any_of(instances_, [&](const Instance* instance) {
-      return instance->median_of(name) || (is_metric(name) && instance->metrics().contains(name));
+      return instance->median_of(name) || (is_metric(name) && instance->metric(name));
     });
   }
 
@@ -226,7 +224,7 @@ class InstanceTable {
       first.notes.push_back(fmt::format("Only {} of {} repeats so far.", instance.runs,
                                         instance.runs + instance.runs_to_come));
     }
-    first.link = series.link(subject.text(""));
+    link_to(first, series, subject.text(""));
     return entries;
   }
 

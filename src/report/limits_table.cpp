@@ -9,14 +9,24 @@
 namespace howbig {
 namespace {
 
+enum class LimitClaim { proven, at_least, estimated };
+
+LimitClaim claim_of(const Result& result) {
+  if (result.is<verdict::Found>()) return LimitClaim::proven;
+  return result.interval() && !result.is<verdict::Max>() ? LimitClaim::estimated
+                                                         : LimitClaim::at_least;
+}
+
 // A limit with only the digits that its proof or its interval supports.
 struct Shown {
   std::optional<Size> size{};
+  LimitClaim claim;
   Size step = 1;
   Size low = 0;  // Where the true limit may be.
   Size high = kLargestSize;
 
-  explicit Shown(const Series& series) : size(series.limit->bound()) {
+  explicit Shown(const Series& series)
+      : size(series.limit->bound()), claim(claim_of(*series.limit)) {
     const Result& result = *series.limit;
     if (const auto* estimated = result.as<verdict::Estimated>()) {
       std::tie(low, high) = std::pair(estimated->interval.low, estimated->interval.high);
@@ -80,10 +90,10 @@ Entry limit_entry(const Series& series) {
   Entry entry{result.is_final() ? result.status() : verdict::Unfinished::kName};
   if (shown.size) {
     entry = number_entry(size_text(*shown.size, shown.step), static_cast<double>(*result.bound()));
-    if (result.interval() && !result.is<verdict::Found, verdict::Max>()) {
+    if (shown.claim == LimitClaim::estimated) {
       entry.sign = "≈";
       entry.aside = interval_text(shown);
-    } else if (!result.is<verdict::Found>()) {
+    } else if (shown.claim == LimitClaim::at_least) {
       entry.sign = "≥";
     }
   } else if (series.gap) {
@@ -91,7 +101,7 @@ Entry limit_entry(const Series& series) {
   }
   if (const auto why = want_of_proof(series)) entry.notes.push_back(*why);
   entry.notes.insert(entry.notes.end(), series.footnotes.begin(), series.footnotes.end());
-  entry.link = series.link();
+  link_to(entry, series);
   return entry;
 }
 
@@ -136,7 +146,7 @@ void mark_furthest(GridRow& row, const Rivals& rivals) {
                        return std::pair(one.first->rank, one.second.low);
                      }).second;
   for (const auto& [entry, shown] : ranked) {
-    entry->is_best = (entry->sign == "≥" ? shown.low : shown.high) >= best.low;
+    entry->is_best = (shown.claim == LimitClaim::at_least ? shown.low : shown.high) >= best.low;
   }
 }
 
@@ -222,29 +232,31 @@ class LimitsTable {
     return entries;
   }
 
-  template <class Holds>
-  bool any_limit(Holds holds) const {
-    return std::ranges::any_of(grid_.rows, [&](const GridRow& row) {
+  bool has_best() const {
+    return std::ranges::any_of(grid_.rows, [](const GridRow& row) {
       return std::ranges::any_of(row.groups,
-                                 [&](const Entries& group) { return holds(group.front()); });
+                                 [](const Entries& group) { return group.front().is_best; });
     });
   }
 
   void explain() {
-    const auto has_sign = [&](std::string_view sign) {
-      return any_limit([&](const Entry& entry) { return entry.rank && entry.sign == sign; });
+    using enum LimitClaim;
+    const auto has = [&](LimitClaim claim) {
+      return std::ranges::any_of(figures_.series, [&](const Series& series) {
+        return series.limit && series.limit->bound() && claim_of(*series.limit) == claim;
+      });
     };
     const bool is_rounded = std::ranges::any_of(figures_.series, [](const Series& series) {
       return series.limit && series.limit->is<verdict::Found>() && Shown(series).step > 1;
     });
     Strings& legend = grid_.legend;
-    if (has_sign("") || !has_sign("≈")) {
+    if (has(proven) || !has(estimated)) {
       legend.push_back(
           fmt::format("The largest size that ran within the budget{}.",
                       is_rounded ? ", rounded down to the digits that its proof supports" : ""));
     }
-    if (has_sign("≥")) legend.emplace_back("≥: at least, and perhaps far more.");
-    if (has_sign("≈")) {
+    if (has(at_least)) legend.emplace_back("≥: at least, and perhaps far more.");
+    if (has(estimated)) {
       const std::string share =
           chances_.size() == 1 ? fmt::format("{:g}%", 100 * *chances_.begin()) : "the chosen share";
       legend.push_back(chances_.empty()
@@ -260,9 +272,9 @@ class LimitsTable {
     if (std::ranges::count(names_, kGrowth) > 0) {
       legend.emplace_back("Growth is that of the limiting resource.");
     }
-    if (any_limit(std::mem_fn(&Entry::is_best))) {
+    if (has_best()) {
       legend.emplace_back(
-          has_sign("≥") ? "Bold: the furthest known on its model."
+          has(at_least) ? "Bold: the furthest known on its model."
                         : "Bold: the furthest on its model, and any that cannot be told from it.");
     }
     explain_spreads(grid_, proofs_, quantities_);

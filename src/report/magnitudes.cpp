@@ -5,12 +5,10 @@
 
 #include <fmt/format.h>
 
+#include "typeset/digits.hpp"
+
 namespace howbig {
 namespace {
-
-int leading_place(double value) {
-  return value != 0 ? static_cast<int>(std::floor(std::log10(std::abs(value)))) : 0;
-}
 
 bool needs_exponent(int place) { return place < -4 || place >= 9; }
 

@@ -9,10 +9,6 @@
 namespace howbig {
 namespace {
 
-const Series& series_behind(const Figures& figures, const Entry& entry) {
-  return figures.series.at(std::stoul(entry.link));
-}
-
 // The tools whose first entry is bold most often.
 std::optional<std::string> leaders(const Figures& figures, const Grid& grid, std::string_view feat,
                                    std::string_view noun, bool by_model) {
@@ -20,7 +16,7 @@ std::optional<std::string> leaders(const Figures& figures, const Grid& grid, std
   for (std::size_t place = 0; const GridRow& row : grid.rows) {
     for (const Entries& group : row.groups) {
       if (!group.front().is_best) continue;
-      const Series& series = series_behind(figures, group.front());
+      const Series& series = figures.series.at(group.front().source);
       winners[by_model ? series.model : std::to_string(place)].push_back(
           figures.place_of(series.tool));
     }

@@ -137,8 +137,6 @@ std::string table_data(const Grid& grid) {
     rows.push_back(
         dump({{"labels", entries_data(row.labels, footnotes)}, {"groups", std::move(groups)}}));
   }
-  Strings legend = grid.legend;
-  if (!grid.with_spreads.empty()) legend.push_back(grid.with_spreads);
   Json notes = Json::array();
   for (const auto& [letter, note] : footnotes.all()) notes.push_back(Json::array({letter, note}));
   std::string text = dump({{"title", grid.title},
@@ -146,7 +144,7 @@ std::string table_data(const Grid& grid) {
                            {"group_title", grid.group_title},
                            {"groups", entries_data(grid.groups, footnotes)},
                            {"measures", grid.measures},
-                           {"legend", legend},
+                           {"legend", grid.full_legend()},
                            {"footnotes", std::move(notes)}});
   text.back() = ',';
   return text + "\"rows\":[" + join(rows, ",") + "]}";

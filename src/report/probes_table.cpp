@@ -16,7 +16,7 @@ Entry reading_of(const Probe& probe, const Amounts& used, const Quantity& quanti
 GridRow row_of(const Series& series, const Part& part, const Probe& probe,
                const std::vector<Quantity>& quantities) {
   Entries entries{{name_of(probe.outcome)}};
-  entries.front().link = series.link();
+  link_to(entries.front(), series);
   entries.front().notes = series.footnotes;
   const Amounts used = probe.used();
   for (const Quantity& quantity : quantities) entries.push_back(reading_of(probe, used, quantity));
@@ -39,14 +39,9 @@ Grid probes_table(const Figures& figures, const ColumnChoice& columns) {
   for (const std::string& name : columns.are_chosen() ? columns.measured() : names) {
     grid.measures.push_back(quantities.emplace_back(name, 0).title());
   }
-  for (const Series& series : figures.series) {
-    for (const Part* part : series.parts) {
-      if (!part->record) continue;
-      for (const Probe& probe : part->record->probes) {
-        grid.rows.push_back(row_of(series, *part, probe, quantities));
-      }
-    }
-  }
+  figures.for_each_probe([&](const Series& series, const Part& part, const Probe& probe) {
+    grid.rows.push_back(row_of(series, part, probe, quantities));
+  });
   say_once(grid);
   return grid;
 }

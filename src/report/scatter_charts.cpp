@@ -72,7 +72,7 @@ Chart scatter_of(const Figures& figures, const Series& across, const Series& up,
   const auto [low, edge, high] = std::tuple(scale.axis.low, scale.edge, scale.axis.high);
   chart.guides = {
       {{low, low}, {edge, edge}}, {{low, edge}, {high, edge}}, {{edge, low}, {edge, high}}};
-  chart.meanings = {{"edge", "beyond the dashed lines: not solved"}};
+  chart.explain("edge", "beyond the dashed lines: not solved");
   return chart;
 }
 

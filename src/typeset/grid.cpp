@@ -63,6 +63,13 @@ std::string Entry::plain() const {
   return join(parts, " ");
 }
 
+Strings Grid::full_legend(bool shows_spreads) const {
+  Strings sentences = legend;
+  sentences.push_back(shows_spreads ? with_spreads : without_spreads);
+  std::erase(sentences, "");
+  return sentences;
+}
+
 void say_once(Grid& grid) {
   if (grid.rows.empty()) return;
   if (grid.label_titles.size() > 1) {

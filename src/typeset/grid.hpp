@@ -23,6 +23,7 @@ struct Entry {
   std::string brief{};   ///< For words, where there is little room: "TO"
   Strings notes{};
   std::string link{};
+  std::size_t source = 0;  ///< If it has a link: which of its maker's series it is of.
 
   std::string plain() const;
 };
@@ -44,6 +45,9 @@ struct Grid {
   Strings legend{};
   std::string with_spreads{};     ///< A sentence of the legend, for where they are shown,
   std::string without_spreads{};  ///< and for where they are not.
+
+  /// With whichever of those two applies.
+  Strings full_legend(bool shows_spreads = true) const;
 };
 
 /// Moves a note of all the entries of a row or a group to its label, and one of all the table's to

@@ -289,11 +289,10 @@ std::string Layout::tabulars(const Block& block) const {
 }
 
 Strings Layout::small_print() const {
-  Strings sentences = grid_.legend;
+  Strings sentences = grid_.full_legend(!choices_.is_terse);
   if (const Entry& lone = grid_.groups.front(); !names_groups() && !lone.text.empty()) {
     sentences.insert(sentences.begin(), fmt::format("{}: {}.", grid_.group_title, lone.text));
   }
-  sentences.push_back(choices_.is_terse ? grid_.without_spreads : grid_.with_spreads);
   Strings briefs;
   for (const GridRow& row : grid_.rows) {
     for (const Entries& group : row.groups) {
@@ -304,7 +303,6 @@ Strings Layout::small_print() const {
     }
   }
   if (!briefs.empty()) sentences.push_back(join(briefs, "; ") + ".");
-  std::erase(sentences, "");
   return sentences;
 }
 

@@ -60,9 +60,7 @@ std::string markdown_table(const Grid& grid) {
     }
     out += markdown_line(cells);
   }
-  Strings legend = grid.legend;
-  if (!grid.with_spreads.empty()) legend.push_back(grid.with_spreads);
-  out += "\n" + escape_markdown(join(legend, " ")) + "\n\n";
+  out += "\n" + escape_markdown(join(grid.full_legend(), " ")) + "\n\n";
   for (const auto& [letter, note] : footnotes.all()) {
     out += fmt::format("({}) {}\n\n", letter, escape_markdown(note));
   }
