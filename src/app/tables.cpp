@@ -131,10 +131,16 @@ std::vector<SeriesAnswer> forecast_each(const fs::path& table, const Selection& 
 
 std::vector<SeriesAnswer> judge_each(const fs::path& table, const Selection& selection,
                                      const std::optional<Problem>& problem) {
-  const Amounts budget = problem ? problem->budget : Amounts();
-  return answer_each(read_series(table, selection, budget), budget, [&](const Record& record) {
-    return problem ? decide_on(record, *problem) : standing(record);
-  });
+  if (!problem) return answer_each(read_series(table, selection, {}), {}, standing);
+  std::vector<SeriesAnswer> answers =
+      answer_each(read_series(table, selection, problem->budget), problem->budget,
+                  [&](const Record& record) { return decide_on(record, *problem); });
+  // Each has warned that these are left out.
+  for (SeriesAnswer& answer : answers) {
+    std::erase_if(answer.record.probes,
+                  [&](const Probe& probe) { return !problem->sizes.contains(probe.n); });
+  }
+  return answers;
 }
 
 }  // namespace howbig

@@ -67,6 +67,18 @@ std::set<Scalar> values_of(const Line& line, const std::string& metric) {
   return values;
 }
 
+// Whether the range of `other` reaches that of `best`, with the noise that a range does not show.
+bool is_within_noise(const Instance& other, const Instance& best, const std::string& name) {
+  constexpr double kOfOneTime = 0.05;
+  constexpr double kOfMemory = 0.1;
+  constexpr double kSomePages = 256 * 1024;
+  const double most = best.reading(name)->most;
+  double noise = 0;
+  if (name == resource::kMemory) noise = std::min(kOfMemory * most, kSomePages);
+  if (is_duration(name) && std::min(other.passes, best.passes) == 1) noise = kOfOneTime * most;
+  return !other.is_random && other.reading(name)->least <= most + noise;
+}
+
 // The cheapest, and whichever reads the same or overlaps it. Of random instances, only among those
 // that solved most.
 void mark_cheapest(GridRow& row, const Line& line, std::size_t column, const std::string& name) {
@@ -86,17 +98,12 @@ void mark_cheapest(GridRow& row, const Line& line, std::size_t column, const std
     return instance != nullptr && instance->runs > 0;
   };
   if (tools.empty() || std::ranges::count_if(line.instances, has_run) < 2) return;
-  const auto reading = [&](std::size_t tool) { return *line.instances[tool]->reading(name); };
-  const std::size_t best =
-      std::ranges::min(tools, {}, [&](std::size_t tool) { return reading(tool).median; });
-  // A process's peak differs by some pages from run to run.
-  const double jitter =
-      name == resource::kMemory ? std::min(0.1 * reading(best).most, 256.0 * 1024) : 0;
+  const std::size_t best = std::ranges::min(
+      tools, {}, [&](std::size_t tool) { return line.instances[tool]->median_of(name); });
   for (const std::size_t tool : tools) {
     Entry& entry = row.groups[tool][column];
-    const bool overlaps =
-        !line.instances[tool]->is_random && reading(tool).least <= reading(best).most + jitter;
-    entry.is_best = overlaps || entry.text == row.groups[best][column].text;
+    entry.is_best = is_within_noise(*line.instances[tool], *line.instances[best], name) ||
+                    entry.text == row.groups[best][column].text;
   }
 }
 
@@ -136,10 +143,17 @@ class InstanceTable {
     });
   }
 
+  // Tools were compared on it, and never differ.
   bool is_shared(const std::string& metric) const {
-    return is_metric(metric) && figures_.tools.size() > 1 &&
-           std::ranges::all_of(
-               lines_, [&](const Line& line) { return values_of(line, metric).size() <= 1; });
+    const auto reports_it = [&](const Instance* one) {
+      return one != nullptr && one->metric(metric);
+    };
+    const auto is_compared = [&](const Line& line) {
+      return std::ranges::count_if(line.instances, reports_it) > 1;
+    };
+    const auto differs = [&](const Line& line) { return values_of(line, metric).size() > 1; };
+    return is_metric(metric) && std::ranges::any_of(lines_, is_compared) &&
+           std::ranges::none_of(lines_, differs);
   }
 
   Strings usual_columns(const ColumnChoice& columns) const {

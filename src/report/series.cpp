@@ -160,10 +160,12 @@ void warn_of_instances(Series& series) {
         fmt::format("size {} fitted as an instance, though size {} did not in the search", *beyond,
                     *series.limit->over));
   }
-  // A search warns of its own.
-  if (collapsed && (!series.limit || !series.limit->is<verdict::Failed>())) {
+  // The planner may have said it already, with a guess at why.
+  constexpr std::string_view kCollapse = "cost collapses at size";
+  const auto says_it = [&](const std::string& warning) { return warning.starts_with(kCollapse); };
+  if (collapsed && std::ranges::none_of(series.warnings, says_it)) {
     series.warnings.push_back(
-        fmt::format("cost collapses at size {}, which is not taken as fitting", *collapsed));
+        fmt::format("{} {}, which is not taken as fitting", kCollapse, *collapsed));
   }
 }
 

@@ -11,7 +11,14 @@
 namespace howbig {
 namespace {
 
-void store(Probe& probe, const std::string& resource, double value) {
+// A double would round a large count. One too long for 64 bits stays text, as a probe's does.
+Scalar exact_metric(double value, const std::string& text) {
+  if (text.find_first_not_of("0123456789") != text.npos || to_number(text) != value) return value;
+  const auto whole = to_integer(text);
+  return whole ? Scalar(*whole) : Scalar(text);
+}
+
+void store(Probe& probe, const std::string& resource, double value, const std::string& text) {
   const auto bytes = std::llround(std::min(value, 9e18));
   if (resource == resource::kTime) {
     probe.seconds = value;
@@ -20,7 +27,7 @@ void store(Probe& probe, const std::string& resource, double value) {
   } else if (is_bytes(resource)) {
     (resource == resource::kMemory ? probe.bytes : probe.gpu_bytes) = bytes;
   } else {
-    probe.metrics[resource] = value;
+    probe.metrics[resource] = exact_metric(value, text);
   }
 }
 
@@ -111,12 +118,15 @@ class RunReader {
            sheet_.title(*measure.unit_column), bytes ? "memory" : "time");
   }
 
-  double quantity(const Measure& measure, const Row& row, std::string_view written) const {
+  std::string plain_amount(const Measure& measure, std::string_view written) const {
+    const bool whole = is_bytes(measure.resource) && measure.unit == 1 && written.back() <= '9';
+    return style_of(measure.column).plain(central_value(written), whole);
+  }
+
+  double quantity(const Measure& measure, const Row& row, std::string_view written,
+                  const std::string& text) const {
     const bool bytes = is_bytes(measure.resource);
     const double own_unit = seconds_per_unit(measure.resource).value_or(1);
-    const std::string text =
-        style_of(measure.column)
-            .plain(central_value(written), bytes && measure.unit == 1 && written.back() <= '9');
     if (const auto number = to_number(text)) {
       if (*number < 0) refuse("'{}' is negative", written);
       if (measure.clock_field > 1) refuse("'{}' is not of the form h:mm", written);
@@ -141,13 +151,15 @@ class RunReader {
     if (outcome) run.note(*outcome);
     if (outcome || is_blank(cell)) return false;
     const bool bound = cell.size() > 1 && (cell.front() == '<' || cell.front() == '>');
-    const double value = quantity(measure, *run.row, trim(cell.substr(bound ? 1 : 0)));
+    const std::string_view written = trim(cell.substr(bound ? 1 : 0));
+    const std::string text = plain_amount(measure, written);
+    const double value = quantity(measure, *run.row, written, text);
     const auto limit = budget_.find(measure.resource);
     if (cell.front() == '<' && limit != budget_.end() && value > limit->second) {
       refuse("'{}' may or may not be within the budget; write the amount", cell);
     }
     if (cell.front() == '>') run.note(overrun_of(measure.resource));
-    store(run.probe, measure.resource, value);
+    store(run.probe, measure.resource, value, text);
     return true;
   } catch (const UserError&) {
     if (measure.needed) throw;

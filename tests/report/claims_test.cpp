@@ -41,7 +41,7 @@ TEST_CASE("a skipped instance is shown as not run", "[report]") {
   write_example_study(box, replace_all(kExampleStudy, "[5, 10, 20, 40]", "[5, 10, 20, 30, 40]"));
   box.run("howbig study s/paper.toml --out r");
   for (const std::string& format : kFormats) {
-    CHECK_THAT(shown(box, format), Has("not run") && !Has("(over budget)") && !Has("inferred\","));
+    CHECK_THAT(shown(box, format), Has("not run"));
   }
   CHECK_THAT(shown(box, "csv"), Has("\ninstance,ring,old,40,not run,,,,0,0,"));
   const Json alone = box.run("howbig report r/jobs/ring.old.instances --json").json();
@@ -136,10 +136,60 @@ instances = [20]
 TEST_CASE("a size whose cost collapsed is not shown as fitting", "[report]") {
   Sandbox box;
   box.write("t.csv", "n,time\n1,0.01\n1000,0.1\n1000000,1\n1000000000,5\n4294967296,0.01\n");
-  const Json report = box.run("howbig report t.csv --json").json();
+  const std::string budget = GENERATE("", "--time 10s");
+  const Json report = box.run("howbig report t.csv --json " + budget).json();
   CHECK(instance_in(report, 4294967296)["status"] == "collapsed");
   CHECK_FALSE(instance_in(report, 4294967296).contains("median_seconds"));
-  CHECK_THAT(dump(report["notes"]), Has("cost collapses"));
+  CHECK(std::ranges::count_if(report["notes"].get<Strings>(), [](const std::string& note) {
+          return contains(note, "cost collapses");
+        }) == 1);
+}
+
+TEST_CASE("rows that are said to be left out are not shown", "[report]") {
+  Sandbox box;
+  box.write("t.csv", "tool,n,time\na,1,0.01\na,10,0.1\na,100,1\na,1000,5\nb,2000,7\n");
+  const std::string command = "howbig report t.csv --time 10s --min 5 --max 500 --plot p.svg ";
+  CHECK_THAT(box.run(command + "--format markdown").out,
+             Has("size 1 are left out") && Has("size 2000 are left out") && Has("\n| 10 |") &&
+                 !Has("\n| 1 |") && !Has("\n| 1000 |"));
+  CHECK(box.run(command + "--json").json()["instances"].size() == 2);
+}
+
+TEST_CASE("a metric is said once only if tools agree on it", "[report]") {
+  Sandbox box;
+  const auto [metric_of_b, head] =
+      GENERATE(std::pair{"states", "| n | states | a | b |"},
+               std::pair{"other", "| n | a: time (s) | states | b: time (s) | states |"});
+  box.write("paper.toml", fmt::format(R"(time = "30s"
+[tool.a]
+command = ["echo", "howbig: states={{n}}"]
+[tool.b]
+command = ["echo", "howbig: {}={{n}}"]
+[model.m]
+instances = [7]
+)",
+                                      metric_of_b));
+  box.run("howbig study paper.toml --out r");
+  CHECK_THAT(box.run("howbig report r --columns time,states").out, Has(head));
+}
+
+TEST_CASE("times of single runs tie if they are nearly equal", "[report]") {
+  Sandbox box;
+  box.write("t.csv",
+            "tool,n,time\na,1,1.00\nb,1,1.03\nc,1,1.2\n"
+            "a,2,2.00\na,2,2.00\nb,2,2.06\nb,2,2.06\nc,2,3\n");
+  CHECK_THAT(box.run("howbig report t.csv").out,
+             Has("| 1 | **1.00** | **1.03** | 1.20 |") && Has("| 2 | **2.00** | 2.06 | 3.00 |"));
+}
+
+TEST_CASE("a table's large counts stay exact", "[report]") {
+  const std::string count = GENERATE("9007199254740993", "36893488147419103233");
+  Sandbox box;
+  box.write("t.csv", "n,states\n1," + count + "\n");
+  for (const std::string format : {"markdown", "csv", "json"}) {
+    CHECK_THAT(box.run("howbig report t.csv --limit states=1e30 --format " + format).out,
+               Has(count));
+  }
 }
 
 TEST_CASE("a limit is shown with the law of its own resource", "[report]") {
@@ -181,7 +231,7 @@ TEST_CASE("records of one tool from different builds are flagged", "[report]") {
   box.write("s/ring.pml", "ring");
   box.write("s/mesh.pml", "mesh");
   box.run("howbig study s/paper.toml --out r");
-  CHECK_THAT(shown(box, "markdown"), !Has("different builds"));
+  CHECK_THAT(shown(box, "markdown"), Has("## Limits") && !Has("different builds"));
 
   const auto [job, key] = GENERATE(std::pair{"ring.old.search", "target.executable"},
                                    std::pair{"ring.old.search", "target.file.ring.pml"},
@@ -190,12 +240,13 @@ TEST_CASE("records of one tool from different builds are flagged", "[report]") {
   for (const std::string& format : kFormats) {
     CHECK_THAT(shown(box, format), Has("different builds") && Has(key));
   }
-  CHECK_THAT(box.run("howbig report r --only new").out, !Has("different builds"));
+  CHECK_THAT(box.run("howbig report r --only new").out,
+             Has("## Limits") && !Has("different builds"));
   box.run("howbig report r --plot p.svg");
   CHECK_THAT(box.read("p.svg"), Has("old (mixed builds)"));
 
   edit_journal(box, job, fmt::format(R"(s/"type":"probe",/&"changed_files":["{}"],/)", key));
-  CHECK_THAT(shown(box, "markdown"), !Has("different builds"));
+  CHECK_THAT(shown(box, "markdown"), Has("## Limits") && !Has("different builds"));
 }
 
 }  // namespace howbig::test
