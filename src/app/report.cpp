@@ -134,7 +134,12 @@ Report make_report(const Sources& sources, const ReportOptions& chosen) {
   }
   const ColumnChoice columns(figures, chosen.columns);
   for (const std::string& file : chosen.plots) {
-    plot(main_charts(figures, columns), file, chosen.width);
+    const std::size_t pages = plot(main_charts(figures, columns), file, chosen.width);
+    if (pages == 1) continue;
+    report.warnings.push_back(
+        fmt::format("{} has {} pages; include each with \\includegraphics[page=N], or choose "
+                    "models with --only",
+                    file, pages));
   }
   for (const std::string& file : chosen.cactus_plots) {
     const std::vector<Chart> charts = cactus_charts(figures);

@@ -28,13 +28,16 @@ std::size_t columns_for(const std::vector<Chart>& charts, Width width) {
   return count > 12 || (count > 4 && share_label(charts, &Chart::y)) ? 3 : 2;
 }
 
-// Panels in rows below the key. They flatten so that the figure and a caption fit a page, if they
-// can.
+std::size_t parts_for(std::size_t count, std::size_t each) { return (count + each - 1) / each; }
+
+// Panels in rows below the key. They flatten so that the figure and a caption fit a page, and where
+// that is not enough they are dealt evenly to pages of one size.
 class Sheet {
  public:
-  Sheet(const std::vector<Chart>& charts, Width width)
+  Sheet(const std::vector<Chart>& charts, Width width, bool has_pages)
       : charts_(charts), columns_(columns_for(charts, width)), key_(charts, points_across(width)) {
     constexpr double kTallest = 500;
+    constexpr double kPage = 535;
     constexpr double kFlattest = 55;
     constexpr double kHighest = 150;
     for (const Chart& chart : charts) {
@@ -42,12 +45,16 @@ class Sheet {
       margins_ = {std::max(margins_.left, own.left), std::max(margins_.top, own.top), own.right,
                   own.bottom};
     }
-    const double rows =
-        std::ceil(static_cast<double>(charts.size()) / static_cast<double>(columns_));
-    // A label that all have is said below the last row alone.
-    saved_ = share_label(charts, &Chart::x) && charts.size() % columns_ == 0 ? 1.3 * kFontSize : 0;
+    // A label that all have is said only where no panel is below.
+    saved_ = share_label(charts, &Chart::x) ? 1.3 * kFontSize : 0;
     margins_.bottom -= saved_;
     const double outside = margins_.top + margins_.bottom;
+    const double most_rows = (kPage - key_.height() - saved_) / (outside + kFlattest);
+    const std::size_t all_rows = parts_for(charts.size(), columns_);
+    const std::size_t pages =
+        has_pages ? parts_for(all_rows, static_cast<std::size_t>(std::max(most_rows, 1.0))) : 1;
+    per_page_ = columns_ * parts_for(all_rows, pages);
+    const auto rows = static_cast<double>(parts_for(all_rows, pages));
     cell_[0] = points_across(width) / static_cast<double>(columns_);
     const double across = cell_[0] - margins_.left - margins_.right;
     const bool has_square = std::ranges::any_of(charts, &Chart::is_square);
@@ -59,10 +66,22 @@ class Sheet {
 
   const Spot& size() const { return size_; }
 
+  std::size_t pages() const { return parts_for(charts_.size(), per_page_); }
+
   std::string script() const {
+    std::string out;
+    for (std::size_t first = 0; first < charts_.size(); first += per_page_) {
+      out += fmt::format("set multiplot\n{}unset multiplot\n",
+                         page(first, std::min(first + per_page_, charts_.size())));
+    }
+    return out;
+  }
+
+ private:
+  std::string page(std::size_t first, std::size_t end) const {
     std::string out = key_.script(size_[1]);
-    for (std::size_t i = 0; i < charts_.size(); ++i) {
-      const std::size_t row = i / columns_;
+    for (std::size_t i = first; i < end; ++i) {
+      const std::size_t row = (i - first) / columns_;
       const double left = cell_[0] * static_cast<double>(i % columns_);
       const double top = key_.height() + cell_[1] * static_cast<double>(row);
       Box box{left + margins_.left, top + margins_.top, left + cell_[0] - margins_.right,
@@ -74,15 +93,15 @@ class Sheet {
         box.right -= spare;
         margins.right += spare;
       }
-      if (i + columns_ < charts_.size()) margins.bottom = margins_.bottom;
+      if (i + columns_ < end) margins.bottom = margins_.bottom;
       out += panel_script(charts_[i], box, margins, size_);
     }
     return out;
   }
 
- private:
   const std::vector<Chart>& charts_;
   std::size_t columns_;
+  std::size_t per_page_ = 0;
   Key key_;
   Box margins_{};
   double saved_ = 0;
@@ -115,7 +134,7 @@ void remove_date(std::string& pdf) {
 
 }  // namespace
 
-void plot(const std::vector<Chart>& charts, const fs::path& file, Width width) {
+std::size_t plot(const std::vector<Chart>& charts, const fs::path& file, Width width) {
   const std::string kind = lower(file.extension().native());
   if (kind != ".svg" && kind != ".pdf") {
     refuse("{}: a plot's name must end in .svg or .pdf", file.string());
@@ -128,10 +147,9 @@ void plot(const std::vector<Chart>& charts, const fs::path& file, Width width) {
   }
   if (!find_program("gnuplot")) refuse("plots need gnuplot on the PATH; install gnuplot-nox");
 
-  const Sheet sheet(charts, width);
+  const Sheet sheet(charts, width, kind == ".pdf");
   const std::string script =
       fmt::format(R"({}set encoding utf8
-set multiplot
 unset key
 set xrange [0:1]; set yrange [0:1]
 set clip two
@@ -139,8 +157,7 @@ set border 3 lw 0.6 lc {}
 set tics nomirror out scale 0.4
 set errorbars 0.4
 set grid back lt 1 lw 0.4 lc rgb '#e2e2e2'
-{}unset multiplot
-)",
+{})",
                   terminal(kind == ".pdf", sheet.size()), kInk, sheet.script());
   // From 1.18 on, cairo compresses the date out of reach unless it is told to debug.
   Captured drawn =
@@ -150,6 +167,7 @@ set grid back lt 1 lw 0.4 lc rgb '#e2e2e2'
   if (!drawn.succeeded) refuse("gnuplot (5.2.6 or later is needed) failed: {}", trim(drawn.err));
   if (kind == ".pdf") remove_date(drawn.out);
   write_file(file, drawn.out);
+  return sheet.pages();
 }
 
 }  // namespace howbig

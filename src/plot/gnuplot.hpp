@@ -7,7 +7,8 @@
 
 namespace howbig {
 
-/// The file's extension says whether it is SVG or PDF. Throws UserError.
-void plot(const std::vector<Chart>& charts, const fs::path& file, Width width);
+/// The file's extension says whether it is SVG or PDF. Returns how many pages it has, which only a
+/// PDF may need several of. Throws UserError.
+std::size_t plot(const std::vector<Chart>& charts, const fs::path& file, Width width);
 
 }  // namespace howbig

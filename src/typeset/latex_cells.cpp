@@ -9,25 +9,55 @@ namespace {
 
 const Typeset kThinSpace{"\\,", 0.17};
 
-// With the point.
-std::size_t decimals_of(const Entry& entry) {
-  const bool has_decimals =
-      entry.kind == Entry::Kind::number && contains(entry.text, ".") && !contains(entry.text, "e");
-  return has_decimals ? entry.text.size() - entry.text.find('.') : 0;
+// What follows a number's whole digits: ".25" or ".1e-6".
+std::string_view tail_of(const Entry& entry) {
+  const std::size_t start = entry.text.find_first_of(".e");
+  if (entry.kind != Entry::Kind::number || start == entry.text.npos) return {};
+  return std::string_view(entry.text).substr(start);
 }
 
-Typeset figure_of(const Entry& entry, std::size_t decimals) {
+Typeset digits_of(const Entry& entry, std::string_view part) {
+  const Typeset digits = typeset_numbers(part);
+  return entry.is_best ? Typeset{"\\textbf{" + digits.latex + "}", 1.15 * digits.ems} : digits;
+}
+
+Typeset left_in_box(const Typeset& content, double ems) {
+  return {fmt::format(R"(\makebox[{:.1f}em][l]{{{}}})", ems, content.latex), ems + 0.05};
+}
+
+// The most of a column's tails.
+struct Tails {
+  std::size_t letters = 0;
+  double ems = 0;
+  bool have_exponent = false;
+
+  void add(const Entry& entry) {
+    const std::string_view tail = tail_of(entry);
+    letters = std::max(letters, tail.size());
+    ems = std::max(ems, digits_of(entry, tail).ems);
+    have_exponent = have_exponent || contains(tail, "e");
+  }
+};
+
+// Unseen digits pad it exactly, but no number of them is as wide as an exponent.
+Typeset padded_number(const Entry& entry, const Tails& tails) {
+  const std::string_view tail = tail_of(entry);
+  if (tails.have_exponent) {
+    Typeset out = digits_of(entry, entry.text.substr(0, entry.text.size() - tail.size()));
+    return out += left_in_box(digits_of(entry, tail), tails.ems);
+  }
+  Typeset out = digits_of(entry, entry.text);
+  if (tail.size() == tails.letters) return out;
+  const std::string padding =
+      (tail.empty() ? "." : "0") + std::string(tails.letters - tail.size() - 1, '0');
+  return out += {"\\phantom{" + padding + "}", ems_of(padding)};
+}
+
+Typeset figure_of(const Entry& entry, const Tails& tails) {
   Typeset out = typeset_words(entry.sign);
   if (!entry.sign.empty()) out += kThinSpace;
-  if (entry.kind == Entry::Kind::formula) return out += typeset_formula(entry.text);
-  Typeset digits = typeset_numbers(entry.text);
-  if (entry.is_best) digits = {"\\textbf{" + digits.latex + "}", 1.15 * digits.ems};
-  out += digits;
-  if (const std::size_t own = decimals_of(entry); own < decimals && !contains(entry.text, "e")) {
-    const std::string padding = (own == 0 ? "." : "0") + std::string(decimals - own - 1, '0');
-    out += {"\\phantom{" + padding + "}", ems_of(padding)};
-  }
-  return out;
+  return out += entry.kind == Entry::Kind::formula ? typeset_formula(entry.text)
+                                                   : padded_number(entry, tails);
 }
 
 Typeset suffix_of(const Entry& entry, const Lettering& lettering) {
@@ -67,22 +97,19 @@ std::vector<LatexCell> column_cells(const std::vector<const Entry*>& entries,
   const auto is_figure = [](const Entry* entry) {
     return entry != nullptr && entry->kind != Entry::Kind::words;
   };
-  std::size_t decimals = 0;
+  Tails tails;
   double box = 0;
   for (const Entry* entry : entries) {
     if (!is_figure(entry)) continue;
-    decimals = std::max(decimals, decimals_of(*entry));
+    tails.add(*entry);
     box = std::max(box, suffix_of(*entry, lettering).ems);
   }
   std::vector<LatexCell> cells;
   for (const Entry* entry : entries) {
     LatexCell& cell = cells.emplace_back();
     if (is_figure(entry)) {
-      cell += figure_of(*entry, decimals);
-      if (box == 0) continue;
-      cell +=
-          {fmt::format(R"(\makebox[{:.1f}em][l]{{{}}})", box, suffix_of(*entry, lettering).latex),
-           box + 0.05};
+      cell += figure_of(*entry, tails);
+      if (box > 0) cell += left_in_box(suffix_of(*entry, lettering), box);
     } else if (entry != nullptr) {
       const bool is_brief = lettering.is_terse && !entry->brief.empty();
       cell = wrapped_cell(is_brief ? entry->brief : entry->text, "", lettering.room, alignment);

@@ -60,7 +60,9 @@ std::string markdown_table(const Grid& grid) {
     }
     out += markdown_line(cells);
   }
-  out += "\n" + escape_markdown(join(grid.full_legend(), " ")) + "\n\n";
+  out += "\n";
+  if (const Strings legend = grid.full_legend(); !legend.empty())
+    out += escape_markdown(join(legend, " ")) + "\n\n";
   for (const auto& [letter, note] : footnotes.all()) {
     out += fmt::format("({}) {}\n\n", letter, escape_markdown(note));
   }

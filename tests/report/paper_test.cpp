@@ -46,6 +46,42 @@ TEST_CASE("tables and plots fit a page or a column", "[report]") {
   CHECK_THAT(latex.out, Has("Output written") && !Has("Overfull"));
 }
 
+TEST_CASE("a figure of many panels comes in pages that fit", "[report]") {
+  const auto [models, width, pages] = GENERATE(table<int, std::string, int>(
+      {{11, "column", 1}, {12, "page", 1}, {13, "column", 2}, {40, "page", 3}}));
+  Sandbox box;
+  std::string study = "limit.w = 9\n[tool.t]\ncommand = ['echo', 'howbig: w={n}']\n";
+  for (int i = 1; i <= models; ++i) study += fmt::format("[model.m{}x]\ninstances = [5]\n", i);
+  box.write("paper.toml", study);
+  box.run("howbig study paper.toml --out r");
+  const Reply reply =
+      box.run("howbig report r --columns w --plot p.pdf --width " + width + " && pdfinfo p.pdf");
+  CHECK(number_field(reply.out, "Pages") == pages);
+  CHECK(contains(reply.err, fmt::format("has {} pages", pages)) == (pages > 1));
+  constexpr double kHeightOfArticle = 548;
+  CHECK(to_number(split(field(reply.out, "Page size").value(), " ").at(2)).value() <
+        kHeightOfArticle);
+  const std::string text = box.run("pdftotext p.pdf -").out;
+  for (int i = 1; i <= models; ++i) CHECK_THAT(text, Has(fmt::format("m{}x", i)));
+}
+
+TEST_CASE("decimal points line up, with or without an exponent", "[report]") {
+  Sandbox box;
+  box.write("t.csv", "n,time\n1,3.1e-6\n2,0.00025\n3,9\n");
+  box.write(
+      "paper.tex",
+      R"(\documentclass{article}\usepackage{booktabs}\begin{document}\input{t}\end{document})");
+  // Each has one digit before its point.
+  const std::string starts =
+      box.run(
+             R"(howbig report t.csv --format latex > t.tex && pdflatex paper.tex >&2 && pdftotext -bbox paper.pdf - | )"
+             R"(awk -F '"' '/>[0-9][.][0-9]/ { printf "%.1f\n", $2 }')")
+          .out;
+  const auto places = split(starts, "\n");
+  REQUIRE(places.size() == 3);
+  CHECK(std::ranges::count(places, places.front()) == 3);
+}
+
 TEST_CASE("a number has only the digits that are known", "[report]") {
   const auto text = [](double middle, double least, double most) {
     const Spread written = with_spread(middle, least, most, 3);
@@ -82,7 +118,8 @@ TEST_CASE("metrics reach every format, and can be chosen", "[report]") {
   CHECK(report("--json").json()["limits"][0]["metrics"]["work"] == 100);
   CHECK_THAT(report("--columns gpu-memory").err, Has("no run has"));
   CHECK_THAT(report("--columns stats").err, Has("no run has 'stats'") && Has("states"));
-  CHECK_THAT(report("--only 'old on mesh'").out, !Has("new") && !Has("ring"));
+  CHECK_THAT(report("--only 'old on mesh'").out,
+             Has("old") && Has("mesh") && !Has("new") && !Has("ring"));
 
   const std::size_t runs = split(box.read("calls"), "\n").size();
   CHECK(report("--table probes --json").json()["probes"].size() == runs);
