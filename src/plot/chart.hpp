@@ -69,7 +69,8 @@ struct Axis {
   double low = 0;
   double high = 1;
   std::vector<Tick> ticks{};
-  std::string variable{};  ///< Of --vary, if that is what it shows.
+  std::optional<double> scale_end{};  ///< What stands beyond this is not at its value.
+  std::string variable{};             ///< Of --vary, if that is what it shows.
 
   /// From 0 at `low` to 1 at `high`, and back.
   double share(double value) const;

@@ -56,6 +56,7 @@ void frame_across(Chart& chart, const Framing& framing) {
   span(chart.x, values, kMargin);
   add_ticks(chart.x, true);
   if (wild.empty()) return;
+  chart.x.scale_end = chart.x.high;
   for (Point* point : wild) {
     point->tag += fmt::format("{}{} →", point->tag.empty() ? "" : " ", tick_label(point->x));
     point->x = chart.x.at(kEdge);

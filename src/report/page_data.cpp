@@ -38,6 +38,8 @@ void fields(auto& each, Is<Tick> auto& tick) {
 void fields(auto& each, Is<Axis> auto& axis) {
   each("label", axis.label);
   each("is_log", axis.is_log);
+  each("is_whole", axis.is_whole);
+  each("scale_end", axis.scale_end);
   each("low", axis.low);
   each("high", axis.high);
   each("ticks", axis.ticks);

@@ -37,6 +37,7 @@ struct Scale {
     span(axis, times, 0.04);
     axis.high = edge;
     add_ticks(axis, true);
+    axis.scale_end = edge;
     unsolved = axis.at(1.08);
     axis.high = axis.at(1.16);
   }

@@ -1,5 +1,5 @@
 // What all the components use.
-/* exported add, addButton, addFilter, addLink, counted, naturally, raised, save */
+/* exported add, addButton, addFilter, addLink, counted, naturally, raised, save, widthIn */
 
 /**
  * Everything from a record enters the page as text, never as markup.
@@ -39,9 +39,10 @@ function addFilter(parent, label, host, changed) {
   const input = Object.assign(add(parent, "input"), { type: "search", placeholder: "Filter" });
   input.setAttribute("aria-label", label);
   input.value = host.state.get("filter") || "";
-  let words = input.value.toLowerCase().match(/\S+/g);
+  const typed = () => input.value.toLowerCase().match(/\S+/g);
+  let words = typed();
   input.addEventListener("input", () => {
-    words = input.value.toLowerCase().match(/\S+/g);
+    words = typed();
     if (words) host.state.set("filter", input.value);
     else host.state.delete("filter");
     host.stateChanged();
@@ -78,6 +79,14 @@ function raised(text) {
     const exponent = [...power].map((sign) => "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"["-0123456789".indexOf(sign)]).join("");
     return `${digits === "1" ? "" : digits + "×"}10${exponent}`;
   });
+}
+
+const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+
+/** @type {(font: string, text: string) => number} In pixels. */
+function widthIn(font, text) {
+  ruler.font = font;
+  return ruler.measureText(text).width;
 }
 
 /** @type {(name: string, extension: string, text: string) => void} */

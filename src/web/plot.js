@@ -1,5 +1,5 @@
 // A chart whose points lead to their runs. It draws what plot/chart.hpp describes.
-/* global d3, add, addButton, addLink, raised, save */
+/* global d3, add, addButton, addLink, raised, save, widthIn */
 /* exported PlotView */
 
 /** @type {(corners: number, radius: number, turn: number) => string} */
@@ -25,14 +25,11 @@ const SHAPES = {
 /** @type {Record<string, string>} */
 const OVERLAYS = { proof: ring(7.5), failed: "M-6,-6L6,6M-6,6L6,-6", at_least: "M0,0V-14M-3,-10L0,-14L3,-10" };
 
+const LEAST_DRAG = 5;
 const FONT = "12px system-ui, sans-serif";
-const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 
 /** @param {string} text */
-function widthOf(text) {
-  ruler.font = FONT;
-  return ruler.measureText(text).width;
-}
+const widthOf = (text) => widthIn(FONT, text);
 
 /** @type {(text: string, room: number) => string} */
 function shortened(text, room) {
@@ -83,6 +80,21 @@ function drawKey(layer, { curves, meanings = [] }, width) {
     if (symbol in OVERLAYS) stamp(layer, OVERLAYS[symbol], [x, symbol === "at_least" ? y + 7 : y], "currentColor");
   }
   return middle + 18;
+}
+
+/**
+ * It has no tick where a point's place is not its value, as in the strip.
+ * @type {(axis: Axis, ends: number[], strip: Chart["strip"]) => Axis}
+ */
+function narrowed(axis, ends, strip) {
+  const [low, high] = [Math.min(...ends), Math.max(...ends)];
+  let [first, last] = [low, Math.min(high, axis.scale_end ?? high)];
+  if (strip && strip.end > strip.edge) last = Math.min(last, strip.edge);
+  if (strip && strip.end < strip.edge) first = Math.max(first, strip.edge);
+  const kept = (axis.ticks || []).filter(({ at }) => at >= low && at <= high);
+  const fresh = (first < last ? d3.ticks(first, last, 4) : []).filter((at) => !axis.is_whole || Number.isInteger(at))
+    .map((at) => ({ at, label: String(+at.toPrecision(15)) }));
+  return { ...axis, low, high, ticks: kept.length > 2 || kept.length > fresh.length ? kept : fresh };
 }
 
 class PlotView {
@@ -149,20 +161,27 @@ class PlotView {
     this.chart.curves.forEach((curve) => this.drawLines(curve, trace));
     this.drawPoints(body.append("g"));
     this.cursor = body.append("path").attr("class", "cursor").attr("fill", "none");
-    body.append("g").attr("class", "brush").call(d3.brush().touchable(false).extent([[left, top], [right, bottom]]).on("end", () => {
-      const corners = d3.event.selection;
-      if (!corners || corners[1][0] - corners[0][0] < 5 || corners[1][1] - corners[0][1] < 5) return;
-      const [[x0, y0], [x1, y1]] = corners;
-      this.draw([this.narrowed(across, x.invert(x0), x.invert(x1)), this.narrowed(up, y.invert(y1), y.invert(y0))]);
-    }));
+    this.addBrush([[left, top], [right, bottom]], [across, up], [x, y]);
     this.choose(-1);
   }
 
-  /** @type {(axis: Axis, low: number, high: number) => Axis} */
-  narrowed(axis, low, high) {
-    const kept = (axis.ticks || []).filter(({ at }) => at >= low && at <= high);
-    const fresh = d3.ticks(low, high, 4).map((at) => ({ at, label: String(+at.toPrecision(15)) }));
-    return { ...axis, low, high, ticks: kept.length > 2 ? kept : fresh };
+  /**
+   * A drag zooms each axis that it goes along. One that goes nowhere was meant as a click.
+   * @type {(extent: Spot[], axes: Axis[], scales: Scale[]) => void}
+   */
+  addBrush(extent, axes, scales) {
+    /** @type {[Spot, Spot] | undefined} D3 forgets a flat selection before the end. */
+    let corners;
+    const layer = this.body.append("g").attr("class", "brush");
+    layer.call(d3.brush().touchable(false).extent(extent).on("brush", () => { corners = d3.event.selection; }).on("end", () => {
+      if (!corners) return;
+      const [from, to] = corners;
+      const zoomed = axes.map((axis, i) =>
+        (to[i] - from[i] < LEAST_DRAG ? axis : narrowed(axis, [from[i], to[i]].map(scales[i].invert), i ? this.chart.strip : undefined)));
+      if (zoomed.some((axis, i) => axis !== axes[i])) return this.draw(zoomed);
+      this.draw(this.resetter.hidden ? undefined : axes);
+      this.open(this.nearest(d3.event.sourceEvent));
+    }));
   }
 
   /** @type {(layer: Layer, drawer: AxisDrawer, axis: Axis) => void} */

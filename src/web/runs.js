@@ -2,10 +2,15 @@
 /* global add, addButton, addLink, TableView */
 /* exported showRuns */
 
+const MEBIBYTE = 2 ** 20;
+
 /** @typedef {{ job: Runs["jobs"][0], probe: Probe }} Run */
 
 /** @param {Probe} probe */
 const subjectOf = ({ file, n }) => file || String(n);
+
+/** @param {Probe} probe */
+const titleOf = ({ file, n }) => file || `n = ${n}`;
 
 /** @param {Probe} probe */
 function toneOf({ outcome }) {
@@ -55,10 +60,10 @@ function addCommand(parent, command) {
 function addRun(parent, { job, probe }, environment) {
   const { command, stdout, stderr, ...facts } = probe;
   const card = add(parent, "article", "", "run");
-  const heading = add(card, "h2", `${probe.file || `n = ${probe.n}`} `);
+  const heading = add(card, "h2", `${titleOf(probe)} `);
   add(heading, "span", probe.outcome, `badge ${toneOf(probe)}`);
   const costs = [probe.seconds !== undefined && `${valueEntry(probe.seconds).text} s`,
-    probe.bytes !== undefined && `${valueEntry(probe.bytes, 2 ** 20).text} MiB`,
+    probe.bytes !== undefined && `${valueEntry(probe.bytes, MEBIBYTE).text} MiB`,
     ...Object.entries(probe.metrics || {}).map(([name, value]) => `${name} ${value}`),
     `probe ${probe.index}${job.name ? ` of ${job.name}` : ""}`];
   add(card, "p", costs.filter(Boolean).join(" · "), "quiet");
@@ -82,7 +87,7 @@ function runsTable(runs, chosen, proof, linkOf) {
   const all = [
     ["outcome", ({ probe }) => ({ text: probe.outcome, tone: toneOf(probe), aside: proof.includes(subjectOf(probe)) ? "proof" : "" })],
     ["time (s)", ({ probe }) => valueEntry(probe.seconds)],
-    ["memory (MiB)", ({ probe }) => valueEntry(probe.bytes, 2 ** 20)],
+    ["memory (MiB)", ({ probe }) => valueEntry(probe.bytes, MEBIBYTE)],
     ...metrics.map((name) => /** @type {[string, (run: Run) => Entry]} */ ([name, ({ probe }) => valueEntry(probe.metrics?.[name])])),
     ["seed", ({ probe }) => valueEntry(probe.seed)],
     ["why this run", ({ probe }) => ({ text: probe.reason })],
@@ -122,7 +127,7 @@ function showRuns(parent, { jobs, proof }, environmentOf, host) {
     leads.append("The limit rests on ");
     witnesses.forEach((run, i) => {
       if (i) leads.append(" and ");
-      addLink(leads, `n = ${run.probe.n} (${run.probe.outcome})`, host.addressOf(linkOf(run)));
+      addLink(leads, `${titleOf(run.probe)} (${run.probe.outcome})`, host.addressOf(linkOf(run)));
     });
     leads.append(".");
   }
@@ -135,6 +140,6 @@ function showRuns(parent, { jobs, proof }, environmentOf, host) {
     || ofJob.find((run) => witnesses.includes(run))
     || ofJob.find(({ probe }) => probe.outcome !== "interrupted") || runs[0];
   addRun(parent, chosen, environmentOf(chosen.probe.environment || ""));
-  add(parent, "h2", at === null ? "All runs" : `Runs of ${chosen.probe.file || `n = ${at}`}`);
+  add(parent, "h2", at === null ? "All runs" : `Runs of ${titleOf(chosen.probe)}`);
   return new TableView(parent, runsTable(runs, chosen, proof, linkOf), host);
 }

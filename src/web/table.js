@@ -1,5 +1,5 @@
 // A table that filters, sorts and can be saved.
-/* global d3, add, addButton, addFilter, addLink, counted, naturally, raised, save */
+/* global d3, add, addButton, addFilter, addLink, counted, naturally, raised, save, widthIn */
 /* exported TableView */
 
 const ROWS_AT_FIRST = 60;
@@ -38,8 +38,14 @@ function compareEntries(a, b, direction) {
   return direction * (a.rank - b.rank || naturally(a.text || "", b.text || ""));
 }
 
-/** @param {Entry} entry */
-const decimalsOf = ({ is_number, text = "" }) => (is_number ? (text.match(/\.\d+$/) || [""])[0].length : 0);
+/**
+ * Of what follows a number's whole digits, such as .25 or .1×10⁻⁶, in ems. A table's digits are all as wide as 0.
+ * @type {(entry: Entry, font: { fontSize: string, fontFamily: string }) => number}
+ */
+function tailWidth({ is_number, is_best, text = "" }, { fontSize, fontFamily }) {
+  const tail = is_number ? raised(text).replace(/^-?\d*/, "").replace(/\d/g, "0") : "";
+  return tail ? widthIn(`${is_best ? "bold" : ""} ${fontSize} ${fontFamily}`, tail) / parseFloat(fontSize) : 0;
+}
 
 /** @param {Entry} entry */
 const suffixWidth = ({ is_number, is_formula, aside = "", marks = "" }) =>
@@ -174,25 +180,29 @@ class TableView {
     const all = table.rows.map((row) => entriesOf(table, row));
     /** @type {(measure: (entry: Entry) => number) => number[]} */
     const most = (measure) => (all[0] || []).map((_, column) => all.reduce((sofar, row) => Math.max(sofar, measure(row[column])), 0));
-    const [decimals, suffixes] = [most(decimalsOf), most(suffixWidth)];
+    const { fontSize, fontFamily } = getComputedStyle(this.frame);
+    /** @param {Entry} entry */
+    const tailOf = (entry) => tailWidth(entry, { fontSize, fontFamily });
+    const [tails, suffixes] = [most(tailOf), most(suffixWidth)];
+    /** @type {(cell: HTMLElement, entry: Entry, column: number) => void} */
+    const fill = (cell, entry, column) => this.drawEntry(cell, entry, tails[column] - tailOf(entry), suffixes[column]);
     for (const { labels, groups, is_chosen: isChosen } of table.rows) {
       const line = add(body, "tr", "", isChosen ? "chosen" : "");
-      labels.forEach((entry, column) =>
-        this.drawEntry(add(line, "td", "", entry.is_number ? "" : "name"), entry, decimals[column], suffixes[column]));
+      labels.forEach((entry, column) => fill(add(line, "td", "", entry.is_number ? "" : "name"), entry, column));
       groups.forEach((group, place) => group.forEach((entry, i) => {
         const column = labels.length + place * table.measures.length + i;
         const cell = add(line, "td", "", i === 0 && groups.length > 1 ? "first" : "");
         if (group.length < table.measures.length) cell.colSpan = table.measures.length;
-        this.drawEntry(cell, entry, decimals[column], suffixes[column]);
+        fill(cell, entry, column);
       }));
     }
   }
 
   /**
    * Padded so that a column's decimal points, and whatever follows them, line up.
-   * @type {(cell: HTMLElement, entry: Entry, decimals: number, suffix: number) => void}
+   * @type {(cell: HTMLElement, entry: Entry, padding: number, suffix: number) => void}
    */
-  drawEntry(cell, entry, decimals, suffix) {
+  drawEntry(cell, entry, padding, suffix) {
     const { text = "", sign, aside, link, tone } = entry;
     const holder = link ? addLink(cell, "", this.host.addressOf(link)) : cell;
     if (tone) cell.classList.add(tone);
@@ -202,8 +212,7 @@ class TableView {
     if (power) add(figure, "sup", power);
     const after = add(cell, "span", "", "after");
     if (entry.is_number || entry.is_formula) {
-      const own = decimalsOf(entry);
-      after.style.marginLeft = `${own === 0 && decimals > 0 ? decimals - 0.5 : decimals - own}ch`;
+      after.style.marginLeft = `${padding}em`;
       after.style.minWidth = `${suffix}ch`;
     } else {
       cell.classList.add("words");

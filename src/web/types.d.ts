@@ -72,6 +72,9 @@ interface Curve {
 interface Axis {
   label: string;
   is_log: boolean;
+  is_whole: boolean;
+  /** What stands beyond this is not at its value. */
+  scale_end?: number;
   low: number;
   high: number;
   ticks?: { at: number; label: string }[];
@@ -146,7 +149,6 @@ interface Scale {
   invert(pixel: number): number;
   domain(ends: number[]): Scale;
   range(ends: number[]): Scale;
-  copy(): Scale;
 }
 
 interface Layer {
@@ -169,7 +171,7 @@ interface Brush {
   (layer: Layer): void;
   extent(corners: Spot[]): Brush;
   touchable(is: boolean): Brush;
-  on(event: "end", action: () => void): Brush;
+  on(event: "brush" | "end", action: () => void): Brush;
 }
 
 declare const d3: {
@@ -181,7 +183,7 @@ declare const d3: {
   axisLeft(scale: Scale): AxisDrawer;
   line(): (spots: Spot[]) => string;
   brush(): Brush;
-  event: { selection: [Spot, Spot] | null };
+  event: { selection: [Spot, Spot]; sourceEvent: MouseEvent };
   clientPoint(container: Element, event: MouseEvent): Spot;
   csvFormatRows(rows: string[][]): string;
 };

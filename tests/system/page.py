@@ -22,6 +22,16 @@ COUNT_POINTS = """
     box.width > 3 && box.left > frame.left && box.right < frame.right && box.top > frame.top && box.bottom < frame.bottom).length;
 """
 
+# How far across the decimal point of each is.
+PLACES_OF_POINTS = """
+  return [...document.querySelectorAll(arguments[0])].map(({ firstChild: text }) => {
+    const range = new Range();
+    range.setStart(text, text.data.indexOf("."));
+    range.setEnd(text, text.data.indexOf(".") + 1);
+    return range.getBoundingClientRect().left;
+  });
+"""
+
 TEXT_OF_ALL = "return [...document.querySelectorAll(arguments[0])].map((element) => element.innerText.trim())"
 
 failures = []
@@ -66,21 +76,30 @@ def wait(browser, condition):
     return WebDriverWait(browser, 20).until(lambda _: condition())
 
 
+def ticks(figure, axis):
+    return [label.text for label in find(find(figure, ".axis")[axis], "text")]
+
+
+def drag(browser, element, start, way):
+    browser.execute_script("arguments[0].scrollIntoView({ block: 'center' })", element)
+    ActionChains(browser).move_to_element(element).move_by_offset(*start).click_and_hold().move_by_offset(*way).release().perform()
+
+
 def check_plots(browser, page, sizes):
     visit(browser, page.as_uri())
     figures = find(browser, "figure")
     expect(f"{page.stem}: both plots show every point", [sizes] * 2,
            [browser.execute_script(COUNT_POINTS, figure) for figure in figures])
-    labels = [label.text for label in find(find(figures[0], ".axis")[0], "text")]
+    labels = ticks(figures[0], 0)
     expect(f"{page.stem}: sizes can be read off the axis", True, len(set(labels)) == len(labels) >= min(sizes, 2))
 
 
 def check_opening(browser, folder):
     visit(browser, (folder / "study.html").as_uri())
-    told = {warning.split(": ", 1)[1] for warning in json.loads((folder / "status.json").read_text())["warnings"]}
+    status = json.loads((folder / "status.json").read_text())
+    told = {warning.split(": ", 1)[1] for warning in status["warnings"]}
     expect("the warnings are those of status", (True, told), (bool(told), set(texts(browser, "header .warning"))))
-    jobs = json.loads((folder / "status.json").read_text())["jobs"]
-    states = [{"failed": "failed"}.get(job.get("status"), job["state"].replace("done", "finished")) for job in jobs]
+    states = ["failed" if job.get("status") == "failed" else job["state"].replace("done", "finished") for job in status["jobs"]]
     expect("jobs are counted by how they ended", [f"{states.count(state)} {state}" for state in ("finished", "failed", "error")],
            texts(browser, ".states a"))
     troubles = " ".join(texts(browser, ".troubles li"))
@@ -124,6 +143,39 @@ def check_tables(browser, folder):
         expect(f"saving {suffix}", True, part in saved[0].read_text())
 
 
+def check_digits(browser, folder):
+    visit(browser, (folder / "digits.html").as_uri())
+    for column in 2, 3:
+        places = browser.execute_script(PLACES_OF_POINTS, f"#instances tbody td:nth-child({column}) a > *")
+        expect("decimal points line up, bold or with an exponent", (3, True), (len(places), max(places) - min(places) < 1))
+
+
+def check_zoom(browser, folder):
+    visit(browser, (folder / "zoom.html").as_uri())
+    figure = find(browser, "figure")[0]
+    zoom_out = find(figure, "button")[0]
+    whole = [ticks(figure, 0), ticks(figure, 1)]
+
+    def drag_over(first, last, margin):
+        one, other = (find(figure, ".point")[place].rect for place in (first, last))
+        drag(browser, find(figure, ".point")[first], (-margin, margin),
+             (round(other["x"] - one["x"]) + 2 * margin, round(other["y"] - one["y"]) - 2 * margin))
+
+    drag_over(0, 2, 4)
+    expect("a drag zooms to its points, with whole sizes", (3, ["1", "2", "3"]),
+           (browser.execute_script(COUNT_POINTS, figure), ticks(figure, 0)))
+    zoom_out.click()
+    expect("and can be undone", (whole, False), ([ticks(figure, 0), ticks(figure, 1)], zoom_out.is_displayed()))
+    drag(browser, find(figure, ".point")[1], (0, 0), (80, 0))
+    expect("a level drag zooms the sizes alone", [False, True], [ticks(figure, axis) == whole[axis] for axis in (0, 1)])
+    browser.execute_script("arguments[0].click()", zoom_out)
+    drag_over(7, 9, 4)
+    expect("a zoom gives no height to an overrun, and no false size to a far one", [True, True],
+           [max(map(float, ticks(figure, 1))) <= 1.5, max(map(float, ticks(figure, 0))) < 160])
+    drag(browser, find(figure, ".point")[0], (0, 0), (2, 1))
+    expect("an unsteady click on a zoomed point opens it", True, browser.current_url.endswith("at=100"))
+
+
 def check_wide(browser, folder):
     visit(browser, (folder / "wide.html").as_uri() + "#instances?tools=beside")
     expect("a huge size is exact", "9007199254740993", texts(browser, "#instances tbody td")[0])
@@ -159,7 +211,7 @@ def main():
     with start_browser(folder) as browser:
         for table in sorted(folder.glob("*.csv")):
             check_plots(browser, folder / f"plots-{table.stem}.html", len(table.read_text().splitlines()) - 1)
-        for check in check_opening, check_runs, check_tables, check_wide:
+        for check in check_opening, check_runs, check_tables, check_digits, check_zoom, check_wide:
             check(browser, folder)
         check_keyboard(browser, folder / "study.html")
         expect("no script fails", [], [entry["message"] for entry in browser.get_log("browser")
