@@ -61,8 +61,9 @@ std::string markdown_table(const Grid& grid) {
     out += markdown_line(cells);
   }
   out += "\n";
-  if (const Strings legend = grid.full_legend(); !legend.empty())
+  if (const Strings legend = grid.full_legend(); !legend.empty()) {
     out += escape_markdown(join(legend, " ")) + "\n\n";
+  }
   for (const auto& [letter, note] : footnotes.all()) {
     out += fmt::format("({}) {}\n\n", letter, escape_markdown(note));
   }
