@@ -16,21 +16,32 @@ find_library(CSV_LIBRARY csv REQUIRED)
 find_file(D3_SCRIPT d3.min.js REQUIRED
   PATHS /usr/share/nodejs/d3/dist DOC "The D3 library, version 5, which the HTML report embeds")
 
-set(scripts dom table plot runs report)
-list(TRANSFORM scripts REPLACE ".+" "web/\\0.js")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
-  web/page.html web/page.css ${scripts} ${D3_SCRIPT})
-file(READ web/page.html PAGE)
-file(READ web/page.css PAGE_STYLE)
-file(READ ${D3_SCRIPT} CHART_LIBRARY)
-foreach(script IN LISTS scripts)
-  file(READ ${script} text)
-  string(APPEND PAGE_SCRIPT "${text}")
-endforeach()
+# Sets the variable to the files' text, one after another.
+function(embed variable)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+  set(whole "")
+  foreach(file IN LISTS ARGN)
+    file(READ ${file} text)
+    string(APPEND whole "${text}")
+  endforeach()
+  set(${variable} "${whole}" PARENT_SCOPE)
+endfunction()
+
+embed(PAGE web/page.html)
+embed(PAGE_STYLE web/page.css)
+embed(PAGE_SCRIPT web/report.js)
+embed(COMPONENTS_SCRIPT web/dom.js web/table.js web/plot.js web/runs.js web/overview.js)
+embed(CHART_LIBRARY ${D3_SCRIPT})
+configure_file(report/page_assets.hpp.in generated/report/page_assets.hpp @ONLY)
+
+file(GLOB screens CONFIGURE_DEPENDS web/workbench/*.js)
+list(FILTER screens EXCLUDE REGEX "/main.js$")
+embed(WORKBENCH web/workbench/workbench.html)
+embed(WORKBENCH_STYLE web/workbench/workbench.css)
+embed(WORKBENCH_SCRIPT ${screens} web/workbench/main.js)
 configure_file(web/assets.hpp.in generated/web/assets.hpp @ONLY)
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS probe/preloader.py)
-file(READ probe/preloader.py PRELOADER)
+embed(PRELOADER probe/preloader.py)
 configure_file(probe/preloader_script.hpp.in generated/probe/preloader_script.hpp @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
@@ -46,6 +57,8 @@ target_link_libraries(howbig_core
   PRIVATE Boost::program_options OpenSSL::Crypto PkgConfig::RE2 ${CSV_LIBRARY} ${CMAKE_DL_LIBS}
     Threads::Threads)
 compile_by_folder(howbig_core)
+# Boost.Beast takes as long to compile as the rest of its folder.
+set_source_files_properties(base/http.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(howbig cli/main.cpp)
 target_link_libraries(howbig PRIVATE howbig_core $<$<BOOL:${HOWBIG_STATIC}>:-static>)

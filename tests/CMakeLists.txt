@@ -27,7 +27,7 @@ target_link_libraries(howbig_tests PRIVATE howbig_core Catch2::Catch2WithMain)
 add_dependencies(howbig_tests howbig misbehave tiny_kernel suspending_clock stand_in_nvml
   stand_in_cuda)
 
-foreach(area search order probe gpu preload record app environment table study report cli kernel fuzz)
+foreach(area search order probe gpu preload record app environment table study report cli web kernel fuzz)
   add_test(NAME ${area} COMMAND howbig_tests "[${area}]")
   set_tests_properties(${area} PROPERTIES TIMEOUT 1200)
 endforeach()

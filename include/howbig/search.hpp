@@ -182,6 +182,9 @@ struct Growth {
 /// The law that a resource follows, or nothing if the trials do not single one out.
 std::optional<Growth> fit_growth(const std::vector<Trial>& trials, std::string_view resource);
 
+/// What a run would probably use, of time and the budget's resources that have been seen to grow.
+Amounts predict(const Problem& problem, const std::vector<Trial>& trials, Size n);
+
 /// Nothing if the trials show too little growth to tell.
 std::optional<Forecast> forecast(const Problem& problem, const std::vector<Trial>& trials);
 

@@ -1,10 +1,15 @@
-// The estimate of a bound that is too expensive to prove.
+// Estimates of what has not been run: a size's cost, and a bound that is too expensive to prove.
 #include <algorithm>
 
 #include "belief/belief.hpp"
 #include "scale.hpp"
 
 namespace howbig {
+
+Amounts predict(const Problem& problem, const std::vector<Trial>& trials, Size n) {
+  const planner::Knowledge known(problem, trials);
+  return known.evidence.largest ? known.predict(n) : Amounts();
+}
 
 std::optional<Forecast> forecast(const Problem& problem, const std::vector<Trial>& trials) {
   using namespace planner;

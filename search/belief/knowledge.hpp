@@ -39,6 +39,17 @@ class Knowledge {
         .first->second;
   }
 
+  /// Time and the budget's resources, where they have been seen to grow.
+  Amounts predict(Size n) const {
+    Amounts resources = problem.budget;
+    resources.emplace(resource::kTime, 0);
+    Amounts predicted;
+    for (const auto& [name, limit] : resources) {
+      if (trend(name).rising_count() > 0) predicted[name] = trend(name).predict(position(n));
+    }
+    return predicted;
+  }
+
   const Problem& problem;
   const Tuning& tuning;
   const Evidence evidence;

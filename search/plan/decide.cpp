@@ -43,7 +43,7 @@ class Course {
     Decision decision;
     if (const auto* lead = std::get_if<Move>(&next)) {
       const Duty duty = staff(known_, team, *lead);
-      for (const Move move : duty.moves) propose(decision, move, predict(move.n));
+      for (const Move move : duty.moves) propose(decision, move, known_.predict(move.n));
       decision.alone = duty.alone;
     } else {
       decision = std::get<Decision>(next);
@@ -135,17 +135,6 @@ class Course {
       if (!evidence_.tried(beyond)) return Move{beyond, Reason::detour};
     }
     return at_edge ? broken() : narrow(known_, failures.front());
-  }
-
-  Amounts predict(Size n) const {
-    Amounts resources = problem_.budget;
-    resources.emplace(resource::kTime, 0);
-    Amounts predicted;
-    for (const auto& [resource, limit] : resources) {
-      const Trend& trend = known_.trend(resource);
-      if (trend.rising_count() > 0) predicted[resource] = trend.predict(position(n));
-    }
-    return predicted;
   }
 
   const Knowledge& known_;

@@ -138,22 +138,14 @@ class Worker {
   }
 
   void open(const Cell& cell) {
-    const fs::path folder = cell_folder(study_, cell);
-    Opening opening{parse_order_here(cell.request),
-                    {.kind = cell.kind, .tool = cell.tool, .model = cell.model},
-                    {folder, true}};
     // Finished work stands whatever machine it was done on.
-    const auto record = read_record(folder);
+    const auto record = read_record(cell_folder(study_, cell));
     const bool is_done = record && is_complete(cell, *record);
     const std::vector<int> failures = record ? failures_to_retry(*record) : std::vector<int>();
-    if (is_done) check_same_order(*record, opening.order);
+    if (is_done) check_same_order(*record, parse_order_here(cell.request));
     if (is_done && failures.empty()) return report(cell, *record->result);
-    if (cell.kind == Kind::search && !record) {
-      hints_for(study_, plan_, cell, opening.order).lend_to(opening.order.problem);
-    }
+    Opening opening = opening_of(study_, plan_, cell);
     opening.order.workers.slurm = is_batch_ && opening.order.workers.jobs > 1;
-    opening.siblings = siblings_of(study_, plan_, cell);
-    opening.lock_file = study_ / "turns.lock";
     try {
       active_.push_back({&cell, open_session(std::move(opening), context_)});
     } catch (const UserError& error) {
@@ -247,6 +239,19 @@ class Worker {
 };
 
 }  // namespace
+
+Opening opening_of(const fs::path& study, const StudyPlan& plan, const Cell& cell) {
+  const fs::path folder = cell_folder(study, cell);
+  Opening opening{parse_order_here(cell.request),
+                  {.kind = cell.kind, .tool = cell.tool, .model = cell.model},
+                  {folder, true},
+                  siblings_of(study, plan, cell),
+                  study / "turns.lock"};
+  if (cell.kind == Kind::search && !read_record(folder, Depth::ends)) {
+    hints_for(study, plan, cell, opening.order).lend_to(opening.order.problem);
+  }
+  return opening;
+}
 
 JobOutcome run_jobs(const fs::path& study, const Strings& names, Context& context, bool is_batch) {
   const auto plan = read_study_for(study, names);

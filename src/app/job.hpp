@@ -11,6 +11,9 @@ struct JobOutcome {
   Strings troubles;
 };
 
+/// With the hints that the study has for it. Throws UserError.
+Opening opening_of(const fs::path& study, const StudyPlan& plan, const Cell& cell);
+
 /// A Slurm batch job puts a search's workers on its nodes, and requeues itself to get more time.
 JobOutcome run_jobs(const fs::path& study, const Strings& names, Context& context,
                     bool is_batch = false);

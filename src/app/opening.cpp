@@ -59,7 +59,7 @@ std::unique_ptr<Cluster> reach_cluster(Opening& opening, Observer& observer) {
   if (record) Journal{out};  // Nor is a node waited for while another howbig has the record.
   const Snapshot* baseline = record && record->has_evidence() ? record->baseline() : nullptr;
   auto cluster = std::make_unique<Cluster>(
-      opening.order, baseline != nullptr ? std::optional(*baseline) : std::nullopt,
+      opening.order, opening.slurm, baseline != nullptr ? std::optional(*baseline) : std::nullopt,
       Cluster::Voice{[&](const std::string& text) { observer.noted(text); },
                      [&](const std::string& text) { observer.warned(text); }});
   opening.order.problem.budget = cluster->budget();

@@ -29,6 +29,7 @@ struct Opening {
   Destination destination{};
   std::vector<Record> siblings{};  ///< Other records of its study, which must be of the same files.
   fs::path lock_file{};            ///< As for a session.
+  StringMap slurm{};               ///< Options for its nodes, if it has any.
 };
 
 struct Inspection {

@@ -99,7 +99,7 @@ std::vector<Grid> tables_of(const Figures& figures, const ColumnChoice& columns,
 }
 
 std::string render(const Sources& sources, const Figures& figures, const ColumnChoice& columns,
-                   const ReportOptions& chosen, Strings& warnings) {
+                   const ReportOptions& chosen, Report& report) {
   const bool of_probes = chosen.table == TableKind::probes;
   if (chosen.format == Format::csv) return of_probes ? probes_to_csv(figures) : to_csv(figures);
   if (chosen.format == Format::json) {
@@ -109,8 +109,9 @@ std::string render(const Sources& sources, const Figures& figures, const ColumnC
     return to_page(name_of_report(sources, figures), figures, columns, chosen.with_output);
   }
   const std::vector<Grid> tables = tables_of(figures, columns, chosen.table);
-  if (tables.empty() && chosen.table) {
-    warnings.push_back(
+  report.has_its_table = !tables.empty() || !chosen.table;
+  if (!report.has_its_table) {
+    report.warnings.push_back(
         fmt::format("these records have nothing for --table {}; leave it out to see what they have",
                     name_of(*chosen.table)));
   }
@@ -149,12 +150,19 @@ Report make_report(const Sources& sources, const ReportOptions& chosen) {
     plot(charts, file, chosen.width);
   }
   if (chosen.format || chosen.table || (chosen.plots.empty() && chosen.cactus_plots.empty())) {
-    report.text = render(sources, figures, columns, chosen, report.warnings);
+    report.text = render(sources, figures, columns, chosen, report);
   }
   if (figures.mixed_hardware) {
     report.warnings.emplace_back("these records were measured on different hardware");
   }
   return report;
+}
+
+Pairs overview_of(const fs::path& record) {
+  const Collection parts = read_collection(record);
+  const Figures figures = gather(parts, check_agreement(parts));
+  return overview_documents(name_of_report({{record}, {}, {}}, figures), figures,
+                            ColumnChoice(figures, {}), true);
 }
 
 }  // namespace howbig

@@ -55,9 +55,13 @@ struct Sources {
 struct Report {
   std::string text;  ///< Empty if plots were asked for, and no format.
   Strings warnings;
+  bool has_its_table = true;  ///< If one was asked for.
 };
 
 /// Writes the plots' files.
 Report make_report(const Sources& sources, const ReportOptions& chosen);
+
+/// What the page opens with, as overview_documents() gives it.
+Pairs overview_of(const fs::path& record);
 
 }  // namespace howbig

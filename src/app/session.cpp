@@ -233,8 +233,10 @@ std::optional<Obstacle> Session::obstacle_in(const Probe& probe) {
   }
   if (rule == Rule::preload) interruptions = 0;
   // What says nothing about the size is borne for longer.
+  constexpr int kMostExternal = 5;
+  constexpr int kMostOthers = 2;
   const bool is_external = rule == Rule::paused || rule == Rule::lost || rule == Rule::gpu;
-  if (interruptions < (is_external ? 5 : 2)) return {};
+  if (interruptions < (is_external ? kMostExternal : kMostOthers)) return {};
   return Obstacle{rule, fmt::format("{} was interrupted {} times: {}",
                                     probe.subject().text("size "), interruptions, probe.line)};
 }
@@ -369,6 +371,37 @@ Result Session::drive() {
   const Problem problem = problem_of(record());
   if (record().header.kind == Kind::forecast) return conclude(forecast(problem));
   return conclude(problem.chance ? survey(problem) : search(problem));
+}
+
+Result Session::conclude_if_final(const std::optional<Result>& earlier) {
+  const Problem problem = problem_of(record());
+  Result result = record().header.kind == Kind::forecast
+                      ? summarise_forecast(record(), problem)
+                      : summarise(record(), problem, decide(problem, as_trials(record().probes)));
+  // An estimate that --spend ended is still one.
+  const auto* cut_short = earlier ? earlier->as<verdict::Estimated>() : nullptr;
+  if (cut_short != nullptr && !cut_short->reason.empty() && !result.is_final() &&
+      result.interval()) {
+    result.verdict = verdict::Estimated{*result.interval(), cut_short->reason};
+  }
+  const bool owes_runs = problem.chance && !owed_runs().empty();
+  return result.is_final() && !owes_runs ? conclude(result) : result;
+}
+
+Result Session::run_by_hand(Size n) {
+  const Decision before = decide(problem_of(record()), as_trials(record().probes));
+  const std::optional<Result> earlier = record().result;
+  try {
+    const auto obstacle = measure({.next = n,
+                                   .largest = before.largest,
+                                   .over = before.over,
+                                   .run = {{n, "chosen by hand"}}});
+    if (obstacle) observer_.warned(obstacle->text);
+  } catch (const Stopped&) {
+    conclude_if_final(earlier);
+    throw;
+  }
+  return conclude_if_final(earlier);
 }
 
 void Session::retry(std::vector<int> indices) {

@@ -34,6 +34,8 @@ class Session {
   Result drive();
   /// Runs the decision's only size until a probe counts as evidence. If none can, returns why.
   std::optional<Obstacle> measure(const Decision& decision, const std::string& file = {});
+  /// Runs a size of the user's choice. The record gets a result if it then holds one.
+  Result run_by_hand(Size n);
   Result conclude(Result result);
   /// Takes back the outcomes of these failed probes.
   void retry(std::vector<int> indices);
@@ -55,6 +57,7 @@ class Session {
   Result search(const Problem& problem);
   Result survey(const Problem& problem);  // A search with a chance.
   Result forecast(const Problem& problem);
+  Result conclude_if_final(const std::optional<Result>& earlier);
   Decision plan(const Problem& problem, const Team& team);
   Result wind_up(const Problem& problem, const Decision& decision,
                  const std::optional<Obstacle>& obstacle);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/outputs.hpp"
 #include "order/secrets.hpp"
 #include "probe/preflight.hpp"
 #include "study/dealing.hpp"
@@ -77,6 +78,7 @@ Settings Queueing::as_workers() const {
 // An unchanged file goes on as it was read then, even if that was by another release.
 StudyPlan plan_for(const fs::path& file, const fs::path& folder) {
   StudyPlan plan = read_study_file(file);
+  outputs_of(plan);
   auto recorded = folder.empty() ? std::nullopt : read_study(folder);
   const bool has_files =
       std::ranges::any_of(plan.cells, [](const Cell& cell) { return !cell.files.empty(); });
@@ -99,6 +101,13 @@ StudyPlan plan_for(const Request& request, const Destination& destination) {
   StudyPlan plan = study_of(each, recorded ? recorded->cells : std::vector<Cell>());
   for (const Cell& cell : plan.cells) check_launchable(parse_order(reveal(cell.request)));
   plan.cells = deal_files(std::move(plan.cells), recorded ? recorded->cells : std::vector<Cell>());
+  return plan;
+}
+
+std::optional<StudyPlan> plan_to_resume(const fs::path& folder) {
+  auto plan = read_study(folder);
+  if (!plan || !plan->file.empty()) return plan;
+  for (Cell& cell : plan->cells) cell.request = without_cap({.request = cell.request});
   return plan;
 }
 
@@ -139,6 +148,7 @@ StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queuein
     submit(plan, folder, jobs, queueing.wait, observer);
     if (!queueing.wait) return Submitted{standing_of(folder, chosen)};
   }
+  write_outputs(folder, outputs_of(plan), observer);
   StudyStanding standing = standing_of(folder, chosen);
   standing.is_of_a_command = plan.file.empty();
   return standing;
@@ -164,7 +174,7 @@ StudyOutcome run_study(const Request& request, const Destination& destination, b
 
 std::variant<Answer, StudyOutcome> resume(const fs::path& folder, const Settings& changes,
                                           const Queueing& queueing, Context& context) {
-  auto plan = read_study(folder);
+  auto plan = plan_to_resume(folder);
   if (!plan) {
     const Record record = require_record(folder);
     queueing.refuse_any();
@@ -172,8 +182,7 @@ std::variant<Answer, StudyOutcome> resume(const fs::path& folder, const Settings
     all.merge(queueing.as_workers());
     return resume_search(record, all, context);
   }
-  for (Cell& cell : plan->cells) {
-    if (plan->file.empty()) cell.request = without_cap({.request = cell.request});
+  for (const Cell& cell : plan->cells) {
     if (!cell.files.empty() && changes.contains("spend")) {
       refuse_option("spend", "every file is run; leave it out");
     }
@@ -197,6 +206,15 @@ std::vector<JobEstimate> estimate_jobs(const StudyPlan& plan, const fs::path& fo
     estimates.push_back({job.name, cells_of({job}), done, done ? 0 : needs_of(job).seconds});
   }
   return estimates;
+}
+
+std::optional<double> worst_seconds_of(const std::vector<JobEstimate>& jobs) {
+  double seconds = 0;
+  for (const JobEstimate& job : jobs) {
+    if (!job.worst_seconds) return {};
+    seconds += *job.worst_seconds;
+  }
+  return seconds;
 }
 
 }  // namespace howbig

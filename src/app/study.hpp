@@ -48,6 +48,9 @@ StudyPlan plan_for(const fs::path& file, const fs::path& folder);
 /// The same for an order with --vary or --files.
 StudyPlan plan_for(const Request& request, const Destination& destination);
 
+/// Nothing if the folder holds no study. One that `run` made has lost its cap on time.
+std::optional<StudyPlan> plan_to_resume(const fs::path& folder);
+
 /// Records the plan, and runs or hands out the jobs that are not done.
 StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queueing& queueing,
                            Observer& observer);
@@ -74,5 +77,7 @@ struct JobEstimate {
 /// `folder` may be empty.
 std::vector<JobEstimate> estimate_jobs(const StudyPlan& plan, const fs::path& folder,
                                        const Queueing& queueing);
+/// Unknown if that of any is.
+std::optional<double> worst_seconds_of(const std::vector<JobEstimate>& jobs);
 
 }  // namespace howbig

@@ -38,6 +38,12 @@ void remove_tree(const fs::path& path) {
   fs::remove_all(path, error);
 }
 
+fs::path make_temporary_folder() {
+  std::string name = fs::temp_directory_path() / "howbig-XXXXXX";
+  if (::mkdtemp(name.data()) == nullptr) refuse_errno("cannot create {} (set TMPDIR)", name);
+  return name;
+}
+
 void make_private_folder(const fs::path& path) {
   if (::mkdir(path.c_str(), S_IRWXU) != 0) refuse_errno("cannot create {}", path.string());
 }

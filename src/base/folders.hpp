@@ -25,6 +25,9 @@ void remove_tree(const fs::path& path);
 /// A new folder that only the user can enter. Throws UserError.
 void make_private_folder(const fs::path& path);
 
+/// The same, among the system's temporary files.
+fs::path make_temporary_folder();
+
 /// A folder, made or yet to be, that is removed when this goes unless it is to be kept.
 class OwnedFolder {
  public:

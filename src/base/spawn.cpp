@@ -84,6 +84,8 @@ const char* set_up_child(const Launch& launch) {
   return nullptr;
 }
 
+}  // namespace
+
 Descriptor temporary_file(std::string_view content) {
   const std::unique_ptr<FILE, int (*)(FILE*)> file(std::tmpfile(), std::fclose);
   Descriptor fd(file ? ::fcntl(::fileno(file.get()), F_DUPFD_CLOEXEC, 0) : -1);
@@ -91,8 +93,6 @@ Descriptor temporary_file(std::string_view content) {
   ::lseek(fd.get(), 0, SEEK_SET);
   return fd;
 }
-
-}  // namespace
 
 // Boost's search_path needs Boost.Filesystem linked, and takes "." as our directory, not the
 // child's.

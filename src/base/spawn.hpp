@@ -43,6 +43,9 @@ pid_t spawn(const Launch& launch);
 /// could not be done, with errno set.
 const char* confine(pid_t child, const Launch& launch);
 
+/// One without a name, for a child to read or write.
+Descriptor temporary_file(std::string_view content = {});
+
 struct Captured {
   bool succeeded = false;
   std::string out;

@@ -1,5 +1,7 @@
 #include "base/text.hpp"
 
+#include <re2/re2.h>
+
 #include <fnmatch.h>
 
 #include <algorithm>
@@ -9,6 +11,8 @@
 
 #include <fmt/ranges.h>
 #include <boost/locale/encoding_utf.hpp>
+
+#include "base/error.hpp"
 
 namespace howbig {
 namespace {
@@ -121,6 +125,23 @@ std::string shell_quote(std::string_view word) {
     return std::string(word);
   }
   return "'" + replace_all(std::string(word), "'", "'\\''") + "'";
+}
+
+Strings shell_words(std::string_view line) {
+  static const RE2 kPiece(R"re((?s)(\s+)|'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)|([^\s'"\\|&;<>]+))re");
+  static const RE2 kEscape(R"re(\\(["\\$`]))re");
+  Strings words;
+  re2::StringPiece rest(line.data(), line.size());
+  bool is_between = true;
+  for (std::string blank, single, twofold, escaped, bare;
+       RE2::Consume(&rest, kPiece, &blank, &single, &twofold, &escaped, &bare);) {
+    if (std::exchange(is_between, !blank.empty()) && blank.empty()) words.emplace_back();
+    RE2::GlobalReplace(&twofold, kEscape, R"(\1)");
+    if (blank.empty()) words.back().append(single).append(twofold).append(escaped).append(bare);
+  }
+  if (rest.empty()) return words;
+  if (contains(R"('"\)", {rest.data(), 1})) refuse("a quote is not closed");
+  refuse("no shell runs this, so {} means nothing; quote it, or write sh -c '...'", rest[0]);
 }
 
 std::string shell_line(const Strings& words) {

@@ -42,6 +42,8 @@ std::string to_text(const Scalar& value);
 /// One word for a POSIX shell, quoted only if it must be.
 std::string shell_quote(std::string_view word);
 std::string shell_line(const Strings& words);
+/// The other way, with nothing expanded. Throws UserError at an open quote, a pipe and the like.
+Strings shell_words(std::string_view line);
 
 /// Valid UTF-8 without control characters (but for newlines, if asked), so safe on a terminal.
 std::string printable(std::string_view text, bool keep_newlines = false);

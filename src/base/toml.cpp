@@ -69,7 +69,102 @@ void flatten(const toml::table& table, const Strings& path, const std::string& f
   }
 }
 
+class StatementFinder {
+ public:
+  explicit StatementFinder(const std::string& text) : text_(text) {
+    for (std::size_t at = 0; at < text.size(); ++at) {
+      if (at == 0 || text[at - 1] == '\n') lines_.push_back(letters_.size());
+      if ((text[at] & 0xC0) != 0x80) letters_.push_back(at);
+    }
+    letters_.push_back(text.size());
+    visit(toml::parse(text), {});
+  }
+
+  std::vector<TomlStatement> statements() && {
+    std::vector<TomlStatement> all;
+    std::size_t inherited = 0;
+    for (auto& [offset, statement] : found_) {
+      statement.inherited = statement.value ? inherited : 0;
+      if (!statement.value) inherited = statement.path.size();
+      all.push_back(std::move(statement));
+    }
+    return all;
+  }
+
+ private:
+  // The parser counts columns in code points.
+  std::size_t offset(const toml::source_position& position) const {
+    return letters_.at(lines_.at(position.line - 1) + position.column - 1);
+  }
+  Stretch stretch(const toml::node& node) const {
+    return {offset(node.source().begin), offset(node.source().end)};
+  }
+  // A dotted key within an inline table makes a table that has no braces of its own.
+  bool has_braces(const toml::node& node) const {
+    return node.is_table() && text_[offset(node.source().begin)] == '{';
+  }
+
+  void visit(const toml::table& table, const Strings& above) {
+    static const RE2 kHeader(R"re((\[(?:[^\]"']|"(?:[^"\\]|\\.)*"|'[^']*')*\]))re");
+    for (const auto& [key, node] : table) {
+      Strings path = above;
+      path.emplace_back(key.str());
+      const std::size_t begin = offset(node.source().begin);
+      if (!node.is_table() || has_braces(node)) {
+        found_[begin] = pair(path, node);
+        continue;
+      }
+      // The tables that a header implies begin where it does, and the deepest comes last.
+      if (re2::StringPiece rest(text_.data() + begin, text_.size() - begin), header;
+          RE2::Consume(&rest, kHeader, &header)) {
+        found_[begin] = {.path = path, .key = {begin, begin + header.size()}};
+      }
+      visit(*node.as_table(), path);
+    }
+  }
+
+  TomlStatement pair(const Strings& path, const toml::node& node) const {
+    const Stretch value = stretch(node);
+    const std::size_t line = text_.rfind('\n', value.begin) + 1;
+    const std::size_t sign = text_.rfind('=', value.begin);
+    TomlStatement statement{
+        .path = path,
+        .key = {text_.find_first_not_of(" \t", line), text_.find_last_not_of(" \t", sign - 1) + 1},
+        .value = value,
+        .is_inline_table = node.is_table()};
+    if (node.is_table()) add_members(*node.as_table(), {}, statement);
+    if (const toml::array* items = node.as_array()) {
+      for (const toml::node& item : *items)
+        statement.members.emplace_back(Strings(), stretch(item));
+    }
+    std::ranges::sort(statement.members, {},
+                      [](const auto& member) { return member.second.begin; });
+    return statement;
+  }
+
+  void add_members(const toml::table& table, const Strings& above, TomlStatement& statement) const {
+    for (const auto& [key, node] : table) {
+      Strings path = above;
+      path.emplace_back(key.str());
+      if (node.is_table() && !has_braces(node)) {
+        add_members(*node.as_table(), path, statement);
+      } else {
+        statement.members.emplace_back(path, stretch(node));
+      }
+    }
+  }
+
+  const std::string& text_;
+  std::vector<std::size_t> letters_;  // Their offsets.
+  std::vector<std::size_t> lines_;    // Their first letters.
+  std::map<std::size_t, TomlStatement> found_;
+};
+
 }  // namespace
+
+std::vector<TomlStatement> toml_statements(const std::string& text) {
+  return StatementFinder(text).statements();
+}
 
 std::vector<TomlEntry> parse_toml(std::string_view text, const std::string& file_name) {
   refuse_endless_key(text, file_name);

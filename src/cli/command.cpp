@@ -53,7 +53,7 @@ const std::vector<Command>& commands() {
   static const std::vector<Command> kCommands = [] {
     std::vector<Command> all;
     for (const auto& some :
-         {search_commands(), study_commands(), record_commands(), {manual_command()}}) {
+         {search_commands(), study_commands(), record_commands(), steering_commands(), {manual_command()}}) {
       all.insert(all.end(), some.begin(), some.end());
     }
     return all;

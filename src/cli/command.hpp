@@ -60,6 +60,7 @@ const std::vector<Command>& commands();
 std::vector<Command> search_commands();
 std::vector<Command> study_commands();
 std::vector<Command> record_commands();
+std::vector<Command> steering_commands();
 Command manual_command();
 
 /// Throws UserError.

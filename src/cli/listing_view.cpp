@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/study_view.hpp"
+#include "report/job_words.hpp"
 
 namespace howbig {
 namespace {

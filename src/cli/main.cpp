@@ -6,7 +6,7 @@
 #include "cli/help.hpp"
 #include "cli/terminal.hpp"
 #include "supervisor/gpu_holder.hpp"
-#include "supervisor/serve.hpp"
+#include "supervisor/supervise.hpp"
 
 namespace howbig {
 namespace {
@@ -28,7 +28,7 @@ int dispatch(const Strings& words) {
     return kRefused;
   }
   const std::string& first = words.front();
-  if (first == kSupervisorArgument) return serve();
+  if (first == kSupervisorArgument) return supervise();
   if (first == kHolderArgument) return hold_gpu();
   if (first == kNodeArgument) {
     Observer unseen;

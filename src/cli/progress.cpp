@@ -4,6 +4,7 @@
 #include "order/secrets.hpp"
 #include "order/spelling.hpp"
 #include "record/study_plan.hpp"
+#include "report/job_words.hpp"
 #include "report/summary.hpp"
 
 namespace howbig {
@@ -19,11 +20,6 @@ std::string label_of(const Record& record) {
 std::string subject_text(const Probe& probe) {
   return printable(with_values(Subject{.n = probe.n, .file = probe.file}.text(),
                                {probe.computed.begin(), probe.computed.end()}));
-}
-
-std::string format_bracket(std::optional<Size> largest, std::optional<Size> over) {
-  if (!largest && !over) return {};
-  return (largest ? std::to_string(*largest) : "") + ".." + (over ? std::to_string(*over) : "");
 }
 
 Json in_flight_json(const Record& record) {

@@ -47,8 +47,6 @@ class ProgressDisplay final : public Observer {
   std::optional<double> time_limit_;
 };
 
-/// "1000..1500", "1000..", or empty.
-std::string format_bracket(std::optional<Size> largest, std::optional<Size> over);
 /// The index, size, host and start of each probe that has not ended.
 Json in_flight_json(const Record& record);
 /// What a probe used: its time, its memory, and whatever else the budget limits.

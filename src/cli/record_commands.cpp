@@ -41,9 +41,9 @@ int report(const Arguments& arguments) {
     }
     sources.problem = table_problem(order, arguments.get<Selection>());
   }
-  const auto [text, warnings] = make_report(sources, chosen);
-  print(text);
-  warn(warnings);
+  const Report made = make_report(sources, chosen);
+  print(made.text);
+  warn(made.warnings);
   return kAnswered;
 }
 

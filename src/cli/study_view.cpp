@@ -4,37 +4,11 @@
 
 #include "cli/progress.hpp"
 #include "order/spelling.hpp"
+#include "report/job_words.hpp"
 #include "report/score.hpp"
 
 namespace howbig {
 namespace {
-
-std::string result_text(const Result& result) {
-  const auto with_computed = [&](Size n) {
-    return with_values(std::to_string(n), {result.computed.begin(), result.computed.end()});
-  };
-  if (result.is<verdict::Found>()) {
-    return fmt::format("largest {}, limited by {}", with_computed(*result.largest),
-                       result.limited_by);
-  }
-  if (const auto* estimated = result.as<verdict::Estimated>()) {
-    const auto& [estimate, low, high] = estimated->interval;
-    return fmt::format("about {} ({} to {}), limited by {}", with_computed(estimate), low, high,
-                       result.limited_by);
-  }
-  if (result.is<verdict::Max>()) {
-    return fmt::format("largest {}, the most allowed", *result.largest);
-  }
-  if (result.is<verdict::None>()) return "no size fits";
-  if (const auto* failed = result.as<verdict::Failed>()) {
-    return fmt::format("failed at n={}: {}", failed->at, failed->reason);
-  }
-  if (const auto* unfinished = result.as<verdict::Unfinished>()) {
-    return "unfinished: " + unfinished->reason;
-  }
-  return counted(static_cast<std::size_t>(result.probes), "run") +
-         (result.skipped.empty() ? "" : ", " + counted(result.skipped.size(), "size") + " not run");
-}
 
 // Of the jobs that one tool's files were dealt to, the one that most needs looking at speaks.
 Strings files_row(const Parts& kin) {
@@ -137,21 +111,6 @@ std::string study_text(const StudyStanding& study) {
 
 }  // namespace
 
-std::string detail_of(const Part& part) {
-  if (part.state == JobState::error) return part.error;
-  if (part.result() != nullptr) return result_text(*part.result());
-  if (!part.record || !part.record->started) return {};
-  const Started& started = *part.record->started;
-  const std::string bracket = format_bracket(started.largest, started.over);
-  Strings places;
-  for (const Started& each :
-       part.record->in_flight.empty() ? std::vector{started} : part.record->in_flight) {
-    places.push_back(fmt::format("on {} at {}", each.host.empty() ? "no node yet" : each.host,
-                                 Subject{.n = each.n, .file = each.file}.text()));
-  }
-  return fmt::format("{}{}", join(places, ", "), bracket.empty() ? "" : ", bound in " + bracket);
-}
-
 Settings changes_of(const Arguments& arguments) {
   Settings changes = arguments.request().settings;
   for (const Option& option : options_of<Workers>()) changes.erase(std::string(option.name));
@@ -245,10 +204,8 @@ Exit show(const std::vector<JobEstimate>& jobs, const Display& display) {
   std::map<std::pair<std::string, std::string>, Strings> commands;
   Json json{{"jobs", Json::array()}};
   double hours = 0;
-  bool bounded = true;
   for (const auto& [name, cells, done, worst] : jobs) {
     hours += worst.value_or(0) / 3600;
-    bounded = bounded && worst;
     Strings tools;
     Json& entry = json["jobs"].emplace_back(Json{{"name", name}, {"done", done}});
     for (const Cell& cell : cells) {
@@ -265,6 +222,7 @@ Exit show(const std::vector<JobEstimate>& jobs, const Display& display) {
     rows.push_back({name, done ? "done" : time, join(tools, ", ")});
     if (worst) entry["worst_case_seconds"] = *worst;
   }
+  const bool bounded = worst_seconds_of(jobs).has_value();
   if (bounded) json["worst_case_hours"] = hours;
   std::vector<Strings> command_rows;
   for (const auto& [names, lines] : commands) {

@@ -14,9 +14,6 @@ Queueing queueing_of(const Arguments& arguments);
 /// Broken if any part failed or could not start, else unfinished if any is, else by the agreement.
 Exit exit_for(const StudyStanding& study);
 
-/// Its result, or how far it is.
-std::string detail_of(const Part& part);
-
 Json study_json(const StudyStanding& study);
 void show_status(const StudyStanding& study, const Display& display);
 Exit show(const StudyOutcome& outcome, const Display& display);

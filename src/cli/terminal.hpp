@@ -5,11 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "app/exit.hpp"
 #include "base/json.hpp"
 
 namespace howbig {
-
-enum Exit { kAnswered, kNoneOrDifferent, kRefused, kBroken, kUnfinished };
 
 /// To standard output. Throws UserError if it cannot be written.
 void print(std::string_view text);

@@ -7,7 +7,7 @@
 #include "base/clock.hpp"
 #include "base/error.hpp"
 #include "probe/preloader_script.hpp"
-#include "supervisor/serve.hpp"
+#include "supervisor/supervise.hpp"
 
 namespace howbig {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/process_tree.hpp"
-#include "supervisor/serve.hpp"
+#include "supervisor/supervise.hpp"
 
 namespace howbig {
 

@@ -6,6 +6,7 @@
 
 #include "base/clock.hpp"
 #include "base/error.hpp"
+#include "base/process_tree.hpp"
 #include "record/codec.hpp"
 
 namespace howbig {
@@ -93,9 +94,10 @@ std::string journal_text(const fs::path& folder) {
   return std::move(*text);
 }
 
+bool is_start(std::string_view line) { return line.starts_with(R"({"type":"started")"); }
+
 bool is_lone_start(std::string_view line, std::string_view next) {
-  return line.starts_with(R"({"type":"started")") && !line.ends_with("]}") &&
-         next.starts_with(R"({"type":"probe")");
+  return is_start(line) && !line.ends_with("]}") && next.starts_with(R"({"type":"probe")");
 }
 
 std::string last_setback(std::string_view text) {
@@ -159,6 +161,22 @@ bool is_being_written(const fs::path& folder) {
          lock.l_type != F_UNLCK;
 }
 
+// The kernel does not say who has a lock of this kind, only which descriptor.
+std::optional<pid_t> writer_of(const fs::path& folder) {
+  if (!is_being_written(folder)) return {};
+  const fs::path journal = fs::canonical(journal_path(folder));
+  for (const pid_t pid : all_processes()) {
+    for (const fs::path& descriptor : list_folder(fmt::format("/proc/{}/fd", pid))) {
+      std::error_code gone;
+      if (fs::read_symlink(descriptor, gone) == journal &&
+          field(proc_file(pid, "fdinfo/" + descriptor.filename().native()), "lock")) {
+        return pid;
+      }
+    }
+  }
+  return {};
+}
+
 std::optional<Record> parse_record(std::string_view text, Depth depth) {
   text = intact(text);
   if (text.empty()) return {};
@@ -173,6 +191,12 @@ std::optional<Record> parse_record(std::string_view text, Depth depth) {
     use_line(text, line, [&](const Json& json) { decode_into(record, json); });
   };
   take(lines.front());
+  if (const auto start = std::find_if(lines.rbegin(), lines.rend(), is_start);
+      start != lines.rend()) {
+    Record alone;
+    use_line(text, *start, [&](const Json& json) { decode_into(alone, json); });
+    record.last_start = alone.started;
+  }
   if (depth == Depth::ends) {  // Nothing that stands before an amendment still holds.
     const auto amended = std::find_if(lines.rbegin(), lines.rend() - 1, [](std::string_view line) {
       return line.starts_with(R"({"type":"amendment")");

@@ -31,6 +31,8 @@ class Journal {
 
 /// Whether a process is writing to the record now.
 bool is_being_written(const fs::path& folder);
+/// That process, if it is the user's and on this machine.
+std::optional<pid_t> writer_of(const fs::path& folder);
 
 enum class Depth {
   whole,

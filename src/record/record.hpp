@@ -71,9 +71,10 @@ struct Record {
   Header header{};
   std::vector<Snapshot> environments{};
   std::vector<Probe> probes{};
-  std::optional<Started> started{};  ///< The latest, unless a result follows it.
-  std::optional<Result> result{};    ///< Unless a probe was started after it.
-  std::vector<Started> in_flight{};  ///< Started, with no probe to show for it.
+  std::optional<Started> started{};     ///< The latest, unless a result follows it.
+  std::optional<Result> result{};       ///< Unless a probe was started after it.
+  std::optional<Started> last_start{};  ///< As it was read, whatever followed it.
+  std::vector<Started> in_flight{};     ///< Started, with no probe to show for it.
   int attempts = 0;  ///< How often in a row the latest size was started, and howbig killed.
 
   bool is_final() const { return result && result->is_final(); }

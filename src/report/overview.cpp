@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "report/summary.hpp"
-
 namespace howbig {
 namespace {
 
@@ -42,16 +40,6 @@ std::optional<std::string> leaders(const Figures& figures, const Grid& grid, std
          (best.first > best.second ? fmt::format(" ({} tied).", best.first - best.second) : ".");
 }
 
-std::string failure_in_words(const Probe& probe, bool with_output) {
-  Probe told = probe;
-  if (!with_output) {
-    told.line = probe.rule && probe.rule != Rule::exit && probe.rule != Rule::signal
-                    ? "by the rule '" + name_of(*probe.rule) + "'"
-                    : "";
-  }
-  return fmt::format("{} ({})", probe.subject().text("size "), failure_text(told));
-}
-
 }  // namespace
 
 Strings findings(const Figures& figures, const Grid& limits, const Grid& files,
@@ -71,36 +59,6 @@ Strings findings(const Figures& figures, const Grid& limits, const Grid& files,
     all.push_back("Largest size: " + limits.rows.front().groups.front().front().plain() + ".");
   }
   return all;
-}
-
-std::string state_in_words(const Part& part) {
-  if (part.state != JobState::done) return name_of(part.state);
-  return part.result() != nullptr && part.result()->is<verdict::Failed>() ? "failed" : "finished";
-}
-
-std::string reason_in_words(const Part& part, bool with_output) {
-  if (part.state == JobState::error || !part.record) return part.error;
-  const Record& record = *part.record;
-  const Result* result = part.result();
-  if (const auto* unfinished = result != nullptr ? result->as<verdict::Unfinished>() : nullptr) {
-    return unfinished->reason;
-  }
-  if (!record.in_flight.empty()) {
-    const Started& started = record.in_flight.back();
-    return "at " + Subject{.n = started.n, .file = started.file}.text("size ");
-  }
-  const auto* failed = result != nullptr ? result->as<verdict::Failed>() : nullptr;
-  const auto is_told = [&](const Probe& probe) {
-    return probe.outcome == Outcome::failed && (failed == nullptr || probe.n == failed->at);
-  };
-  const auto first = std::ranges::find_if(record.probes, is_told);
-  if (first == record.probes.end()) {
-    return failed != nullptr ? fmt::format("its cost collapsed at size {}", failed->at) : "";
-  }
-  if (failed != nullptr) return "at " + failure_in_words(*first, with_output);
-  const auto count = static_cast<std::size_t>(std::ranges::count_if(record.probes, is_told));
-  return fmt::format("{} failed, first at {}", counted(count, "run"),
-                     failure_in_words(*first, with_output));
 }
 
 }  // namespace howbig

@@ -10,9 +10,4 @@ namespace howbig {
 Strings findings(const Figures& figures, const Grid& limits, const Grid& files,
                  const Grid& instances);
 
-/// How a job stands, in a reader's terms: a failed search is not "done".
-std::string state_in_words(const Part& part);
-/// Why it failed, or how far it is; or empty. It quotes the target only if it may.
-std::string reason_in_words(const Part& part, bool with_output);
-
 }  // namespace howbig

@@ -6,20 +6,22 @@
 #include "order/units.hpp"
 #include "record/codec.hpp"
 #include "report/charts.hpp"
+#include "report/job_words.hpp"
 #include "report/overview.hpp"
+#include "report/page_assets.hpp"
 #include "report/page_data.hpp"
 #include "report/series.hpp"
 #include "report/tables.hpp"
 #include "typeset/latex.hpp"
 #include "typeset/markdown.hpp"
-#include "web/assets.hpp"
 
 namespace howbig {
 namespace {
 
-class Page {
+class PageOverview {
  public:
-  Page(const Figures& figures, const ColumnChoice& columns, bool with_output) : figures_(figures) {
+  PageOverview(const Figures& figures, const ColumnChoice& columns, bool with_output)
+      : figures_(figures) {
     index_ = {
         {"conditions", figures.conditions}, {"caveats", figures.caveats}, {"ties", figures.ties}};
     for (const char* list : {"tables", "charts", "warnings"}) index_[list] = Json::array();
@@ -32,22 +34,13 @@ class Page {
     add_totals();
   }
 
-  std::string html(const std::string& name) && {
+  Pairs documents(const std::string& name) && {
     index_["name"] = name;
-    embed("index", dump(index_));
-    using fmt::arg;
-    return fmt::format(fmt::runtime(kPage), arg("title", escape_html(name)),
-                       arg("style", kPageStyle), arg("data", data_), arg("library", kChartLibrary),
-                       arg("script", kPageScript));
+    documents_.emplace_back("index", dump(index_));
+    return std::move(documents_);
   }
 
  private:
-  // Data sits in the page unparsed until it is looked at. Without a "<" it cannot end its element.
-  void embed(const std::string& id, std::string json) {
-    data_ += fmt::format("<script type=application/json id=data-{}>{}</script>\n", id,
-                         replace_all(std::move(json), "<", "\\u003c"));
-  }
-
   void add_table(const std::string& id, const Grid& grid) {
     constexpr std::size_t kMostForAPaper = 200;
     if (grid.rows.empty()) return;
@@ -55,7 +48,7 @@ class Page {
     if (grid.rows.size() <= kMostForAPaper) {
       entry["latex"] = to_latex({grid}, figures_.general_notes(), Width::page);
     }
-    embed(id, table_data(grid));
+    documents_.emplace_back(id, table_data(grid));
   }
 
   void add_tables(const ColumnChoice& columns) {
@@ -71,7 +64,8 @@ class Page {
 
   void add_charts(const char* kind, const std::vector<Chart>& charts) {
     for (const Chart& chart : charts) {
-      embed(fmt::format("chart-{}", index_["charts"].size()), dump(chart_data(chart)));
+      documents_.emplace_back(fmt::format("chart-{}", index_["charts"].size()),
+                              dump(chart_data(chart)));
       const std::string axes = fmt::format("{} against {}", chart.y.label, chart.x.label);
       index_["charts"].push_back(
           {{"kind", kind}, {"name", chart.title.empty() ? axes : chart.title + ": " + axes}});
@@ -94,7 +88,6 @@ class Page {
 
   void add_series(const Series& series, bool with_output) {
     index_["series"].push_back({{"model", series.model}, {"tool", series.tool}});
-    embed(fmt::format("runs-{}", series.place), dump(runs_data(series, with_output)));
     for (const Part* part : series.parts) {
       index_["jobs"].push_back({{"series", series.place},
                                 {"name", part->cell.name},
@@ -107,34 +100,62 @@ class Page {
 
   void add_totals() {
     std::set<std::string> times;
-    Json environments = Json::object();
     double seconds = 0;
     for (const Series& series : figures_.series) {
       for (const Record* record : records_of(series.parts)) {
         seconds += record->spent();
         times.insert(record->header.created_at);
         if (!record->probes.empty()) times.insert(record->probes.back().started_at);
-        for (const Snapshot& snapshot : record->environments) {
-          if (!environments.contains(snapshot.id)) environments[snapshot.id] = encode(snapshot);
-        }
       }
     }
     times.erase("");
     if (!times.empty()) index_["made"] = Json::array({*times.begin(), *times.rbegin()});
     index_["spent"] = format_duration(seconds);
-    embed("environments", dump(environments));
   }
 
   const Figures& figures_;
   Json index_;
-  std::string data_;
+  Pairs documents_;
 };
+
+// Data sits in the page unparsed until it is looked at. Without a "<" it cannot end its element.
+std::string embedded(const std::string& id, std::string json) {
+  return fmt::format("<script type=application/json id=data-{}>{}</script>\n", id,
+                     replace_all(std::move(json), "<", "\\u003c"));
+}
 
 }  // namespace
 
+Pairs overview_documents(const std::string& name, const Figures& figures,
+                         const ColumnChoice& columns, bool with_output) {
+  return PageOverview(figures, columns, with_output).documents(name);
+}
+
+Json environments_data(const Figures& figures) {
+  Json environments = Json::object();
+  for (const Series& series : figures.series) {
+    for (const Record* record : records_of(series.parts)) {
+      for (const Snapshot& snapshot : record->environments) {
+        if (!environments.contains(snapshot.id)) environments[snapshot.id] = encode(snapshot);
+      }
+    }
+  }
+  return environments;
+}
+
 std::string to_page(const std::string& name, const Figures& figures, const ColumnChoice& columns,
                     bool with_output) {
-  return Page(figures, columns, with_output).html(name);
+  std::string data = embedded("environments", dump(environments_data(figures)));
+  for (auto& [id, json] : overview_documents(name, figures, columns, with_output)) {
+    data += embedded(id, std::move(json));
+  }
+  for (const Series& series : figures.series) {
+    data += embedded(fmt::format("runs-{}", series.place), dump(runs_data(series, with_output)));
+  }
+  using fmt::arg;
+  return fmt::format(fmt::runtime(kPage), arg("title", escape_html(name)), arg("style", kPageStyle),
+                     arg("data", data), arg("library", kChartLibrary),
+                     arg("script", std::string(kComponentsScript) + kPageScript));
 }
 
 }  // namespace howbig

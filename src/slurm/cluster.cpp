@@ -20,8 +20,7 @@ constexpr double kLeastSilence = 10;  // Before Slurm is asked what has become o
 constexpr int kMostFailures = 3;
 constexpr std::size_t kMostRefused = 16;
 
-Strings options_for(const Order& order) {
-  const StringMap chosen = options_in_environment();
+Strings options_for(const Order& order, const StringMap& chosen) {
   StringMap options = slurm_options(needs_of(order, kRunsOnANode), chosen, allowed_seconds(chosen));
   // srun would keep the probe to so many CPUs.
   options["mincpus"] = options.extract("cpus-per-task").mapped();
@@ -36,8 +35,12 @@ void Cluster::Node::become(State next) {
   since = now();
 }
 
-Cluster::Cluster(Order order, std::optional<Snapshot> reference, Voice voice)
-    : order_(std::move(order)), reference_(std::move(reference)), voice_(std::move(voice)) {
+Cluster::Cluster(Order order, StringMap chosen, std::optional<Snapshot> reference, Voice voice)
+    : order_(std::move(order)),
+      chosen_(std::move(chosen)),
+      reference_(std::move(reference)),
+      voice_(std::move(voice)) {
+  chosen_.merge(options_in_environment());
   if (!find_program("salloc") || !find_program("srun")) {
     refuse_option("slurm", "it needs salloc and srun on the PATH");
   }
@@ -51,7 +54,7 @@ Cluster::Cluster(Order order, std::optional<Snapshot> reference, Voice voice)
                     allocation_.size(), wanted);
     }
   } else {
-    options_ = options_for(order_);
+    options_ = options_for(order_, chosen_);
     voice_.note("Waiting for a node from Slurm");
   }
   ask_for_nodes(wanted);
@@ -256,7 +259,7 @@ void Cluster::bear_silence(Node& node, double seconds) {
   node.silence += seconds;
   if (node.silence < std::clamp((now() - node.since) / 10, kLeastSilence, kLongestPause)) return;
   node.silence = 0;
-  if (!cancel_if_suspended(node.job, options_in_environment())) return;
+  if (!cancel_if_suspended(node.job, chosen_)) return;
   if (node.state == Node::State::busy) {
     interrupt(node.so_far, Rule::lost, fmt::format("lost on {}: its job was suspended", node.name));
   }

@@ -19,8 +19,9 @@ class Cluster final : public Runner {
   };
 
   /// Waits for a first node. Only nodes like the `reference`, or else like that one, are used.
+  /// The `chosen` options of salloc go before those in the environment.
   /// Throws UserError if Slurm gives none, as may wait_any(), and Stopped.
-  Cluster(Order order, std::optional<Snapshot> reference, Voice voice);
+  Cluster(Order order, StringMap chosen, std::optional<Snapshot> reference, Voice voice);
   ~Cluster() override;
 
   const Snapshot& first_snapshot() const { return snapshots_.front(); }
@@ -68,6 +69,7 @@ class Cluster final : public Runner {
   void warn_once(const std::string& text);
 
   Order order_;
+  StringMap chosen_;
   std::optional<Snapshot> reference_;
   Voice voice_;
   Signals signals_;

@@ -88,13 +88,17 @@ Collection with_files_gathered(Collection parts) {
   return gathered;
 }
 
+Cell lone_cell(const Header& header) {
+  return {
+      .kind = header.kind,
+      .tool = header.tool.empty() ? format_command(conceal(header.request).command) : header.tool,
+      .model = header.model};
+}
+
 Collection read_collection(const fs::path& folder) {
   if (const auto plan = read_study(folder)) return read_parts(folder, plan->cells);
   Part part = part_of({}, {require_record(folder), {}});
-  const Header& header = part.record->header;
-  part.cell = {.kind = header.kind,
-               .tool = header.tool.empty() ? format_command(header.request.command) : header.tool,
-               .model = header.model};
+  part.cell = lone_cell(part.record->header);
   return {std::move(part)};
 }
 

@@ -29,7 +29,9 @@ using Parts = std::vector<const Part*>;
 Part read_part(const fs::path& study, const Cell& cell, Depth depth = Depth::whole);
 Collection read_parts(const fs::path& study, const std::vector<Cell>& cells,
                       Depth depth = Depth::whole);
-/// A lone record is named after its command. Throws UserError if the folder holds nothing.
+/// A lone record is named after its command.
+Cell lone_cell(const Header& header);
+/// Throws UserError if the folder holds nothing.
 Collection read_collection(const fs::path& folder);
 
 /// The jobs that one tool's files were dealt to make one group, and any other part is alone.

@@ -1,10 +1,11 @@
 #include "study/excerpts.hpp"
 
 #include <fcntl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <set>
+
+#include "base/folders.hpp"
 
 namespace howbig {
 namespace {
@@ -35,7 +36,12 @@ void add_nearest(std::set<const Cell*>& cells, const Kin& kin, const Cell* cell)
 }  // namespace
 
 void write_excerpts(const fs::path& study, const StudyPlan& plan, const std::vector<Job>& jobs) {
-  if (plan.cells.size() <= kMostReadWhole || is_link(study / "excerpts")) return;
+  // A stranger's might have other commands than the plan. A job that finds none reads that.
+  remove_tree(study / "excerpts");
+  if (fs::exists(fs::symlink_status(study / "excerpts"))) {
+    refuse("cannot remove {}; do so, and try again", (study / "excerpts").string());
+  }
+  if (plan.cells.size() <= kMostReadWhole) return;
   make_folder(study / "excerpts");
   std::map<std::string, Kin> by_tool;
   std::map<std::string, Kin> by_model;
@@ -55,7 +61,6 @@ void write_excerpts(const fs::path& study, const StudyPlan& plan, const std::vec
     Json json = encode(excerpt);
     json["edition"] = edition;
     const fs::path path = excerpt_path(study, job.cells.front()->name);
-    ::unlink(path.c_str());
     write_all(open_file(path, O_WRONLY | O_CREAT | O_EXCL).get(), dump(json));
   }
 }

@@ -1,7 +1,6 @@
 #include "study/pairing.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "base/folders.hpp"
 #include "base/sha256.hpp"
@@ -76,7 +75,7 @@ class Pairer::Pairing {
       : pairer_(pairer),
         tool_(tool),
         model_(model),
-        layers_{&pairer.top_, tool.section, model.section} {
+        layers_{{&pairer.top_, tool.section, model.section}} {
     values_.insert(tool.values.begin(), tool.values.end());
     for (const auto& [name, value] : model.values) {
       if (values_.emplace(name, value).second) continue;
@@ -86,8 +85,7 @@ class Pairer::Pairing {
   }
 
   std::vector<Cell> cells() const {
-    const TomlEntry* only = find("only." + tool().name);
-    if (only != nullptr && only->values.empty()) return {};
+    if (layers_.leaves_out()) return {};
     Cell cell{.tool = with_values(tool().name, tool_.values),
               .model = with_values(model().name, model_.values),
               .request = request(),
@@ -102,7 +100,7 @@ class Pairer::Pairing {
     const std::string stem = slug(model_) + "." + slug(tool_);
     if (cell.request.settings.contains("files")) return {of_files(std::move(cell), stem)};
     std::vector<Cell> cells;
-    const TomlEntry* instances = only != nullptr ? only : find("instances");
+    const TomlEntry* instances = layers_.instances();
     if (instances != nullptr && !instances->values.empty()) {
       Cell& fixed = cells.emplace_back(cell);
       fixed.kind = Kind::instances;
@@ -112,7 +110,7 @@ class Pairer::Pairing {
       fixed.instances = sizes(*instances);
       fixed.repeats = repeats();
     }
-    if (searches(instances == nullptr)) {
+    if (layers_.searches()) {
       cell.kind = Kind::search;
       cell.name = cell.job = stem + ".search";
       cells.push_back(cell);
@@ -121,16 +119,9 @@ class Pairer::Pairing {
   }
 
  private:
-  const Section& tool() const { return *layers_[1]; }
-  const Section& model() const { return *layers_[2]; }
-
-  const TomlEntry* find(const std::string& key) const {
-    const TomlEntry* found = nullptr;
-    for (const Section* layer : layers_) {
-      if (layer->own.contains(key)) found = &layer->own.at(key);
-    }
-    return found;
-  }
+  const Section& tool() const { return layers_.tool(); }
+  const Section& model() const { return layers_.model(); }
+  const TomlEntry* find(const std::string& key) const { return layers_.find(key); }
 
   Place place_of(const std::string& option) const {
     Place place = find("command")->where;
@@ -166,20 +157,6 @@ class Pairer::Pairing {
     return cell;
   }
 
-  bool has_files() const {
-    return std::ranges::any_of(
-        layers_, [](const Section* layer) { return layer->options.contains("files"); });
-  }
-
-  bool searches(bool by_default) const {
-    const TomlEntry* entry = find("search");
-    if (entry == nullptr) return by_default;
-    if (entry->values != Strings{"true"} && entry->values != Strings{"false"}) {
-      refuse_at(entry->where, "search is true or false");
-    }
-    return entry->values.front() == "true";
-  }
-
   std::vector<Size> sizes(const TomlEntry& entry) const {
     std::set<Size> sorted;
     for (const std::string& value : entry.values) {
@@ -209,7 +186,7 @@ class Pairer::Pairing {
     if (depth == kDeepest && name == "file") {
       refuse_at(where, "{{file}} is defined in terms of itself");
     }
-    if (name == "file" && find("file") != nullptr && !has_files()) {
+    if (name == "file" && find("file") != nullptr && !layers_.has_files()) {
       return fill_words(*find("file"), depth + 1);
     }
     const std::size_t dot = name.find('.');
@@ -273,7 +250,7 @@ class Pairer::Pairing {
         if (merged.empty()) request.settings.erase(name);
       }
     }
-    if (has_files()) drop_sizes(request.settings);
+    if (layers_.has_files()) drop_sizes(request.settings);
     if (request.settings.contains("let")) {
       at_place(place_of("let"), [&] { fill_formulas(request.settings["let"]); });
     }
@@ -321,7 +298,7 @@ class Pairer::Pairing {
   Pairer& pairer_;
   const Variant& tool_;
   const Variant& model_;
-  std::array<const Section*, 3> layers_;
+  Layers layers_;
   StringMap values_;
 };
 

@@ -9,12 +9,12 @@
 namespace howbig {
 namespace {
 
-const Strings kOwnKeys{"command", "search", "instances", "only", "repeats", "agree", "file"};
-
 Strings known_keys(bool at_top) {
-  Strings keys = kOwnKeys;
-  for (const Option& option : order_options()) keys.emplace_back(option.name);
-  if (at_top) keys.insert(keys.end(), {"tool", "model", "slurm"});
+  Strings keys;
+  for (const Options* list : {&study_keys(), &order_options()}) {
+    for (const Option& option : *list) keys.emplace_back(option.name);
+  }
+  if (at_top) keys.insert(keys.end(), {"tool", "model", "slurm", "report"});
   return keys;
 }
 
@@ -46,15 +46,6 @@ void set_option(Section& section, const Option& option, const TomlEntry& entry,
   }
 }
 
-std::set<std::string> placeholders_in(const std::string& text) {
-  std::set<std::string> names;
-  substitute(text, [&](std::string_view name) {
-    names.emplace(name);
-    return std::nullopt;
-  });
-  return names;
-}
-
 // A table is used if a key in it is.
 bool is_used(const std::set<std::string>& used, const std::string& name) {
   const auto nearest = used.lower_bound(name);
@@ -84,7 +75,7 @@ void add(Section& section, const std::string& scope, const TomlEntry& entry,
   }
   if (const Option* option = find_option(order_options(), replace_all(key.front(), "_", "-"))) {
     if (!entry.is_table) set_option(section, *option, entry, key);
-  } else if (std::count(kOwnKeys.begin(), kOwnKeys.end(), key.front()) > 0) {
+  } else if (find_option(study_keys(), key.front()) != nullptr) {
     if (entry.is_table || (is_variable && key.front() == "file" && key.size() > 1)) return;
     if (key.size() != (key.front() == "only" ? 2 : 1)) {
       refuse_at(entry.where, "write {}",
@@ -102,6 +93,63 @@ void add(Section& section, const std::string& scope, const TomlEntry& entry,
 
 }  // namespace
 
+std::set<std::string> placeholders_in(const std::string& text) {
+  std::set<std::string> names;
+  substitute(text, [&](std::string_view name) {
+    names.emplace(name);
+    return std::nullopt;
+  });
+  return names;
+}
+
+const Options& study_keys() {
+  const auto key = [](const char* name, Shape shape, const char* label, const char* help) {
+    return Option{{Group::study, name, help}, shape, label, {}, {}};
+  };
+  static const Options kKeys{
+      key("command", Shape::text, "WORDS", "the program and its arguments, with {n} for the size"),
+      key("search", Shape::list, "LIST", "whether to find the limit, or of which tools"),
+      key("instances", Shape::list, "LIST", "sizes to measure"),
+      key("only", Shape::list, "LIST", "one tool's instances"),
+      key("repeats", Shape::quantity, "N", "runs of each instance (default 1)"),
+      key("agree", Shape::list, "LIST", "metrics that must be equal across tools"),
+      key("file", Shape::path, "FILE", "what {file} is, where each run makes its own")};
+  return kKeys;
+}
+
+const TomlEntry* Layers::find(const std::string& key) const {
+  const TomlEntry* found = nullptr;
+  for (const Section* layer : *this) {
+    if (layer->own.contains(key)) found = &layer->own.at(key);
+  }
+  return found;
+}
+
+bool Layers::has_files() const {
+  return std::ranges::any_of(*this,
+                             [](const Section* layer) { return layer->options.contains("files"); });
+}
+
+const TomlEntry* Layers::instances() const {
+  const TomlEntry* only = find("only." + tool().name);
+  return only != nullptr ? only : find("instances");
+}
+
+bool Layers::leaves_out() const {
+  const TomlEntry* only = find("only." + tool().name);
+  return only != nullptr && only->values.empty();
+}
+
+bool Layers::searches() const {
+  const TomlEntry* entry = find("search");
+  if (entry == nullptr) return instances() == nullptr;
+  if (entry->values == Strings{"true"} || entry->values == Strings{"false"}) {
+    return entry->values.front() == "true";
+  }
+  if (!entry->is_array) refuse_at(entry->where, "search is true, false, or an array of tools");
+  return std::ranges::count(entry->values, tool().name) > 0;
+}
+
 Sections read_sections(const std::string& text, const std::string& file_name) {
   Sections sections;
   sections.top.where = {file_name};
@@ -109,6 +157,7 @@ Sections read_sections(const std::string& text, const std::string& file_name) {
   std::map<Strings, std::size_t> positions;
   for (const TomlEntry& entry : parse_toml(text, file_name)) {
     const std::string& scope = entry.path.front();
+    if (scope == "report") continue;  // It has no bearing on what is run.
     if (scope == "slurm") {
       if (entry.path.size() != (entry.is_table ? 1 : 2)) {
         refuse_at(entry.where, "[slurm] holds options of sbatch, such as partition = \"batch\"");

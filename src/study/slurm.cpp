@@ -28,6 +28,16 @@ Strings sbatch_options(const Job& job, const StringMap& chosen, std::optional<do
   return as_arguments(options);
 }
 
+StringMap options_for_a_node(StringMap chosen) {
+  for (const char* name :
+       {"array", "error", "export", "export-file", "input", "job-name", "no-requeue", "nodes",
+        "ntasks", "open-mode", "output", "propagate", "requeue"}) {
+    chosen.erase(name);
+  }
+  if (auto alias = chosen.extract("cluster")) chosen.emplace("clusters", alias.mapped());
+  return chosen;
+}
+
 Slurm::Slurm(const fs::path& study, StringMap options, Warner warn)
     : study_(full_path(study)),
       options_(std::move(options)),
@@ -54,10 +64,16 @@ void Slurm::bear(const std::string& trouble) {
   pause();
 }
 
-std::set<std::string> Slurm::queued() {
-  Launch launch{
-      {"squeue", "--noheader", "--all", "--format=%j", fmt::format("--user={}", ::getuid())}};
-  if (options_.contains("clusters")) launch.command.push_back("--clusters=" + options_["clusters"]);
+Launch Slurm::asking(Strings command) const {
+  if (options_.contains("clusters")) {
+    command.insert(command.begin() + 1, "--clusters=" + options_.at("clusters"));
+  }
+  return {std::move(command)};
+}
+
+StringMap Slurm::queued() {
+  const Launch launch = asking(
+      {"squeue", "--noheader", "--all", "--format=%i %j", fmt::format("--user={}", ::getuid())});
   Captured reply = ask_slurm(launch);
   for (; !reply.succeeded; reply = ask_slurm(launch)) {
     // Where squeue has never worked, it is not about to.
@@ -67,13 +83,25 @@ std::set<std::string> Slurm::queued() {
     bear(fmt::format("squeue failed: {}", trim(reply.err)));
   }
   has_answered_ = true;
-  std::set<std::string> names;
-  for (const std::string_view name : split(reply.out, "\n")) {
-    if (const auto at = name.find(tag_); at != name.npos) {
-      names.emplace(trim(name.substr(at + tag_.size())));
+  StringMap ids;
+  for (const std::string_view line : split(reply.out, "\n")) {
+    if (const auto at = line.find(tag_); at != line.npos) {
+      ids.emplace(trim(line.substr(at + tag_.size())), split(line, " ").front());
     }
   }
-  return names;
+  return ids;
+}
+
+std::size_t Slurm::cancel(const std::vector<Job>& jobs) {
+  const StringMap ids = queued();
+  Strings command{"scancel"};
+  for (const Job& job : jobs) {
+    if (ids.contains(job.name)) command.push_back(ids.at(job.name));
+  }
+  if (command.size() == 1) return 0;
+  const Captured reply = ask_slurm(asking(command));
+  if (!reply.succeeded) refuse("scancel failed: {}", trim(reply.err));
+  return command.size() - 1;
 }
 
 Strings Slurm::options_for(const Job& job) const {

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "base/spawn.hpp"
 #include "study/jobs.hpp"
 
 namespace howbig {
@@ -15,15 +16,18 @@ class Slurm {
   /// Throws UserError if sbatch is not there.
   Slurm(const fs::path& study, StringMap options, Warner warn);
 
-  /// The names of the study's jobs that are pending or running.
-  std::set<std::string> queued();
+  /// The study's jobs that are pending or running, by name, with Slurm's ids.
+  StringMap queued();
   /// The options of sbatch. Throws UserError if the job could never run.
   Strings options_for(const Job& job) const;
   /// Returns Slurm's id for the job, if that was heard.
   std::string submit(const Job& job);
   void wait_until_none_is_queued();
+  /// Returns how many of them were in the queue.
+  std::size_t cancel(const std::vector<Job>& jobs);
 
  private:
+  Launch asking(Strings command) const;
   void bear(const std::string& trouble);
   void pause() const;
 
@@ -37,6 +41,9 @@ class Slurm {
   std::set<std::string> borne_;
   bool has_answered_ = false;
 };
+
+/// Those of a study that also go for a single node of salloc.
+StringMap options_for_a_node(StringMap chosen);
 
 /// The options of sbatch that ask for what a job needs, unless `chosen` says otherwise.
 Strings sbatch_options(const Job& job, const StringMap& chosen, std::optional<double> allowed = {});

@@ -9,14 +9,15 @@
 namespace howbig {
 namespace {
 
-void check_only_keys(const Section& section, const std::vector<Section>& tools) {
+void check_tools_named(const Section& section, const std::vector<Section>& tools) {
+  Strings names;
+  for (const Section& tool : tools) names.push_back(tool.name);
   for (const auto& [key, entry] : section.own) {
-    if (!key.starts_with("only.")) continue;
-    Strings names;
-    for (const Section& tool : tools) names.push_back(tool.name);
-    if (std::count(names.begin(), names.end(), entry.path.back()) == 0) {
-      refuse_at(entry.where, "there is no tool '{}'{}", entry.path.back(),
-                suggestion(entry.path.back(), names));
+    Strings named = key.starts_with("only.") ? Strings{entry.path.back()} : Strings();
+    if (key == "search" && entry.is_array) named = entry.values;
+    for (const std::string& name : named) {
+      if (std::ranges::count(names, name) > 0 || name == "true" || name == "false") continue;
+      refuse_at(entry.where, "there is no tool '{}'{}", name, suggestion(name, names));
     }
   }
 }
@@ -70,15 +71,13 @@ std::vector<Cell> cells_in(const Sections& sections, const fs::path& directory) 
   std::vector<Variant> models;
   const auto add = [&](std::vector<Variant>& list, const std::vector<Variant>& more) {
     list.insert(list.end(), more.begin(), more.end());
-    if (tools.size() * std::max<std::size_t>(models.size(), 1) <= kMostCells) return;
-    refuse_at(sections.top.where,
-              "more than the limit of {} pairs of a tool and a model; split the study", kMostCells);
+    check_count_of_pairs(tools.size(), models.size(), sections.top.where);
   };
   for (const Section& tool : sections.tools) add(tools, variants_of(tool));
   for (const Section& model : sections.models) add(models, variants_of(model, &sections.top));
 
-  check_only_keys(sections.top, sections.tools);
-  for (const Section& model : sections.models) check_only_keys(model, sections.tools);
+  check_tools_named(sections.top, sections.tools);
+  for (const Section& model : sections.models) check_tools_named(model, sections.tools);
   Pairer pairer(sections.top, directory);
   std::vector<Cell> cells;
   for (const Variant& model : models) {
@@ -100,6 +99,17 @@ std::vector<Cell> cells_in(const Sections& sections, const fs::path& directory) 
 }
 
 }  // namespace
+
+void check_count_of_pairs(std::size_t tools, std::size_t models, const Place& where) {
+  if (tools * std::max<std::size_t>(models, 1) <= kMostCells) return;
+  refuse_at(where, "more than the limit of {} pairs of a tool and a model; split the study",
+            kMostCells);
+}
+
+void check_length_of_study(const std::string& text) {
+  if (text.size() <= kMostStudyMebibytes << 20) return;
+  refuse("the study is larger than the limit of {} MiB; split it", kMostStudyMebibytes);
+}
 
 StudyPlan parse_study(const std::string& text, const fs::path& file) {
   Sections sections = read_sections(text, file);

@@ -1,5 +1,5 @@
 // What all the components use.
-/* exported add, addButton, addFilter, addLink, counted, naturally, raised, save, widthIn */
+/* exported add, addButton, addFilter, addFold, addLink, counted, naturally, raised, save, widthIn */
 
 /**
  * Everything from a record enters the page as text, never as markup.
@@ -25,6 +25,13 @@ function addButton(parent, text, action) {
 /** @type {(parent: Element, text: string, address: string) => HTMLAnchorElement} */
 function addLink(parent, text, address) {
   return Object.assign(add(parent, "a", text), { href: address });
+}
+
+/** @type {(parent: Element, title: string) => HTMLElement} */
+function addFold(parent, title) {
+  const fold = add(parent, "details");
+  add(fold, "summary", title);
+  return fold;
 }
 
 /**
@@ -89,10 +96,10 @@ function widthIn(font, text) {
   return ruler.measureText(text).width;
 }
 
-/** @type {(name: string, extension: string, text: string) => void} */
-function save(name, extension, text) {
+/** @type {(name: string, extension: string, content: BlobPart) => void} */
+function save(name, extension, content) {
   const download = `${name.replace(/[^\p{L}\p{N}=.-]+/gu, "-").slice(0, 100)}.${extension}`;
-  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { href, download }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }

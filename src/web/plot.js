@@ -198,7 +198,13 @@ class PlotView {
     const grid = [...(across.ticks || []).map(({ at }) => /** @type {Spot[]} */ ([[at, up.low], [at, up.high]])),
       ...(up.ticks || []).map(({ at }) => level(at))];
     for (const line of grid) trace(line).attr("stroke", "currentColor").attr("opacity", 0.1);
-    const { strip, guides = [] } = this.chart;
+    const { strip, guides = [], lanes = [] } = this.chart;
+    for (const { kind, low, high } of lanes) {
+      const [from, to] = [Math.max(low, across.low), Math.min(high, across.scale_end ?? across.high)];
+      /** @type {Spot[]} */
+      const corners = [[from, up.low], [from, up.high], [to, up.high], [to, up.low]];
+      if (from <= to) trace(corners.slice(0, low === high ? 2 : 4)).attr("class", `lane ${kind}`);
+    }
     if (strip) {
       trace([...level(strip.edge), ...level(strip.end).reverse()]).attr("fill", "currentColor").attr("opacity", 0.07);
       write(layer, strip.label || "", [left + 6, y(strip.label_at)]).attr("opacity", 0.75);
@@ -284,7 +290,7 @@ class PlotView {
   /** Black on white, whatever the page's colours. */
   file() {
     const copy = /** @type {SVGElement} */ (this.svg.node().cloneNode(true));
-    copy.querySelectorAll(".brush, .cursor").forEach((part) => part.remove());
+    copy.querySelectorAll(".brush, .cursor, .lane").forEach((part) => part.remove());
     for (const name of ["tabindex", "role", "aria-label", "class"]) copy.removeAttribute(name);
     copy.setAttribute("style", "color: #000; background: #fff");
     return new XMLSerializer().serializeToString(copy);

@@ -1,6 +1,6 @@
 // The runs of one tool on one model, and one of them in full.
-/* global add, addButton, addLink, TableView */
-/* exported showRuns */
+/* global add, addButton, addFold, addLink, plainTable, TableView */
+/* exported addCommand, addFacts, showRuns, toneOf, withChanges */
 
 const MEBIBYTE = 2 ** 20;
 
@@ -12,7 +12,7 @@ const subjectOf = ({ file, n }) => file || String(n);
 /** @param {Probe} probe */
 const titleOf = ({ file, n }) => file || `n = ${n}`;
 
-/** @param {Probe} probe */
+/** @param {{ outcome: string }} probe */
 function toneOf({ outcome }) {
   if (outcome === "ok" || outcome === "interrupted") return outcome;
   return outcome === "failed" ? "failed" : "over";
@@ -39,13 +39,6 @@ function addFacts(parent, facts) {
   }
 }
 
-/** @type {(parent: Element, title: string) => HTMLElement} */
-function addFold(parent, title) {
-  const fold = add(parent, "details");
-  add(fold, "summary", title);
-  return fold;
-}
-
 /** @type {(parent: Element, command: string) => void} */
 function addCommand(parent, command) {
   const box = add(parent, "div", "", "command");
@@ -56,8 +49,18 @@ function addCommand(parent, command) {
   });
 }
 
-/** @type {(parent: Element, run: Run, environment: Environment | undefined) => void} */
-function addRun(parent, { job, probe }, environment) {
+/** @type {(parent: Element, output: Output) => void} */
+function addOutput(parent, { line, stdout, stderr }) {
+  for (const [name, text] of Object.entries({ "what decided it": line, stdout, stderr })) {
+    if (!text) continue;
+    add(parent, "h3", name);
+    add(parent, "pre", text).tabIndex = 0;
+  }
+}
+
+/** @type {(parent: Element, run: Run, source: RunSource) => void} */
+function addRun(parent, { job, probe }, { environmentOf, outputOf }) {
+  const environment = environmentOf(probe.environment || "");
   const { command, stdout, stderr, ...facts } = probe;
   const card = add(parent, "article", "", "run");
   const heading = add(card, "h2", `${titleOf(probe)} `);
@@ -68,11 +71,9 @@ function addRun(parent, { job, probe }, environment) {
     `probe ${probe.index}${job.name ? ` of ${job.name}` : ""}`];
   add(card, "p", costs.filter(Boolean).join(" · "), "quiet");
   if (command) addCommand(card, command);
-  for (const [name, text] of Object.entries({ stdout, stderr })) {
-    if (!text) continue;
-    add(card, "h3", name);
-    add(card, "pre", text).tabIndex = 0;
-  }
+  const printed = add(card, "div");
+  addOutput(printed, { stdout, stderr });
+  outputOf?.(job.name, probe.index).then((output) => addOutput(printed, output));
   addFacts(addFold(card, "All that was recorded"), Object.entries(facts).sort(([a], [b]) => a.localeCompare(b)));
   if (command) addFacts(addFold(card, "Options"), Object.entries(job.options).map(([name, values]) => [`--${name}`, values.join("\n")]));
   if (!environment) return;
@@ -101,17 +102,24 @@ function runsTable(runs, chosen, proof, linkOf) {
     is_chosen: run === chosen,
   }));
   const label = chosen.probe.file ? "file" : "n";
-  return { title: "Runs", label_titles: [label], group_title: "", groups: [{}], measures: columns.map(([title]) => title), rows, legend: [], footnotes: [] };
+  return plainTable("Runs", [label], columns.map(([title]) => title), rows);
+}
+
+/** @type {(state: URLSearchParams, changes: string) => URLSearchParams} An empty value takes its name out. */
+function withChanges(state, changes) {
+  const changed = new URLSearchParams(state);
+  new URLSearchParams(changes).forEach((value, name) => (value ? changed.set(name, value) : changed.delete(name)));
+  return changed;
 }
 
 /**
  * The state's `at` chooses a size or a file, and its `job` and `probe` a run.
  * @param {Element} parent
  * @param {Runs} data
- * @param {(id: string) => Environment | undefined} environmentOf
+ * @param {RunSource} source
  * @param {Host} host Its links are changes to the state, as a query.
  */
-function showRuns(parent, { jobs, proof }, environmentOf, host) {
+function showRuns(parent, { jobs, proof }, source, host) {
   const { state } = host;
   const all = jobs.flatMap((job) => job.probes.map((own) => ({ job, probe: { ...job.common, ...own } })));
   const at = state.get("at");
@@ -139,7 +147,7 @@ function showRuns(parent, { jobs, proof }, environmentOf, host) {
     || ofJob.find(({ probe }) => state.has("job") && probe.outcome === "failed")
     || ofJob.find((run) => witnesses.includes(run))
     || ofJob.find(({ probe }) => probe.outcome !== "interrupted") || runs[0];
-  addRun(parent, chosen, environmentOf(chosen.probe.environment || ""));
+  addRun(parent, chosen, source);
   add(parent, "h2", at === null ? "All runs" : `Runs of ${titleOf(chosen.probe)}`);
   return new TableView(parent, runsTable(runs, chosen, proof, linkOf), host);
 }

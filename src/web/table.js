@@ -1,12 +1,16 @@
 // A table that filters, sorts and can be saved.
 /* global d3, add, addButton, addFilter, addLink, counted, naturally, raised, save, widthIn */
-/* exported TableView */
+/* exported plainTable, TableView */
 
 const ROWS_AT_FIRST = 60;
 const ROWS_IN_PRINT = 3000;
 
 /** @param {Entry} entry */
 const plain = ({ sign, text, aside }) => [sign, text, aside].filter(Boolean).join(" ");
+
+/** @type {(title: string, labels: string[], measures: string[], rows: Row[]) => Table} With just one group. */
+const plainTable = (title, labels, measures, rows) =>
+  ({ title, label_titles: labels, group_title: "", groups: [{}], measures, rows, legend: [], footnotes: [] });
 
 /**
  * With a row for each group of each row, for where they do not fit side by side.

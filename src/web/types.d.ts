@@ -89,6 +89,8 @@ interface Chart {
   guides?: Spot[][];
   meanings?: [symbol: string, meaning: string][];
   is_square: boolean;
+  /** Of a search that is under way: stretches of sizes, or single ones. */
+  lanes?: { kind: "bracket" | "belief" | "flight" | "suggested"; low: number; high: number }[];
 }
 
 /** As in the journal. Integers from 2^53 on are strings. */
@@ -112,6 +114,28 @@ interface Runs {
   jobs: { name: string; options: Record<string, string[]>; common: Probe; probes: Partial<Probe>[] }[];
   /** The sizes that the limit rests on. */
   proof: string[];
+}
+
+interface Output {
+  line?: string;
+  stdout?: string;
+  stderr?: string;
+}
+
+interface RunSource {
+  environmentOf(id: string): Environment | undefined;
+  /** Where the runs come without it. */
+  outputOf?(job: string, probe: number): Promise<Output>;
+}
+
+interface Printable {
+  setPrinting(is: boolean): void;
+}
+
+interface Section {
+  id: string;
+  title: string;
+  make(body: Element, host: Host): Printable;
 }
 
 interface Environment {

@@ -4,6 +4,7 @@
 #include <random>
 
 #include "base/error.hpp"
+#include "base/toml_editor.hpp"
 #include "order/units.hpp"
 #include "probe/output.hpp"
 #include "report/data.hpp"
@@ -95,6 +96,21 @@ TEST_CASE("fuzzed journals", "[fuzz]") {
       to_csv(gather({{{.kind = record->header.kind}, record}}));
     }
   });
+}
+
+TEST_CASE("fuzzed edits of a study", "[fuzz]") {
+  fuzz({"a = [1, # é\n 2]\n[tool.'t'.env]\nb.c = {d = 1, e.f = {}}\n[tool.t]\ng = \"\"\"x\n\"\"\" "
+        "# y",
+        "tool = {t = {command = ['a'], env.b = 1}}\n[model.m]\nonly.t = []"},
+       [](const std::string& text) {
+         TomlEditor file(text);
+         file.set({"tool", "t", "env", "z"}, "7");
+         file.rename({"tool", "t"}, "u");
+         const TomlEntry* entry = file.find({"tool", "u", "env", "z"});
+         require(entry != nullptr && entry->values == Strings{"7"});
+         file.remove({"tool", "u"});
+         require(file.find({"tool", "u"}) == nullptr);
+       });
 }
 
 TEST_CASE("fuzzed tables and studies", "[fuzz]") {

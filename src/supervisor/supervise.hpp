@@ -8,12 +8,12 @@
 
 namespace howbig {
 
-/// The argument that makes the howbig executable call serve().
+/// The argument that makes the howbig executable call supervise().
 inline constexpr std::string_view kSupervisorArgument = "--supervise";
 /// Not "howbig", so that `pkill howbig` leaves it to clean up.
 inline constexpr const char* kSupervisorName = "hb-supervisor";
 
 /// Answers the Channel on its standard input, until howbig hangs up or a run is cancelled.
-int serve();
+int supervise();
 
 }  // namespace howbig

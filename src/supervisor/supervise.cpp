@@ -1,4 +1,4 @@
-#include "supervisor/serve.hpp"
+#include "supervisor/supervise.hpp"
 
 #include <malloc.h>
 #include <sys/prctl.h>
@@ -10,7 +10,7 @@
 
 namespace howbig {
 
-int serve() {
+int supervise() {
   ::prctl(PR_SET_NAME, kSupervisorName);
   ::prctl(PR_SET_CHILD_SUBREAPER, 1);
   Signals signals;

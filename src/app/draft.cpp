@@ -1,0 +1,29 @@
+#include "app/draft.hpp"
+
+#include "app/outputs.hpp"
+#include "app/study.hpp"
+#include "study/dealing.hpp"
+#include "study/study_file.hpp"
+
+namespace howbig {
+
+DraftReview review_draft(const std::string& text, const fs::path& file) {
+  DraftReview review;
+  std::optional<TomlEditor> toml;
+  try {
+    review.fields = fields_of(toml.emplace(text));
+    review.board = board_of(text);
+    StudyPlan plan = parse_study(text, file);
+    outputs_of(plan);
+    plan.cells = deal_files(std::move(plan.cells), {});
+    const std::vector<JobEstimate> jobs = estimate_jobs(plan, {}, {});
+    review.jobs = jobs.size();
+    review.worst_seconds = worst_seconds_of(jobs);
+  } catch (const UserError& error) {
+    const std::size_t line = error.place.line;
+    review.mistake = {error.problem, line, toml ? field_on_line(*toml, line) : std::nullopt};
+  }
+  return review;
+}
+
+}  // namespace howbig

@@ -1,0 +1,64 @@
+// Follows a record as it is written, reading only the journals that have changed.
+#pragma once
+
+#include "study/collection.hpp"
+
+namespace howbig {
+
+/// How one search, or one tool's instances of a model, stands.
+struct JobLine {
+  std::string state{};  ///< As state_in_words() has it.
+  bool is_running = false;
+  std::string detail{};
+  Strings warnings{};
+  std::string node{};
+  int probes = 0;
+  double spent_seconds = 0;
+  std::optional<double> worst_seconds{};
+  std::optional<double> time_limit{};
+  std::vector<Started> in_flight{};
+  std::int64_t revision = 0;  ///< When it last changed.
+};
+
+class RecordMonitor {
+ public:
+  explicit RecordMonitor(fs::path folder) : folder_(std::move(folder)) {}
+
+  /// Throws UserError if the record cannot be read.
+  void refresh();
+
+  const fs::path& folder() const { return folder_; }
+  /// A single search has a plan of one cell without a name, and an empty folder one of none.
+  const StudyPlan& plan() const { return plan_; }
+  bool is_study() const { return is_study_; }
+  /// One for each cell.
+  const std::vector<JobLine>& lines() const { return lines_; }
+  /// Whether any process is at work on it.
+  bool is_active() const { return is_active_; }
+  /// When its latest run was started; empty if there is none.
+  const std::string& changed_at() const { return changed_at_; }
+  /// These only grow, and no two monitors share one.
+  std::int64_t revision() const { return revision_; }
+  std::int64_t plan_revision() const { return plan_revision_; }
+
+  /// Those of one tool on one model, whole.
+  Collection read_series(const std::string& tool, const std::string& model) const;
+
+ private:
+  void read_plan();
+  void refresh_line(std::size_t place);
+  Part read(const Cell& cell, Depth depth) const;
+
+  fs::path folder_;
+  StudyPlan plan_;
+  bool is_study_ = false;
+  bool is_active_ = false;
+  std::string changed_at_;
+  std::optional<Stamp> plan_stamp_;
+  std::vector<JobLine> lines_;
+  std::vector<std::pair<fs::path, std::optional<Stamp>>> journals_;
+  std::int64_t revision_ = 0;
+  std::int64_t plan_revision_ = 0;
+};
+
+}  // namespace howbig

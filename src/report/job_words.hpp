@@ -1,0 +1,19 @@
+// How a job stands, in a line.
+#pragma once
+
+#include "study/collection.hpp"
+
+namespace howbig {
+
+/// "1000..1500", "1000..", or empty.
+std::string format_bracket(std::optional<Size> largest, std::optional<Size> over);
+std::string result_text(const Result& result);
+/// Its result, or how far it is.
+std::string detail_of(const Part& part);
+
+/// How a job stands, in a reader's terms: a failed search is not "done".
+std::string state_in_words(const Part& part);
+/// Why it failed, or how far it is; or empty. It quotes the target only if it may.
+std::string reason_in_words(const Part& part, bool with_output);
+
+}  // namespace howbig

@@ -1,0 +1,132 @@
+// A study file that is being edited. Its text is the only truth: the server applies each change to it.
+/* global call */
+/* exported Draft, drafts, isSame */
+
+/** @type {Map<string, Draft>} Those that were opened stay, with what is not saved, while the user looks elsewhere. */
+const drafts = new Map();
+
+/** @type {(a: unknown, b: unknown) => boolean} */
+const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+class Draft {
+  /**
+   * @param {string} file
+   * @param {{ text: string, version: string }} saved A new file has no version.
+   */
+  constructor(file, saved) {
+    this.file = file;
+    this.saved = saved;
+    this.seenVersion = saved.version;
+    /** @type {Review} While the text cannot be read, it keeps the last board and fields that could. */
+    this.review = { text: saved.text, jobs: 0, asked: {} };
+    this.isReadable = false;
+    this.hasConflict = false;
+    /** @type {string[]} */
+    this.history = [];
+    /** What was last changed. */
+    this.subject = "";
+    /** @type {Promise<unknown>} */
+    this.queue = Promise.resolve();
+    this.turn = { subject: "" };
+    this.changed = () => {};
+  }
+
+  get text() {
+    return this.review.text;
+  }
+
+  get board() {
+    return this.review.board || { tools: [], models: [], rows: [] };
+  }
+
+  get isDirty() {
+    return this.text !== this.saved.text || !this.saved.version;
+  }
+
+  /** @param {string[]} section */
+  fieldsOf(section) {
+    return this.review.sections?.find(([own]) => isSame(own, section))?.[1] || {};
+  }
+
+  /**
+   * @template T
+   * @param {() => Promise<T>} work
+   */
+  inTurn(work) {
+    const done = this.queue.then(work).finally(() => this.changed());
+    this.queue = done.catch(() => {});
+    return done;
+  }
+
+  /**
+   * @param {string} text
+   * @param {Change} [change]
+   */
+  async revise(text, change) {
+    const review = await call("revise", { file: this.file, text, change });
+    this.isReadable = !!review.sections;
+    this.review = { sections: this.review.sections, board: this.review.board, ...review };
+  }
+
+  /**
+   * Keystrokes on one subject are one change to the text as it was before them, so that a field
+   * which was empty on the way keeps its place and its comment.
+   * @param {Change | string} change Or a whole new text.
+   */
+  edit(change, subject = "") {
+    const turn = this.turn = { subject };
+    return this.inTurn(async () => {
+      if (subject && this.turn !== turn && this.turn.subject === subject) return;
+      const goesOn = subject && subject === this.subject;
+      const before = goesOn ? this.history[this.history.length - 1] : this.text;
+      await (typeof change === "string" ? this.revise(change) : this.revise(before, change));
+      if (!goesOn) this.history.push(before);
+      this.subject = subject;
+    });
+  }
+
+  undo() {
+    return this.inTurn(() => {
+      this.subject = "";
+      return this.revise(this.history.pop() ?? this.text);
+    });
+  }
+
+  /** Rejects if the file has changed meanwhile. */
+  save(file = this.file) {
+    return this.inTurn(async () => {
+      const { text } = this;
+      const isOwn = file === this.file;
+      const { version } = await call("save", { file, text, version: isOwn ? this.saved.version : "" });
+      this.hasConflict = this.hasConflict || (isOwn && !version);
+      if (!version) throw new Error(isOwn ? "It was not saved." : `${file} exists; choose another name.`);
+      if (isOwn) this.saved = { text, version };
+    });
+  }
+
+  /**
+   * Takes the file as it is now, unless that would lose something and `insists` is false.
+   * @param {{ text: string, version: string }} latest
+   */
+  take(latest, insists = false) {
+    return this.inTurn(async () => {
+      if (!latest.version) this.saved = latest;
+      this.hasConflict = latest.version !== this.saved.version && this.isDirty && latest.text !== this.text && !insists;
+      if (latest.version === this.saved.version || this.hasConflict) return;
+      this.history.push(this.text);
+      this.subject = "";
+      await this.revise(latest.text);
+      this.saved = latest;
+    });
+  }
+
+  /** @param {AbortSignal} signal */
+  async awaitChange(signal) {
+    const { saved } = this;
+    const latest = await call("open", { file: this.file, known: this.seenVersion }, signal);
+    await this.queue;
+    if (!latest || saved !== this.saved) return;
+    this.seenVersion = latest.version;
+    await this.take(latest);
+  }
+}

@@ -1,0 +1,126 @@
+// A record: how it stands, what can be done with it, and its tabs.
+/* global add, addAction, addButton, addDownloads, addFold, addJobs, addLink, addLongList, addProblem, addressOf, addResults, addSeries, addStates, addTitle, call,
+   Feed, follow, messageOf, offerLaunch, Pace, setText, spoken, venueOf */
+/* exported showRecord */
+
+/** @type {Feed | undefined} It stays, so that going from tab to tab asks only for what is new. */
+let latestFeed;
+
+/** @type {(parent: Element, feed: Feed) => () => void} */
+function addStanding(parent, feed) {
+  const states = add(parent, "div", "", "standing whole");
+  const time = add(parent, "p", "", "quiet time");
+  const complain = addProblem(parent);
+  const fold = addFold(parent, "What the command said");
+  const messages = add(fold, "pre");
+  fold.hidden = true;
+  let drawn = 0;
+  return () => {
+    const { lines, record, standing } = feed;
+    if (standing.revision !== drawn && standing.is_study) {
+      /** @type {Record<string, number>} */
+      const counts = {};
+      for (const { state } of lines) counts[state] = (counts[state] || 0) + 1;
+      states.replaceChildren();
+      addStates(states, counts, (filter) => addressOf("record", { record, filter }));
+    }
+    drawn = standing.revision;
+    const { worst, likely } = feed.timeLeft();
+    const spent = lines.reduce((sum, line) => sum + line.spent, 0);
+    const absence = standing.is_active ? "Starting…" : "There is no record here.";
+    setText(time, lines.length ? [`${spoken(spent)} of machine time spent`, worst && `at worst about ${spoken(worst)} to go`,
+      likely && standing.is_active && `probably done in ${spoken(likely)}`].filter(Boolean).join(" · ") : absence);
+    complain(standing.has_refused ? messageOf(standing.messages) : "");
+    setText(messages, messageOf(standing.messages));
+    fold.hidden = standing.has_refused || !standing.messages;
+  };
+}
+
+/** @type {(parent: Element, feed: Feed) => () => Promise<void>} Where the tools do not agree. */
+function addDisputes(parent, feed) {
+  const box = Object.assign(add(parent, "div", "", "notice disputes"), { hidden: true });
+  const pace = new Pace("disputes");
+  let seen = 0;
+  return async () => {
+    const { revision, is_active: isActive } = feed.standing;
+    if (revision === seen || (isActive && !pace.isDue)) return;
+    pace.mark();
+    seen = revision;
+    const warnings = await call("disputes", { record: feed.record });
+    box.hidden = !warnings.length;
+    box.replaceChildren();
+    addLongList(box, warnings.length, (item, place) => item.append(warnings[place]));
+  };
+}
+
+/** @type {(actions: Element, feed: Feed, setting: Setting, tell: (message: string) => void) => () => void} */
+function addRecordActions(actions, feed, setting, tell) {
+  const { record } = feed;
+  const editor = Object.assign(addLink(actions, "Edit the study", ""), { className: "button", hidden: true });
+  const stopper = addAction(actions, "Stop", () => call("stop", { record }).then(() => dispatchEvent(new Event("launched"))), tell);
+  const resumer = addButton(actions, "Resume…", () =>
+    offerLaunch(`Resume ${record}`, { record, venue: venueOf(feed, setting) }, feed.standing.is_study ? setting : undefined));
+  resumer.className = "primary";
+  stopper.hidden = resumer.hidden = true;
+  return () => {
+    const { file, is_active: isActive, uses_slurm: usesSlurm } = feed.standing;
+    const isUnfinished = feed.lines.some(({ state }) => state !== "finished" && (state !== "failed" || feed.standing.is_study));
+    Object.assign(editor, { href: addressOf("study", { file, record }), hidden: !file });
+    // Jobs that wait in Slurm's queue hold no lock.
+    stopper.hidden = !isActive && !(usesSlurm && feed.lines.some(({ state }) => state === "queued" || state === "stopped"));
+    resumer.hidden = isActive || !isUnfinished;
+  };
+}
+
+/** @type {(visit: Visit, feed: Feed, tell: (message: string) => void) => () => Promise<void>} */
+function addTab(visit, feed, tell) {
+  const { record, standing } = feed;
+  const tabs = { ...(standing.is_study ? { jobs: "Jobs" } : { runs: "Search" }), results: "Results", downloads: "Downloads" };
+  const tab = visit.state.get("tab") || Object.keys(tabs)[0];
+  const nav = add(visit.page, "nav", "", "tabs");
+  for (const [id, title] of Object.entries(tabs)) {
+    const link = addLink(nav, title, addressOf("record", { record, tab: id }));
+    if (id === tab) link.setAttribute("aria-current", "page");
+  }
+  const inner = { ...visit, page: add(visit.page, "div") };
+  if (tab === "results") return addResults(inner, feed, tell);
+  if (tab === "downloads") {
+    addDownloads(inner, feed).catch((error) => tell(messageOf(error)));
+    return async () => {};
+  }
+  const updateDisputes = addDisputes(inner.page, feed);
+  const update = tab === "runs" ? addSeries(inner, feed) : addJobs(inner, feed, tell);
+  return async () => {
+    await update();
+    await updateDisputes();
+  };
+}
+
+/** @param {Visit} visit */
+function showRecord(visit) {
+  const { page, state, setting, signal } = visit;
+  const record = state.get("record") || "";
+  const feed = latestFeed = latestFeed?.record === record ? latestFeed : new Feed(record);
+  const actions = addTitle(page, record);
+  const [tell, tellOfPoll] = [addProblem(page), addProblem(page)];
+  const updaters = [addRecordActions(actions, feed, setting, tell), addStanding(page, feed)];
+  /** @type {(() => Promise<void>) | undefined} */
+  let updateTab;
+  let [isFirst, isDrawing] = [true, false];
+  async function draw() {
+    updaters.forEach((update) => update());
+    if (!updateTab && feed.lines.length) updateTab = addTab(visit, feed, tell);
+    if (isDrawing) return;
+    isDrawing = true;
+    await updateTab?.().catch((error) => tell(messageOf(error)));
+    isDrawing = false;
+  }
+  follow(signal, async (turn) => {
+    await feed.refresh(turn, !isFirst);
+    isFirst = false;
+    await draw();
+  }, tellOfPoll);
+  // Clocks go on without news, and a dear view's turn comes.
+  const timer = setInterval(() => isFirst || document.hidden || draw(), 2000);
+  signal.addEventListener("abort", () => clearInterval(timer));
+}

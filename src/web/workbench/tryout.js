@@ -1,0 +1,75 @@
+// Runs one size of a draft, and makes a metric of any number that it prints.
+/* global add, addAction, addButton, addInput, addProblem, ask, call, setText, toneOf */
+/* exported addTryout */
+
+/** @type {(draft: Draft, tool: string, id: string, line: number, piece: number) => Promise<void>} */
+async function pickMetric(draft, tool, id, line, piece) {
+  const { name, pattern, value } = await call("metric", { id, line, piece });
+  ask("Record this number", `The last line like this one gives ${value}. Its name:`, name, "Add the metric", (chosen) => {
+    if (!/^[\w.-]+$/.test(chosen)) throw new Error("A metric's name has letters, digits and underscores.");
+    const others = (draft.fieldsOf(["tool", tool]).metric || "").split("\n").filter((own) => !own.startsWith(`${chosen}=`));
+    return draft.edit({ kind: "field", section: ["tool", tool], key: "metric", text: [...others, `${chosen}=${pattern}`].join("\n") });
+  });
+}
+
+/** @type {(parent: Element, lines: string[][], pick: (line: number, piece: number) => Promise<void>) => void} */
+function addPrinted(parent, lines, pick) {
+  const most = 300;
+  if (!lines.length) return void add(parent, "p", "It printed nothing.", "quiet");
+  add(parent, "p", "Click a number to record it as a metric of every run.", "about");
+  const tell = addProblem(parent);
+  const box = add(parent, "pre", "", "printed");
+  lines.forEach((pieces, line) => {
+    if (line === most / 2 && lines.length > most) box.append("…\n");
+    if (line >= most / 2 && line < lines.length - most / 2) return;
+    pieces.forEach((text, piece) => (piece % 2 && piece < 100 ? addAction(box, text, () => pick(line, piece), tell) : box.append(text)));
+    box.append("\n");
+  });
+}
+
+/** @type {(parent: Element, draft: Draft, tool: string, model: string) => () => void} */
+function addTryout(parent, draft, tool, model) {
+  const holder = add(parent, "div");
+  add(holder, "h3", "Try it");
+  add(holder, "p", "This runs once, on this machine, and is not recorded.", "about");
+  const order = add(add(holder, "div", "", "orders"), "pre");
+  const controls = add(holder, "div", "", "row");
+  const size = addInput(controls, "Size", draft.fieldsOf(["model", model]).min || draft.fieldsOf([]).min || "10");
+  const tell = addProblem(holder);
+  const result = add(holder, "div", "", "tried");
+  // What runs is the text whose order is in sight, even if the draft has moved on.
+  let [asked, shown, id] = ["", "", ""];
+  const runner = addAction(controls, "Run once", async () => {
+    result.replaceChildren();
+    id = await call("try", { file: draft.file, text: shown, tool, model, size: size.value });
+    stopper.hidden = false;
+    await awaitEnd().finally(() => { stopper.hidden = true; });
+  }, tell);
+  const stopper = Object.assign(addButton(controls, "Stop", () => call("untry", { id })), { hidden: true });
+  size.addEventListener("keydown", (event) => event.key === "Enter" && runner.click());
+
+  async function awaitEnd() {
+    for (let pause = 20; result.isConnected; pause = Math.min(2 * pause, 1000)) {
+      await new Promise((resolve) => setTimeout(resolve, pause));
+      const { outcome, facts, lines } = await call("tried", { id });
+      if (!outcome) continue;
+      const verdict = add(result, "p");
+      add(verdict, "span", outcome, `badge ${toneOf({ outcome })}`);
+      verdict.append(` ${facts.join(" · ")}`);
+      return addPrinted(result, lines, (line, piece) => pickMetric(draft, tool, id, line, piece));
+    }
+    await call("untry", { id });
+  }
+
+  return async () => {
+    const { text, file } = draft;
+    if (text === asked) return;
+    asked = text;
+    runner.disabled = true;
+    const words = await call("try", { file, text, tool, model }).catch(() => "");
+    if (text !== asked) return;
+    shown = text;
+    setText(order, words || "Nothing can be tried while the study has a mistake, or this cell runs nothing.");
+    runner.disabled = !words;
+  };
+}
