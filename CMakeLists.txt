@@ -1,6 +1,11 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(howbig VERSION 1.1.0 LANGUAGES CXX
   DESCRIPTION "Find the largest size at which a program fits a time or memory budget")
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "howbig needs GCC 16, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
+    "Install it, and name it with CXX in a new build folder.")
+endif()
 
 option(HOWBIG_TOOL "Build the executable, not only the libraries" ${PROJECT_IS_TOP_LEVEL})
 option(HOWBIG_TESTS "Build the tests" OFF)
@@ -18,7 +23,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${HOWBIG_WERROR}>:-Werror>)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 if(HOWBIG_SANITIZE)
@@ -39,7 +44,7 @@ endfunction()
 
 add_library(howbig_kernel INTERFACE)
 add_library(howbig::kernel ALIAS howbig_kernel)
-target_compile_features(howbig_kernel INTERFACE cxx_std_20)
+target_compile_features(howbig_kernel INTERFACE cxx_std_23)
 target_include_directories(howbig_kernel INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 

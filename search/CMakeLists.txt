@@ -5,7 +5,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(howbig_search STATIC ${sources})
 add_library(howbig::search ALIAS howbig_search)
 set_target_properties(howbig_search PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_features(howbig_search PUBLIC cxx_std_20)
+target_compile_features(howbig_search PUBLIC cxx_std_23)
 target_include_directories(howbig_search PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_options(howbig_search PUBLIC ${sanitizers})

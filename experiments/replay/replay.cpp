@@ -88,9 +88,7 @@ Searches within(const Group& group, const Cases& cases, const Searches& searches
   return kept;
 }
 
-void append(Searches& all, const Searches& more) {
-  all.insert(all.end(), more.begin(), more.end());
-}
+void append(Searches& all, const Searches& more) { all.append_range(more); }
 
 Cases reading_cpu(const Cases& cases) {
   Cases timed = only(cases, kTimed.has);
@@ -106,7 +104,7 @@ void print_costs(const Cases& cases, const Searcher& howbig, const Searches& pla
     for (const auto& [searcher, searches] : rivals) cells.push_back(cell(searcher, searches));
     row(cells);
   };
-  const auto figure = [&](const char* label, double Score::*field, int digits) {
+  const auto figure = [&](const char* label, double Score::* field, int digits) {
     compare(label, [&](auto&, auto& searches) { return fixed(score(searches).*field, digits); });
   };
   heading({"", "bisection", "secant", "howbig"});

@@ -94,7 +94,7 @@ Searches frontiers(const Cases& cases, const Searcher& searcher) {
   };
   Searches all;
   for (const Searches& some : in_parallel(cases.size(), trace)) {
-    all.insert(all.end(), some.begin(), some.end());
+    all.append_range(some);
   }
   return all;
 }

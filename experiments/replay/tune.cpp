@@ -44,10 +44,8 @@ struct Knob {
 enum class Aim { cost, wait };
 
 std::vector<Knob> knobs_of(Tuning& tuning, Aim aim) {
-#define AMOUNT(name) \
-  { #name, &tuning.name }
-#define SHARE(name) \
-  { #name, &tuning.name, true }
+#define AMOUNT(name) {#name, &tuning.name}
+#define SHARE(name) {#name, &tuning.name, true}
   // clang-format off
   std::vector<Knob> knobs{
       AMOUNT(priors.textures.at(0).drift), AMOUNT(priors.textures.at(0).steps),

@@ -284,7 +284,7 @@ class Registry {
   }
 
   void add(Case added) {
-    if (std::ranges::count(cases_, added.name, &Case::name) > 0) {
+    if (std::ranges::contains(cases_, added.name, &Case::name)) {
       throw std::invalid_argument("two cases are named " + added.name);
     }
     cases_.push_back(std::move(added));

@@ -274,7 +274,7 @@ class Survey {
   // scatter for little, and dear ones keep the curve honest.
   Size best_depth() const {
     std::vector<double> places{odds_->middle};
-    places.insert(places.end(), odds_->cheaper.begin(), odds_->cheaper.end());
+    places.append_range(odds_->cheaper);
     places.resize(std::min(places.size(), kSurveys.shares.size()));
     const auto depth_of = [&](Size n) {
       const auto distance = [&](double x) { return std::abs(x - position(n)); };

@@ -38,7 +38,7 @@ class Foreman {
  private:
   int idle() const { return team_.workers - static_cast<int>(moves_.size()); }
 
-  bool has(Size n) const { return std::ranges::count(moves_, n, &Move::n) > 0; }
+  bool has(Size n) const { return std::ranges::contains(moves_, n, &Move::n); }
 
   bool is_open(Size n) const { return evidence_.is_open(n) && problem_.sizes.contains(n); }
 

@@ -157,7 +157,7 @@ void mark_collapses(const Problem& problem, Evidence& evidence) {
     if (standing.fit == Fit::over && n < kShape.wrap && !wrapped_from) {
       wrapped_from = std::max(kShape.overflow, times(n, kShape.jagged));
     }
-    const bool fell = std::ranges::count(sizes, n) > 0;
+    const bool fell = std::ranges::contains(sizes, n);
     if (fell && n >= kShape.overflow) wrapped_from = std::min(n, wrapped_from.value_or(n));
     if (standing.fit == Fit::fits && (fell || (wrapped_from && n >= wrapped_from))) {
       standing.fit = Fit::failed;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/job.hpp"
+#include "app/outputs.hpp"
 #include "base/spawn.hpp"
 #include "environment/seats.hpp"
 #include "report/summary.hpp"
@@ -117,7 +118,9 @@ Answer probe_by_hand(const fs::path& folder, const std::string& job, Size n, boo
   Opening opening = opening_of(folder, *plan, cell);
   opening.order.spend.reset();
   opening.slurm = options_for_a_node(plan->slurm);
-  return run_one_size(std::move(opening), n, on_slurm, context);
+  Answer answer = run_one_size(std::move(opening), n, on_slurm, context);
+  write_outputs(folder, outputs_of(*plan), context.observer);
+  return answer;
 }
 
 }  // namespace howbig

@@ -16,9 +16,8 @@ DraftReview review_draft(const std::string& text, const fs::path& file) {
     StudyPlan plan = parse_study(text, file);
     outputs_of(plan);
     plan.cells = deal_files(std::move(plan.cells), {});
-    const std::vector<JobEstimate> jobs = estimate_jobs(plan, {}, {});
-    review.jobs = jobs.size();
-    review.worst_seconds = worst_seconds_of(jobs);
+    review.jobs = plan.cells.size();
+    review.worst_seconds = worst_seconds_of(estimate_jobs(plan, {}, {}));
   } catch (const UserError& error) {
     const std::size_t line = error.place.line;
     review.mistake = {error.problem, line, toml ? field_on_line(*toml, line) : std::nullopt};

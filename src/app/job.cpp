@@ -26,7 +26,7 @@ std::optional<std::size_t> values_apart(const Cell& a, const Cell& b) {
   if (a.plain_tool() != b.plain_tool() || a.plain_model() != b.plain_model()) return {};
   const Pairs theirs = b.values();
   return std::ranges::count_if(
-      a.values(), [&](const auto& value) { return std::ranges::count(theirs, value) == 0; });
+      a.values(), [&](const auto& value) { return !std::ranges::contains(theirs, value); });
 }
 
 // The nearest variant that has been searched.
@@ -179,7 +179,7 @@ class Worker {
     }
     for (int round = 1; round <= rounds; ++round) {
       for (const Subject& subject : subjects) {
-        for (int turn = 1; Active * active : turns) {
+        for (int turn = 1; Active* active : turns) {
           const std::string reason = fmt::format("repeat {}, turn {}", round, turn++);
           if (!attempt(*active->cell, [&] { take_turn(*active, subject, round, reason); })) {
             active->stopped = true;

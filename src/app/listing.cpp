@@ -32,8 +32,7 @@ Pairs declarations_in(const Collection& parts) {
     const Snapshot* snapshot = part.record ? part.record->baseline() : nullptr;
     for (const auto& [name, fact] : snapshot != nullptr ? snapshot->facts : Facts()) {
       const Pairs::value_type entry(name, fact.declared.value_or(to_text(fact.value)));
-      if ((fact.source == "declared" || fact.declared) &&
-          std::ranges::count(declared, entry) == 0) {
+      if ((fact.source == "declared" || fact.declared) && !std::ranges::contains(declared, entry)) {
         declared.push_back(entry);
       }
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "order/secrets.hpp"
 #include "report/job_words.hpp"
 #include "study/jobs.hpp"
 
@@ -27,10 +28,8 @@ JobLine line_of(const Part& part) {
     line.time_limit = limit->second;
   }
   if (record.last_start) line.node = record.last_start->host;
-  if (!line.is_running || !record.started) return line;
-  line.in_flight = record.in_flight;
-  const std::string bracket = format_bracket(record.started->largest, record.started->over);
-  if (!bracket.empty()) line.detail = "bound in " + bracket;
+  if (line.is_running) line.in_flight = record.in_flight;
+  if (line.detail.empty()) line.detail = bracket_in_words(record);
   return line;
 }
 
@@ -51,7 +50,7 @@ void RecordMonitor::read_plan() {
   is_study_ = study.has_value();
   plan_ = std::move(study).value_or(StudyPlan());
   if (const auto lone = is_study_ ? std::nullopt : read_record(folder_, Depth::ends)) {
-    plan_.cells.emplace_back(lone_cell(lone->header)).request = lone->header.request;
+    plan_.cells.emplace_back(lone_cell(lone->header)).request = conceal(lone->header.request);
   }
   lines_.assign(plan_.cells.size(), {});
   journals_.clear();

@@ -41,7 +41,8 @@ Outputs outputs_of(const StudyPlan& plan) {
       refuse_at(entry.where, "[report] has the keys files, columns and width");
     }
     settings[entry.path[1]] = entry.values;
-    at_place(entry.where, [&] { std::ranges::for_each(parse<Outputs>(settings).files, output_file); });
+    at_place(entry.where,
+             [&] { std::ranges::for_each(parse<Outputs>(settings).files, output_file); });
   }
   return parse<Outputs>(settings);
 }

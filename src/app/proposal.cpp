@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "app/by_hand.hpp"
 #include "app/study.hpp"
@@ -54,6 +55,20 @@ Settings queueing_settings(const Wish& wish) {
   return settings;
 }
 
+std::string caution_for(const StudyPlan& recorded, const StudyPlan& plan) {
+  const std::set<std::string> names(std::from_range,
+                                    plan.cells | std::views::transform(&Cell::name));
+  const auto dropped = std::ranges::count_if(
+      recorded.cells, [&](const Cell& cell) { return !names.contains(cell.name); });
+  std::string text = "This goes on with a record that exists";
+  if (recorded.file != plan.file)
+    text += recorded.file.empty() ? ", and was not made from a file"
+                                  : ", and was made from " + recorded.file;
+  if (dropped == 0) return text + ".";
+  return fmt::format("{}. This study lacks {} of it, which will no longer be shown.", text,
+                     counted(static_cast<std::size_t>(dropped), "job"));
+}
+
 Proposal propose_study(const StudyPlan& plan, const fs::path& folder, Strings words,
                        const Wish& wish) {
   const Settings settings = queueing_settings(wish);
@@ -70,7 +85,7 @@ Proposal propose_study(const StudyPlan& plan, const fs::path& folder, Strings wo
   const auto cells =
       names.empty() ? std::vector<Cell>() : cells_of(jobs_of(plan, is_all ? Strings() : names));
   return {std::move(words), orders_of(cells, wish.venue == Venue::slurm ? plan.slurm : StringMap()),
-          jobs.size(), worst_seconds_of(jobs)};
+          names.size(), worst_seconds_of(jobs)};
 }
 
 }  // namespace
@@ -100,7 +115,10 @@ Proposal propose(const Workspace& workspace, const Wish& wish) {
     if (!is_file(journal_path(folder)) && !list_folder(folder).empty()) {
       refuse("{} holds other files; choose a new folder for the record", wish.record);
     }
-    return propose_study(plan, folder, {"study", as_operand(wish.file), "--out", record}, wish);
+    Proposal proposal =
+        propose_study(plan, folder, {"study", as_operand(wish.file), "--out", record}, wish);
+    if (const auto recorded = read_study(folder)) proposal.caution = caution_for(*recorded, plan);
+    return proposal;
   }
   const auto plan = plan_to_resume(folder);
   if (plan && wish.size.empty()) return propose_study(*plan, folder, {"resume", record}, wish);

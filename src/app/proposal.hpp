@@ -28,6 +28,7 @@ struct Proposal {
   Pairs orders{};
   std::size_t jobs = 0;
   std::optional<double> worst_seconds{};
+  std::string caution{};
 
   /// Differs if anything else would be executed.
   std::string digest() const;

@@ -118,7 +118,7 @@ std::string render(const Sources& sources, const Figures& figures, const ColumnC
   // A table has its own warnings as footnotes.
   Strings notes = tables.empty() ? figures.notes() : figures.general_notes();
   if (chosen.format == Format::latex) return to_latex(tables, notes, chosen.width);
-  if (!tables.empty()) notes.insert(notes.end(), figures.ties.begin(), figures.ties.end());
+  if (!tables.empty()) notes.append_range(figures.ties);
   return to_markdown(tables, notes);
 }
 

@@ -19,7 +19,7 @@ StudyStanding standing_of(const fs::path& folder, const std::vector<Cell>& cells
       if (given.insert(text).second) study.warnings.push_back(std::move(text));
     }
   }
-  std::ranges::copy(study.agreement.warnings, std::back_inserter(study.warnings));
+  study.warnings.append_range(study.agreement.warnings);
   return study;
 }
 

@@ -41,7 +41,7 @@ std::vector<SeriesAnswer> answer_each(std::vector<RunSeries> all, const Amounts&
   for (RunSeries& series : all) {
     Record record{.header = {.budget = budget}, .probes = std::move(series.probes)};
     Result result = judge(record);
-    result.warnings.insert(result.warnings.end(), series.warnings.begin(), series.warnings.end());
+    result.warnings.append_range(series.warnings);
     answers.push_back({{std::move(record), std::move(result)}, series.values, series_name(series)});
   }
   return answers;
@@ -80,7 +80,7 @@ std::vector<RunSeries> read_series(const fs::path& table, const Selection& selec
   }
   for (const auto& [given, title] : selection.columns) {
     const std::string role(trim(given));
-    if (std::ranges::count(roles, role) == 0) {
+    if (!std::ranges::contains(roles, role)) {
       refuse_option("column", "'{}' is not one of {}, nor a metric of --limit{}", role,
                     join(roles, ", "), suggestion(role, roles));
     }

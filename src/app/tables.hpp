@@ -16,7 +16,7 @@ struct Selection {
 };
 
 void options(auto& each, Is<Selection> auto& selection) {
-  constexpr Form<Pairs::value_type> kPair{Shape::text, "ROLE=TITLE", parse_pair};
+  const Form<Pairs::value_type> kPair{Shape::text, "ROLE=TITLE", parse_pair};
   each(selection.columns, kPair,
        {Group::table, "column", "the size, time, cpu, memory, gpu-memory or outcome"});
   each(selection.wanted, kPair.labelled("TITLE=VALUE"),

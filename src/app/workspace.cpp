@@ -1,6 +1,7 @@
 #include "app/workspace.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -36,7 +37,7 @@ Workspace::Workspace(const fs::path& folder) {
 }
 
 fs::path Workspace::inside(const std::string& name) const {
-  if (name.empty() || contains(name, {"", 1})) refuse("give a name");
+  if (name.empty() || name.contains('\0')) refuse("give a name");
   const fs::path relative = fs::path(name).lexically_normal();
   if (relative.is_absolute() || *relative.begin() == "..") {
     refuse("{} is outside {}; give a name within it", name, root_.string());
@@ -99,8 +100,11 @@ std::optional<std::string> Workspace::save(const std::string& name, const StudyT
   const auto earlier = fs::exists(file) ? std::optional(text_on_disk(file)) : std::nullopt;
   if (earlier && sha256(*earlier) != study.version) return {};
   if (earlier && ::access(file.c_str(), W_OK) != 0) refuse_errno("cannot write {}", name);
-  const bool has_returns = earlier && contains(*earlier, "\r\n");
+  const bool has_returns = earlier && earlier->contains("\r\n");
   const std::string text = has_returns ? replace_all(study.text, "\n", "\r\n") : study.text;
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  const std::string mark(read_file(file, kByteOrderMark.size()) == kByteOrderMark ? kByteOrderMark
+                                                                                  : "");
 
   // A full disk must not leave half a file.
   make_folder(file.parent_path());
@@ -108,10 +112,14 @@ std::optional<std::string> Workspace::save(const std::string& name, const StudyT
   make_private_folder(nearby.path());
   const fs::path fresh = nearby.path() / file.filename();
   const Descriptor copy = open_file(fresh, O_WRONLY | O_CREAT | O_EXCL);
-  if (!copy || !write_all(copy.get(), text) || ::fsync(copy.get()) != 0) {
+  if (!copy || !write_all(copy.get(), mark + text) || ::fsync(copy.get()) != 0) {
     refuse_errno("cannot write {}", name);
   }
-  if (earlier) fs::permissions(fresh, fs::status(file).permissions());
+  if (struct stat status{}; ::stat(file.c_str(), &status) == 0) {
+    std::ignore =
+        ::fchown(copy.get(), ::geteuid() == 0 ? status.st_uid : ::geteuid(), status.st_gid);
+    ::fchmod(copy.get(), status.st_mode);
+  }
   if (fs::exists(file) && text_on_disk(file) != earlier) return {};
   fs::rename(fresh, file);
   return sha256(text);

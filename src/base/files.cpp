@@ -29,7 +29,7 @@ Descriptor open_file(const fs::path& path, int flags, mode_t mode) {
 }
 
 Descriptor open_regular(const fs::path& path, int flags) {
-  struct stat status {};
+  struct stat status{};
   if (::lstat(path.c_str(), &status) == 0 && !S_ISREG(status.st_mode)) {
     errno = ELOOP;
     return {};
@@ -91,7 +91,7 @@ void make_folder(const fs::path& path) {
 }
 
 Stamp stamp_of(const fs::path& path) {
-  struct stat status {};
+  struct stat status{};
   ::stat(path.c_str(), &status);
   return {static_cast<std::int64_t>(status.st_ino), status.st_size, status.st_ctim.tv_sec,
           status.st_ctim.tv_nsec};

@@ -36,7 +36,7 @@ struct FileFinder {
     const bool is_deep = *part == "**";
     if (is_deep) {
       const fs::path real = fs::canonical(root / path);
-      if (std::ranges::count(above, real) > 0) return;
+      if (std::ranges::contains(above, real)) return;
       descend(path, rest);
       above.push_back(real);
     }

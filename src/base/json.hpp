@@ -81,7 +81,7 @@ struct FieldReader {
 };
 
 template <class T>
-requires requires(FieldWriter writer, const T& value) { fields(writer, value); }
+  requires requires(FieldWriter writer, const T& value) { fields(writer, value); }
 void to_json(Json& json, const T& value) {
   json = Json::object();
   FieldWriter writer{json};
@@ -89,7 +89,7 @@ void to_json(Json& json, const T& value) {
 }
 
 template <class T>
-requires requires(FieldReader reader, T& value) { fields(reader, value); }
+  requires requires(FieldReader reader, T& value) { fields(reader, value); }
 void from_json(const Json& json, T& value) {
   FieldReader reader{json};
   fields(reader, value);

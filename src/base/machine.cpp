@@ -29,7 +29,7 @@ double held_by(const fs::path& group) {
 
 // Whether no inode is free, or at most 2% of the space and `most_bytes`.
 bool disk_down_to(const fs::path& folder, double most_bytes) {
-  struct statvfs disk {};
+  struct statvfs disk{};
   if (::statvfs(folder.c_str(), &disk) != 0 || disk.f_blocks == 0) return false;
   const auto block = static_cast<double>(disk.f_frsize);
   const double reserve = std::min(0.02 * block * static_cast<double>(disk.f_blocks), most_bytes);
@@ -55,8 +55,7 @@ std::vector<fs::path> cgroup_chain(std::string_view controller, pid_t pid) {
     if (second == line.npos) continue;
     const std::string_view names = line.substr(first + 1, second - first - 1);
     const auto controllers = split(names, ",");
-    if (std::count(controllers.begin(), controllers.end(), controller) > 0 ||
-        (names.empty() && root.empty())) {
+    if (std::ranges::contains(controllers, controller) || (names.empty() && root.empty())) {
       root = full_path(fs::path("/sys/fs/cgroup") / names);
       own = line.substr(second + 1);
     }
@@ -76,7 +75,7 @@ bool tell_cgroup(const fs::path& file, std::string_view value) {
 bool is_frozen(pid_t pid) {
   const auto says = [&](std::string_view controller, const char* file, std::string_view word) {
     const std::vector<fs::path> chain = cgroup_chain(controller, pid);
-    return !chain.empty() && contains(read_file(chain.front() / file).value_or(""), word);
+    return !chain.empty() && read_file(chain.front() / file).value_or("").contains(word);
   };
   return says("", "cgroup.events", "frozen 1") || says("freezer", "freezer.state", "FROZEN");
 }

@@ -10,9 +10,7 @@
 namespace howbig {
 
 template <class Enum>
-concept Named = requires(Enum value) {
-  names_of(value);
-};
+concept Named = requires(Enum value) { names_of(value); };
 
 template <Named Enum>
 std::string name_of(Enum value) {

@@ -30,7 +30,7 @@ constexpr std::array kStopSignals{SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 
 // Under nohup, a hang-up is meant to change nothing.
 bool heeded(int signal) {
-  struct sigaction action {};
+  struct sigaction action{};
   ::sigaction(signal, nullptr, &action);
   return signal != SIGHUP || action.sa_handler != SIG_IGN;
 }

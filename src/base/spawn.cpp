@@ -98,7 +98,7 @@ Descriptor temporary_file(std::string_view content) {
 // child's.
 std::optional<fs::path> find_program(const std::string& name, const fs::path& directory,
                                      const StringMap& environment) {
-  if (contains(name, "/")) return (directory / name).lexically_normal();
+  if (name.contains("/")) return (directory / name).lexically_normal();
   const char* inherited = std::getenv("PATH");
   std::string path = inherited != nullptr ? inherited : "/usr/local/bin:/usr/bin:/bin";
   if (const auto own = environment.find("PATH"); own != environment.end()) path = own->second;
@@ -129,7 +129,7 @@ std::uint64_t mark_of(pid_t pid) {
 pid_t spawn(const Launch& launch) {
   const std::string& name = launch.command.at(0);
   std::string executable = launch.executable;
-  if (executable.empty() && contains(name, "/")) executable = name;
+  if (executable.empty() && name.contains("/")) executable = name;
   if (executable.empty()) {
     const auto found = find_program(name, launch.directory, launch.environment);
     if (!found) refuse("cannot run {}: it is not on the PATH", name);

@@ -54,8 +54,6 @@ std::string lower(std::string_view text) {
   return result;
 }
 
-bool contains(std::string_view text, std::string_view part) { return text.find(part) != text.npos; }
-
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> pieces;
   for (std::size_t from = 0; from < text.size();) {
@@ -140,7 +138,7 @@ Strings shell_words(std::string_view line) {
     if (blank.empty()) words.back().append(single).append(twofold).append(escaped).append(bare);
   }
   if (rest.empty()) return words;
-  if (contains(R"('"\)", {rest.data(), 1})) refuse("a quote is not closed");
+  if (std::string_view(R"('"\)").contains(rest[0])) refuse("a quote is not closed");
   refuse("no shell runs this, so {} means nothing; quote it, or write sh -c '...'", rest[0]);
 }
 

@@ -17,7 +17,6 @@ using StringMap = std::map<std::string, std::string, std::less<>>;
 
 std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
-bool contains(std::string_view text, std::string_view part);
 /// The pieces between any of the separators, without the empty ones.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 std::string join(const Strings& parts, std::string_view separator);

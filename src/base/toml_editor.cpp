@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/json.hpp"
 
@@ -22,21 +23,21 @@ std::string dotted(const Strings& path, std::size_t from = 0) {
 
 // JSON's escapes are TOML's too. A pattern reads better without any.
 std::string toml_string(const std::string& text) {
+  const bool is_plain = printable(text, true) == text;
+  if (is_plain && text.contains('\n') && !text.contains("'''") && !text.ends_with('\'')) {
+    return "'''\n" + text + "'''";
+  }
   const bool is_literal =
-      text.find_first_of("\\\"") != text.npos && !contains(text, "'") && printable(text) == text;
+      is_plain && text.find_first_of("\\\"") != text.npos && text.find_first_of("'\n") == text.npos;
   return is_literal ? "'" + text + "'" : dump(text);
 }
 
 std::string toml_scalar(const std::string& text) {
   const auto integer = to_integer(text);
-  const auto number = contains(text, ".") ? to_number(text) : std::nullopt;
+  const auto number = text.contains(".") ? to_number(text) : std::nullopt;
   const bool reads_back =
       integer ? std::to_string(*integer) == text : number && fmt::to_string(*number) == text;
   return reads_back || text == "true" || text == "false" ? text : toml_string(text);
-}
-
-bool is_under(const Strings& path, const Strings& start) {
-  return std::ranges::mismatch(start, path).in1 == start.end();
 }
 
 TomlEditor::TomlEditor(std::string text) : text_(std::move(text)) {
@@ -103,7 +104,7 @@ std::string TomlEditor::comments_within(const TomlStatement& pair) const {
   gaps += Stretch{from, pair.value->end}.of(text_);
   std::string comments;
   for (const std::string_view line : split(gaps, "\n")) {
-    if (contains(line, "#")) comments += std::string(line.substr(line.find('#'))) + "\n";
+    if (line.contains("#")) comments += std::string(line.substr(line.find('#'))) + "\n";
   }
   return comments;
 }
@@ -113,7 +114,7 @@ void TomlEditor::unfold_around(const Strings& path) {
   for (;;) {
     const auto table = std::ranges::find_if(statements_, [&](const TomlStatement& statement) {
       return statement.is_inline_table && !statement.members.empty() && statement.path != path &&
-             is_under(path, statement.path);
+             std::ranges::starts_with(path, statement.path);
     });
     if (table == statements_.end()) return;
     Strings lines;
@@ -129,11 +130,12 @@ void TomlEditor::unfold_around(const Strings& path) {
 void TomlEditor::insert(const Strings& path, const std::string& value) {
   const TomlStatement* header = nullptr;
   for (const TomlStatement& statement : statements_) {
-    if (statement.is_inline_table && is_under(path, statement.path)) {  // An empty one.
+    if (statement.is_inline_table &&
+        std::ranges::starts_with(path, statement.path)) {  // An empty one.
       return apply({{{statement.key.begin, statement.end()},
                      dotted(path, statement.inherited) + " = " + value}});
     }
-    if (!statement.value && is_under(path, statement.path) &&
+    if (!statement.value && std::ranges::starts_with(path, statement.path) &&
         (header == nullptr || statement.path.size() > header->path.size())) {
       header = &statement;
     }
@@ -163,16 +165,23 @@ void TomlEditor::set(const Strings& path, const std::string& value) {
 }
 
 // An item that means what it did keeps its spelling.
-void TomlEditor::set_array(const Strings& path, const Strings& items) {
+void TomlEditor::set_array(const Strings& path, Strings items) {
   unfold_around(path);
   const TomlStatement* pair = pair_at(path);
-  if (pair == nullptr || !find(path)->is_array || pair->members.size() != items.size()) {
-    return set(path, "[" + join(items, ", ") + "]");
+  const auto as_array = [&] { return "[" + join(items, ", ") + "]"; };
+  if (pair == nullptr || !find(path)->is_array) return set(path, as_array());
+  const Strings& earlier = find(path)->values;
+  const Strings meant = parse_toml("a = " + as_array(), "").front().values;
+  for (const auto& [item, value] : std::views::zip(items, meant)) {
+    const auto same = std::ranges::find(earlier, value);
+    if (same != earlier.end())
+      item = (pair->members.begin() + (same - earlier.begin()))->second.of(text_);
   }
-  const Strings meant = parse_toml("a = [" + join(items, ", ") + "]", "").front().values;
+  if (items.size() != earlier.size()) return set(path, as_array());
   Splices splices;
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    if (meant[i] != find(path)->values[i]) splices.emplace_back(pair->members[i].second, items[i]);
+  for (const auto& [member, item, before, after] :
+       std::views::zip(pair->members, items, earlier, meant)) {
+    if (before != after) splices.emplace_back(member.second, item);
   }
   apply(splices);
 }
@@ -183,11 +192,13 @@ void TomlEditor::remove(const Strings& path, std::size_t kept) {
   const Strings table(path.begin(), path.begin() + static_cast<std::ptrdiff_t>(kept));
   bool needs_stand_in =
       kept > 0 && std::ranges::none_of(statements_, [&](const TomlStatement& other) {
-        return is_under(other.path, table) && !is_under(other.path, path);
+        return std::ranges::starts_with(other.path, table) &&
+               !std::ranges::starts_with(other.path, path);
       });
   Splices splices;
   for (const TomlStatement& statement : statements_) {
-    if (!is_under(statement.path, path) || statement.inherited >= path.size()) continue;
+    if (!std::ranges::starts_with(statement.path, path) || statement.inherited >= path.size())
+      continue;
     if (std::exchange(needs_stand_in, false)) {
       const std::string key = dotted(table, statement.inherited);
       splices.push_back(
@@ -216,7 +227,8 @@ void TomlEditor::rename(const Strings& path, const std::string& name) {
   unfold_around(path);
   Splices splices;
   for (const TomlStatement& statement : statements_) {
-    if (!is_under(statement.path, path) || statement.inherited >= path.size()) continue;
+    if (!std::ranges::starts_with(statement.path, path) || statement.inherited >= path.size())
+      continue;
     Strings renamed = statement.path;
     renamed[path.size() - 1] = name;
     const std::string key = dotted(renamed, statement.inherited);

@@ -10,9 +10,6 @@ std::string toml_string(const std::string& text);
 /// A number or a boolean where the text is one, and otherwise a string.
 std::string toml_scalar(const std::string& text);
 
-/// Whether `path` is `start`, or lies in it.
-bool is_under(const Strings& path, const Strings& start);
-
 /// Each member throws UserError if the text is not TOML, or would no longer be.
 class TomlEditor {
  public:
@@ -24,7 +21,7 @@ class TomlEditor {
 
   /// Values are given as TOML spells them.
   void set(const Strings& path, const std::string& value);
-  void set_array(const Strings& path, const Strings& items);
+  void set_array(const Strings& path, Strings items);
   /// A key, whose comment stays, or a table with all that is in it. The table of the path's first
   /// `kept` parts stays where it is, even if it is left empty.
   void remove(const Strings& path, std::size_t kept = 0);

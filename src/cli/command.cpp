@@ -52,9 +52,12 @@ void read_words(const Command& command, const Strings& words, Arguments& argumen
 const std::vector<Command>& commands() {
   static const std::vector<Command> kCommands = [] {
     std::vector<Command> all;
-    for (const auto& some :
-         {search_commands(), study_commands(), record_commands(), steering_commands(), {manual_command()}}) {
-      all.insert(all.end(), some.begin(), some.end());
+    for (const auto& some : {search_commands(),
+                             study_commands(),
+                             record_commands(),
+                             steering_commands(),
+                             {manual_command()}}) {
+      all.append_range(some);
     }
     return all;
   }();

@@ -47,9 +47,7 @@ Json pair_json(const PairComparison& pair) {
                  {"ratio", after / before}});
   }
   for (const auto& [name, before, after] : pair.fact_changes) {
-    Json change{
-        {"fact", name},
-        {"counts", std::count(pair.incomparable.begin(), pair.incomparable.end(), name) > 0}};
+    Json change{{"fact", name}, {"counts", std::ranges::contains(pair.incomparable, name)}};
     FieldWriter write{change};
     write("before", before);
     write("after", after);

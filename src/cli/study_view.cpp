@@ -146,7 +146,13 @@ Json study_json(const StudyStanding& study) {
                                        {"state", part.state}});
     if (part.state == JobState::error) job["error"] = part.error;
     if (part.result() != nullptr) job.update(result_object(*part.result(), part.record->folder));
-    if (part.record && part.record->started) job.update(encode(*part.record->started));
+    if (part.record && part.record->started) {
+      Started latest = *part.record->started;
+      const Bracket bracket = bracket_of(*part.record);
+      latest.largest = bracket.largest;
+      latest.over = bracket.over;
+      job.update(encode(latest));
+    }
     if (part.record && part.result() == nullptr) job["spent_seconds"] = part.record->spent();
     if (part.record && !part.record->in_flight.empty()) {
       job["in_flight"] = in_flight_json(*part.record);

@@ -18,7 +18,7 @@ std::optional<std::string> git(const fs::path& folder, const Strings& arguments)
   // Neither take locks nor start the file monitor that the checkout's configuration may name.
   Launch launch{.command = {"git", "--no-optional-locks", "-c", "core.fsmonitor=false"},
                 .directory = folder};
-  launch.command.insert(launch.command.end(), arguments.begin(), arguments.end());
+  launch.command.append_range(arguments);
   Captured captured = capture(launch, kPatienceSeconds);
   return captured.succeeded ? std::optional(std::move(captured.out)) : std::nullopt;
 }

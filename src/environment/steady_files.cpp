@@ -15,7 +15,7 @@ namespace {
 }
 
 bool wrote(const Probe& probe, const std::string& key) {
-  return std::ranges::count(probe.changed_files, key) > 0;
+  return std::ranges::contains(probe.changed_files, key);
 }
 
 // A file that is missing or empty is no program.
@@ -29,7 +29,7 @@ bool is_program(const NamedFile& file) {
   static const Strings kSources{".sh", ".bash", ".py",  ".pl",  ".rb", ".js",
                                 ".jl", ".R",    ".lua", ".tcl", ".jar"};
   return file.role == NamedFile::Role::executable || file.role == NamedFile::Role::input ||
-         std::ranges::count(kSources, file.path.extension().string()) > 0 ||
+         std::ranges::contains(kSources, file.path.extension().string()) ||
          read_file(file.path, 2) == "#!";
 }
 

@@ -21,8 +21,8 @@ void note_variables(Facts& facts, const Policy& policy, const Devices& devices) 
                 "LD_PRELOAD",
                 "CUDA_VISIBLE_DEVICES",
                 "PYTORCH_CUDA_ALLOC_CONF"};
-  names.insert(names.end(), thread_variables().begin(), thread_variables().end());
-  names.insert(names.end(), policy.recorded_variables.begin(), policy.recorded_variables.end());
+  names.append_range(thread_variables());
+  names.append_range(policy.recorded_variables);
   // These can hold passwords, so only their heap flags are kept.
   for (const std::string name : {"JAVA_TOOL_OPTIONS", "NODE_OPTIONS"}) {
     static const Pattern kHeapFlag(
@@ -53,7 +53,7 @@ void note_target(Facts& facts, const Order& order) {
     if (file.role != NamedFile::Role::executable) continue;
     note(facts, fact::kPath, redact(file.path));
     describe_cmake(facts, file.path);
-    const bool given_by_path = contains(order.request.command.front(), "/");
+    const bool given_by_path = order.request.command.front().contains("/");
     if (given_by_path && checkout_root(file.path.parent_path())) checkout = file.path.parent_path();
   }
   describe_git(facts, checkout);

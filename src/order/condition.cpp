@@ -37,7 +37,7 @@ Condition::Condition(const std::string& text) {
 
 bool Condition::holds_for(const std::string& actual) const {
   // A dot on both sides is a version, in which 3.10 comes after 3.9.
-  const bool versions = contains(actual, ".") && contains(wanted, ".") && contains(fact, "version");
+  const bool versions = actual.contains(".") && wanted.contains(".") && fact.contains("version");
   const auto have = versions ? std::nullopt : magnitude(actual);
   const auto want = magnitude(wanted);
   const bool numeric = have && want;

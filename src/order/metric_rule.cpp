@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <ranges>
 #include <span>
 
 #include "base/error.hpp"
@@ -14,32 +15,38 @@ namespace {
 
 // All of a number, however it is written at another size.
 constexpr const char* kAnyNumber = R"(-?\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?)";
-
 constexpr const char* kColour = R"(\x1b\[[\d;]*m)";
+constexpr const char* kColourMark = "\x1b";  // For any that stand together, and no letter.
 
 // Columns shift as numbers grow, so any blanks will do, and any colours.
 std::string loosely(std::string text) {
-  static const RE2 kColours(fmt::format("(?:{})+", kColour));
   static const RE2 kSpecial(R"([\\.+*?()|\[\]{}^$])");
   static const RE2 kBlanks(R"(\s+)");
-  RE2::GlobalReplace(&text, kColours, "\x1b");
+  const bool parts_numbers = trim(replace_all(text, kColourMark, "")).empty();
   RE2::GlobalReplace(&text, kSpecial, R"(\\\0)");
-  RE2::GlobalReplace(&text, kBlanks, R"(\\s*)");
-  return replace_all(text, "\x1b", fmt::format("(?:{})*", kColour));
+  RE2::GlobalReplace(&text, kBlanks, parts_numbers ? R"(\\s+)" : R"(\\s*)");
+  return replace_all(text, kColourMark, fmt::format("(?:{})*", kColour));
+}
+
+// With marks for its colours, and no blanks at its ends.
+Strings marked_pieces(std::string_view line) {
+  static const RE2 kColours(fmt::format("(?:{})+", kColour));
+  Strings pieces = split_at_numbers(trim(line));
+  for (std::string& piece : pieces) RE2::GlobalReplace(&piece, kColours, kColourMark);
+  return pieces;
 }
 
 // The pieces must start with one that is no number.
 std::string shape_of(std::span<const std::string> pieces) {
   std::string shape;
-  for (std::size_t i = 0; i < pieces.size(); ++i) {
-    shape += i % 2 == 0 ? loosely(pieces[i]) : kAnyNumber;
-  }
+  for (const auto& [i, piece] : std::views::enumerate(pieces))
+    shape += i % 2 == 0 ? loosely(piece) : kAnyNumber;
   return shape;
 }
 
-// With a word after it, so that a run which prints another unit has no such number.
+// A pattern has it, so that a run which prints another unit has no such number.
 std::string word_after(const std::string& text) {
-  static const Pattern kWord(fmt::format(R"(^(?:\s|{})*[\pL%]+)", kColour));
+  static const Pattern kWord(R"(^[\s\x1b]*[\pL%]+)");
   return std::string(kWord.first_match(text).value_or(""));
 }
 
@@ -53,6 +60,26 @@ std::string name_near(const std::string& before, const std::string& after) {
   const std::string name =
       words.empty() ? "value" : replace_all(replace_all(lower(words), " ", "_"), "-", "_");
   return is_metric(name) ? name : "reported_" + name;
+}
+
+// From the plainest to that of the whole line.
+std::vector<Pattern> patterns_for(std::span<const std::string> before,
+                                  std::span<const std::string> after) {
+  constexpr std::size_t kShortestLabel = 4;
+  static const Pattern kLastWords(R"((?:\pL+\PL+){0,2}\pL+\PL*$)");
+  const std::string label(kLastWords.first_match(before.back()).value_or(""));
+  const std::string unit = word_after(after.front());
+  const std::string start = R"(^\s*)" + shape_of(before);
+  std::vector<Pattern> patterns;
+  const auto add = [&](const std::string& left, const std::string& right) {
+    patterns.emplace_back(fmt::format("{}({}){}", left, kAnyNumber, right));
+  };
+  if (label.size() + unit.size() >= kShortestLabel) {
+    if (before.size() > 1) add(loosely(label), loosely(unit));
+    add(start, loosely(unit));
+  }
+  add(start, shape_of(after) + R"(\s*$)");
+  return patterns;
 }
 
 }  // namespace
@@ -78,35 +105,27 @@ Strings split_at_numbers(std::string_view line) {
 }
 
 MetricRule metric_rule(const Strings& lines, std::size_t line, std::size_t piece) {
-  const Strings pieces = split_at_numbers(line < lines.size() ? lines[line] : "");
+  const std::string text = line < lines.size() ? lines[line] : "";
+  const Strings pieces = marked_pieces(text);
   if (piece % 2 == 0 || piece >= pieces.size()) refuse("that is no number");
-  const auto before = std::span(pieces).first(piece);
-  const auto after = std::span(pieces).subspan(piece + 1);
-  const char* start = lines[line].data() + join({before.begin(), before.end()}, "").size();
-  const auto is_exact = [&, shape = shape_of(pieces)](const Pattern& pattern) {
-    return pattern.capture(lines[line]).data() == start &&
-           std::ranges::all_of(lines, [&](const std::string& other) {
-             return !pattern.matches(other) || shape_of(split_at_numbers(other)) == shape;
-           });
-  };
-  static const Pattern kLastWords(R"((?:\pL+\PL+){0,2}\pL+\PL*$)");
-  const std::string label =
-      loosely(std::string(kLastWords.first_match(before.back()).value_or("")));
-  const std::string unit = loosely(word_after(after.front()));
-  const auto around = [](const std::string& left, const std::string& right) {
-    return Pattern(fmt::format("{}({}){}", left, kAnyNumber, right));
-  };
-  Pattern pattern = around(label, unit);
-  if (label.size() + unit.size() < 4 || !is_exact(pattern))
-    pattern = around("^\\s*" + shape_of(before), unit);
-  if (!is_exact(pattern) || (before.size() == 1 && label.empty() && unit.empty())) {
-    pattern = around("^\\s*" + shape_of(before), shape_of(after) + "$");
+  const std::size_t offset =
+      join(split_at_numbers(text) | std::views::take(piece) | std::ranges::to<Strings>(), "")
+          .size();
+  const std::string shape = shape_of(pieces);
+  for (const Pattern& pattern :
+       patterns_for(std::span(pieces).first(piece), std::span(pieces).subspan(piece + 1))) {
+    auto matched = lines | std::views::filter(
+                               [&](const std::string& other) { return pattern.matches(other); });
+    const auto is_alike = [&](const std::string& other) {
+      return shape_of(marked_pieces(other)) == shape;
+    };
+    if (pattern.capture(text).data() == text.data() + offset &&
+        std::ranges::all_of(matched, is_alike)) {
+      return {name_near(pieces[piece - 1], pieces[piece + 1]), pattern.expression(),
+              std::string(pattern.capture(matched.back()))};
+    }
   }
-  const auto last = std::find_if(lines.rbegin(), lines.rend(),
-                                 [&](const auto& other) { return pattern.matches(other); });
-  if (last == lines.rend()) refuse("this line is not text; write a pattern of your own");
-  return {name_near(without_colours(before.back()), without_colours(after.front())),
-          pattern.expression(), std::string(pattern.capture(*last))};
+  refuse("no simple pattern tells this line from the others; write a metric of your own");
 }
 
 }  // namespace howbig

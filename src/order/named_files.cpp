@@ -92,7 +92,7 @@ std::vector<NamedFile> named_files(const Order& order, const Bindings& bindings)
 
   const Strings redirected = redirected_to(join(order.request.command, "\n"), true);
   Strings taken = order.inputs_and_stdin();
-  taken.insert(taken.end(), order.output_files.begin(), order.output_files.end());
+  taken.append_range(order.output_files);
   for (const std::string& name : possible_names(order)) {
     if (std::find(taken.begin(), taken.end(), name) != taken.end()) continue;
     const bool written = std::ranges::find(redirected, name) != redirected.end();

@@ -45,7 +45,7 @@ constexpr auto names_of(Group) {
 /// What a front end may have to know about a value. From `path` on, it is free text.
 enum class Shape { flag, quantity, choice, list, path, script, text };
 
-/// How a value is written and read.
+/// How a value is written and read. GCC 16.2 crashes on one that is constexpr within a template.
 template <class T>
 struct Form {
   Shape shape;
@@ -89,9 +89,7 @@ using Options = std::vector<Option>;
 std::pair<std::string, std::string> parse_pair(std::string_view text);
 
 template <class Member>
-concept PairsMember = requires {
-  typename Member::mapped_type;
-};
+concept PairsMember = requires { typename Member::mapped_type; };
 
 class OptionReader {
  public:

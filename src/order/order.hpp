@@ -27,9 +27,9 @@ struct Criteria {
 };
 
 void options(auto& each, Is<Criteria> auto& criteria) {
-  constexpr Form<std::set<int>> kStatuses{Shape::list, "LIST", parse_statuses};
-  constexpr Form<Pattern> kPattern{Shape::text, "REGEX", form::construct<Pattern>};
-  constexpr Form<bool> kOff{Shape::flag, "", [](std::string_view) { return false; }};
+  const Form<std::set<int>> kStatuses{Shape::list, "LIST", parse_statuses};
+  const Form<Pattern> kPattern{Shape::text, "REGEX", form::construct<Pattern>};
+  const Form<bool> kOff{Shape::flag, "", [](std::string_view) { return false; }};
   using enum Group;
   each(criteria.ok_exit, kStatuses,
        {outcome, "ok-exit", "exit statuses that mean success, instead of 0"});
@@ -62,7 +62,7 @@ struct Policy {
 };
 
 void options(auto& each, Is<Policy> auto& policy) {
-  constexpr Form<Condition> kCondition{Shape::text, "FACT=VALUE", form::construct<Condition>};
+  const Form<Condition> kCondition{Shape::text, "FACT=VALUE", form::construct<Condition>};
   using enum Group;
   each(policy.environment, form::kValue,
        {launch, "env", "set and record a variable", Option::kFilled});
@@ -106,7 +106,7 @@ void options(auto& each, Is<Setup> auto& setup) {
        {launch, "stdin", "standard input (default: none)", Option::kFilled});
   each(setup.cwd, form::kFolder,
        {launch, "cwd", "working directory; {dir} is a scratch folder", Option::kFilled});
-  constexpr Form<std::string> kSeed{
+  const Form<std::string> kSeed{
       Shape::quantity, "N", [](std::string_view text) { return std::to_string(parse_size(text)); }};
   each(setup.seed, kSeed, {launch, "seed", "{seed}, or what --chance draws them from (default 1)"});
   each(setup.inputs, form::kFile,

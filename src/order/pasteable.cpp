@@ -63,8 +63,7 @@ std::string pasteable(const Order& order, const Subject& subject) {
   steps.push_back("exec " + line_with_variables(command) +
                   (order.stdin_file ? redirection(order, bindings) : ""));
   const std::string script = join(steps, " &&\n ");
-  return fmt::format("({}{})", contains(script, "\"$dir\"") ? "dir=$(mktemp -d) &&\n " : "",
-                     script);
+  return fmt::format("({}{})", script.contains("\"$dir\"") ? "dir=$(mktemp -d) &&\n " : "", script);
 }
 
 }  // namespace howbig

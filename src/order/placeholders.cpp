@@ -39,7 +39,7 @@ void refuse_arithmetic(std::string_view text) {
   static const Pattern kFormatString(R"(\bf["'])");  // Python's own braces.
   const std::string_view sum = kArithmetic.capture(text);
   if (sum.find_first_of("ns") == sum.npos || kFormatString.first_line(text)) return;
-  if (contains(sum, "seed") || sum.find_first_of("<>") != sum.npos || contains(sum, "//")) {
+  if (sum.contains("seed") || sum.find_first_of("<>") != sum.npos || sum.contains("//")) {
     refuse(
         "{{{}}} is not a placeholder; use --let, or a shell, as in: sh -c './model $(({{n}} * 2))'",
         sum);

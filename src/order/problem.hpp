@@ -36,7 +36,7 @@ struct Budget {
 };
 
 void options(auto& each, Is<Budget> auto& budget) {
-  constexpr Form<Memory> kMemory{Shape::quantity, "BYTES", parse_memory};
+  const Form<Memory> kMemory{Shape::quantity, "BYTES", parse_memory};
   each(budget.time, form::kDuration,
        {Group::budget, "time", "wall time of one run: 90s, 10m, 1h30m"});
   each(budget.cpu, form::kDuration,

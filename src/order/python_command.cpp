@@ -34,7 +34,7 @@ std::optional<PythonCommand> python_command(const Order& order, const Bindings& 
   const auto path = executable_path(order, bindings);
   const std::string start = path ? read_file(*path, 256).value_or("") : "";
   if (!start.starts_with("#!")) return {};
-  if (!contains(words.front(), "/")) words.front() = *path;
+  if (!words.front().contains("/")) words.front() = *path;
   const auto first_line = split(std::string_view(start).substr(2, start.find('\n') - 2), " \t");
   words.insert(words.begin(), first_line.begin(), first_line.end());
   return split_python(words);

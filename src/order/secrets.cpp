@@ -57,8 +57,8 @@ const Secrets& inherited_secrets() {
       if (equals == text.npos || text.size() - equals <= kShortest) continue;
       const std::string_view name = text.substr(0, equals);
       const std::string value(text.substr(equals + 1));
-      const bool is_login = contains(value, "://") && !contains(value, " ") &&
-                            contains(value, "@") && hide_written(value, "") != value;
+      const bool is_login = value.contains("://") && !value.contains(" ") && value.contains("@") &&
+                            hide_written(value, "") != value;
       if (looks_secret(name) || is_login) names.emplace(value, name);
     }
     return names;
@@ -84,7 +84,7 @@ std::string redact(std::string text) {
     text = replace_all(std::move(text), value, fmt::format("[{}]", name));
   }
   static const RE2 kCredentials("://[^/\\s]*@", RE2::Latin1);
-  if (contains(text, "://")) RE2::GlobalReplace(&text, kCredentials, "://");
+  if (text.contains("://")) RE2::GlobalReplace(&text, kCredentials, "://");
   return hide_written(std::move(text), "[secret]");
 }
 

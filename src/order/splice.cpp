@@ -57,7 +57,8 @@ class Quoting {
   bool in_expansion() { return escapes() || opens("$(", command) || opens("`", backticks); }
 
   bool in_command() {
-    const bool starts_word = at_ == 0 || contains(" \t\n;&|(", script_.substr(at_ - 1, 1));
+    const bool starts_word =
+        at_ == 0 || std::string_view(" \t\n;&|(").contains(script_.substr(at_ - 1, 1));
     return in_expansion() || opens("$'", dollar_quotes) || opens("'", single_quotes) ||
            opens("\"", double_quotes) || (starts_word && opens("#", comment)) ||
            opens("(", command) || (open_.back() == command && closes(")")) || take("<<<") ||
@@ -71,7 +72,7 @@ class Quoting {
     const std::size_t to = std::min(script_.find_first_of(" \t\n;&|<>()", from), script_.size());
     std::string ending(script_.substr(from, to - from));
     const bool literal = std::erase_if(ending, [](char c) {
-                           return contains("'\"\\", {&c, 1});
+                           return std::string_view("'\"\\").contains(c);
                          }) > 0;
     // In arithmetic, << is a shift, and no line closes it.
     if (end_of_document(to, ending) != script_.npos) announced_.push_back({ending, literal});
@@ -144,7 +145,7 @@ class Script {
       case Quoting::Within::dollar_quotes:
         return fmt::format(R"('"${}"$')", variable_for(word));
       case Quoting::Within::literal_document:
-        if (contains(word, "\n")) {
+        if (word.contains("\n")) {
           refuse("a value of several lines cannot go in a quoted here-document");
         }
         return word;
@@ -161,7 +162,7 @@ class Script {
     if (!name.empty()) return name;
     do {
       name = fmt::format("howbig_{}", ++count_);
-    } while (contains(text_, name));
+    } while (text_.contains(name));
     assignments_ += fmt::format("{}={}; ", name, shell_quote(word));
     return name;
   }

@@ -16,7 +16,7 @@ void check_placeholder_name(const std::string& name) {
   if (!RE2::FullMatch(name, kName)) {
     refuse("'{}' cannot be a placeholder; use up to 32 letters, digits and _", printable(name));
   }
-  if (std::ranges::count(kTaken, name) > 0) {
+  if (std::ranges::contains(kTaken, name)) {
     refuse("{{{}}} is howbig's own; choose another name", name);
   }
 }

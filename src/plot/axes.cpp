@@ -71,7 +71,7 @@ std::vector<Tick> labelled(const Axis& axis, const Ladder& ladder) {
     if (value >= axis.low && value <= axis.high) ticks.push_back({value, tick_label(value)});
   }
   // If one needs an exponent, so do all that are far from 1.
-  if (std::ranges::any_of(ticks, [](const Tick& tick) { return contains(tick.label, "e"); })) {
+  if (std::ranges::any_of(ticks, [](const Tick& tick) { return tick.label.contains("e"); })) {
     for (Tick& tick : ticks) {
       const double size = std::abs(tick.at);
       if (size >= 100 || (size > 0 && size < 0.1)) {

@@ -14,7 +14,7 @@ void Curve::add_remarks_of(const Curve& other) {
 }
 
 void Chart::explain(const std::string& symbol, const std::string& meaning) {
-  if (std::ranges::count(meanings, symbol, &Pairs::value_type::first) == 0) {
+  if (!std::ranges::contains(meanings, symbol, &Pairs::value_type::first)) {
     meanings.emplace_back(symbol, meaning);
   }
 }

@@ -26,7 +26,8 @@ std::vector<Point*> points_of(Chart& chart, bool in_strip) {
   return points;
 }
 
-void append(std::vector<double>& values, const std::vector<Point*>& points, double Point::*member) {
+void append(std::vector<double>& values, const std::vector<Point*>& points,
+            double Point::* member) {
   for (const Point* point : points) values.push_back(point->*member);
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t kMostCharts = 60;
 
-bool share_label(const std::vector<Chart>& charts, Axis Chart::*axis) {
+bool share_label(const std::vector<Chart>& charts, Axis Chart::* axis) {
   return std::ranges::all_of(charts, [&](const Chart& chart) {
     return (chart.*axis).label == (charts.front().*axis).label;
   });

@@ -15,7 +15,7 @@ constexpr double kLineHeight = 1.35 * kFontSize;
 std::string without_markup(std::string_view text) {
   std::string escaped;
   for (const char c : text) {
-    if (contains("^_@&~{}\\", {&c, 1})) escaped += '\\';
+    if (std::string_view("^_@&~{}\\").contains(c)) escaped += '\\';
     escaped += c;
   }
   return escaped;

@@ -8,7 +8,8 @@ namespace howbig {
 std::string literal(std::string_view text) {
   std::string quoted = "\"";
   for (const char c : printable(text)) {
-    quoted += contains("\"\\`@$#", {&c, 1}) ? fmt::format("\\{:03o}", c) : std::string(1, c);
+    quoted += std::string_view("\"\\`@$#").contains(c) ? fmt::format("\\{:03o}", c)
+                                                             : std::string(1, c);
   }
   return quoted + "\"";
 }

@@ -15,7 +15,7 @@ constexpr const char* kOwnLeaf = "howbig";
 
 // Root can write to every cgroup, so for root only systemd's explicit mark counts.
 bool is_delegated(const fs::path& folder) {
-  struct stat status {};
+  struct stat status{};
   if (::stat(folder.c_str(), &status) != 0 || status.st_uid != ::geteuid()) return false;
   return status.st_uid != 0 || ::getxattr(folder.c_str(), "trusted.delegate", nullptr, 0) > 0 ||
          ::getxattr(folder.c_str(), "user.delegate", nullptr, 0) > 0;
@@ -33,7 +33,7 @@ Delegation::Delegation() {
   const std::vector<fs::path> chain = cgroup_chain("memory");
   if (chain.empty()) return;
   const fs::path& folder = chain.front();
-  if (!contains(read_file(folder / "cgroup.controllers").value_or(""), "memory") ||
+  if (!read_file(folder / "cgroup.controllers").value_or("").contains("memory") ||
       !is_delegated(folder) ||
       read_file(folder / "cgroup.procs") != std::to_string(::getpid()) + "\n") {
     return;

@@ -32,7 +32,7 @@ bool DiskWatch::explains_failure(std::string_view output) const {
   const std::string text = lower(output);
   return filled() || std::ranges::any_of(cramped_, disk_full) ||
          std::ranges::any_of(kFullDiskMessages,
-                             [&](std::string_view message) { return contains(text, message); });
+                             [&](std::string_view message) { return text.contains(message); });
 }
 
 }  // namespace howbig

@@ -73,7 +73,7 @@ bool lays_blame(std::string_view text) {
 bool has_shape_of_error(const Mention& mention, const Surroundings& around) {
   static const Pattern kProgramLabel(R"(^[^\s\d]\S*: )");
   const bool blames = lays_blame(around.before);
-  if (blames && contains(around.before, ":")) return true;
+  if (blames && around.before.contains(":")) return true;
   if (mention.after_usage && !mention.is_name) {
     return kProgramLabel.matches(around.before) && trim(around.clause).empty();
   }

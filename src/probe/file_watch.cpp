@@ -30,7 +30,7 @@ void FileWatch::before_target(Probe& probe) {
 
 void FileWatch::after_target(Probe& probe) {
   for (const NamedFile& file : named_files(order_, bindings_)) {
-    if (touched(file) && std::ranges::count(probe.changed_files, file.key) == 0) {
+    if (touched(file) && !std::ranges::contains(probe.changed_files, file.key)) {
       probe.changed_files.push_back(file.key);
     }
   }

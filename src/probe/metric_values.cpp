@@ -9,7 +9,7 @@ std::string without_commas(std::string_view text, bool expect_number) {
   static const Pattern kGrouped(R"(^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$)");
   static const Pattern kDecimal(R"(^-?(\d+|[1-9]\d{0,2}(\.\d{3})+),\d+([eE][-+]?\d+)?$)");
   std::string plain(text);
-  if (!contains(text, ",") || two_readings(text)) return plain;
+  if (!text.contains(",") || two_readings(text)) return plain;
   if (kGrouped.matches(text)) return replace_all(plain, ",", "");
   if (!expect_number || !kDecimal.matches(text)) return plain;
   return replace_all(replace_all(plain, ".", ""), ",", ".");

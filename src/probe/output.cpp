@@ -67,7 +67,7 @@ void Output::add(std::size_t stream_number, std::string_view bytes) {
   Transcript& transcript = stream.transcript;
   transcript.add(bytes);
   stream.head.size = std::min<std::uint64_t>(transcript.size(), kKeptAtEachEnd);
-  if (contains(bytes, "\n")) {
+  if (bytes.contains("\n")) {
     const std::string_view unread = transcript.from(stream.scanned);
     const std::string_view lines = unread.substr(0, unread.rfind('\n') + 1);
     scan(stream, lines);

@@ -11,7 +11,7 @@ namespace {
 
 void check_executable(const Order& order, const Bindings& bindings) {
   const std::string& name = order.request.command.front();
-  const bool is_path = contains(name, "/");
+  const bool is_path = name.contains("/");
   // It may be made for each size, or exist only for some.
   if (order.varies(name) || (is_path && order.prepare)) return;
   if (is_path && name.front() != '/' && order.mentions_subject(order.cwd)) return;
@@ -20,7 +20,7 @@ void check_executable(const Order& order, const Bindings& bindings) {
     refuse("{0} is not on the PATH; write ./{0} for the file here", name);
   }
   if (!path || !fs::exists(*path)) {
-    if (contains(name, " ")) {
+    if (name.contains(" ")) {
       refuse("there is no program '{}'; give the command unquoted, or as: sh -c '...'", name);
     }
     if (!path) refuse("{} is not on the PATH; install it, or give its path", name);
@@ -37,7 +37,7 @@ void check_executable(const Order& order, const Bindings& bindings) {
            printable(words.front()),
            words.front().ends_with('\r') ? "; save the script with Unix line endings" : "");
   }
-  if (!contains(start, std::string_view("\0", 1)) && !start.starts_with("\177ELF")) {
+  if (!start.contains('\0') && !start.starts_with("\177ELF")) {
     refuse("{} has no #! line; add one, or name its interpreter first", name);
   }
 }

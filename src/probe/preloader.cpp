@@ -56,7 +56,7 @@ Strings Preloader::ask(const Strings& words, double seconds,
 
 void Preloader::load(const char* verb, const Strings& modules, const TaskLimits& limits) {
   Strings words{verb};
-  words.insert(words.end(), modules.begin(), modules.end());
+  words.append_range(modules);
   const Strings answer = ask(words, std::min({limits.time, limits.spend, kLongestImport}));
   const auto figure = [&](std::size_t place) { return to_number(answer.at(place)).value(); };
   if (figure(1) != python_->pid()) {
@@ -74,7 +74,7 @@ void Preloader::start(const Task& task, const PythonCommand& command) {
   Launch launch = task.launch;
   launch.command = interpreter_ = command.interpreter;
   launch.command.insert(launch.command.end(), {"-c", kPreloaderScript});
-  launch.command.insert(launch.command.end(), command.program.begin(), command.program.end());
+  launch.command.append_range(command.program);
   if (order_.varies(order_.cwd)) {
     launch.environment["PWD"] = launch.directory = order_.request.directory;
   }
@@ -166,10 +166,10 @@ void Preloader::drop_unused(Probe& probe, Strings parts,
                             const std::vector<std::string_view>& used) {
   const bool may_be_their_doing =
       is_duration(probe.limited_by) || probe.limited_by == resource::kMemory;
-  std::erase_if(parts, [&](const std::string& part) { return std::ranges::count(used, part) > 0; });
+  std::erase_if(parts, [&](const std::string& part) { return std::ranges::contains(used, part); });
   // What is named stays, but a target that imports it after its peak never holds both.
   const auto is_named = [&](const std::string& part) {
-    return std::ranges::count(order_.preload, part) > 0;
+    return std::ranges::contains(order_.preload, part);
   };
   if (const auto named = std::ranges::find_if(parts, is_named);
       named != parts.end() && probe.limited_by == resource::kMemory) {

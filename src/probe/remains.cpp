@@ -20,7 +20,7 @@ namespace {
 constexpr std::uint64_t kLeastMark = std::uint64_t{1} << 62;
 
 std::uint64_t mark_of_folder(const Descriptor& folder, std::string_view node) {
-  struct stat status {};
+  struct stat status{};
   if (::fstat(folder.get(), &status) != 0) refuse_errno("cannot open the record's folder");
   // Two machines may share a TMPDIR, and number their disks alike.
   const std::string identity =
@@ -92,7 +92,7 @@ fs::path Remains::name_temporary_folder() const {
 
 void Remains::remove_temporary_folders() const {
   for_each_name(temporary_root_, [&](int folder, const char* name) {
-    struct stat status {};
+    struct stat status{};
     if (std::string_view(name).starts_with(folder_prefix_) &&
         ::fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 && S_ISDIR(status.st_mode) &&
         status.st_uid == ::geteuid()) {

@@ -122,7 +122,7 @@ bool is_about_gpu(std::string_view line) {
 
 std::optional<Sign> sign_of(const Mention& mention) {
   // The loader's table of thread-local variables is full, whatever the size.
-  if (contains(mention.line, "static TLS")) return {};
+  if (mention.line.contains("static TLS")) return {};
   switch (gravity_of(mention)) {
     case Gravity::fatal:
       return Sign::died_of_memory;

@@ -63,7 +63,7 @@ void WriteWatch::add_tree(const fs::path& root) {
 
 // A folder that was made stands for what is in it, unless it has gone again.
 void WriteWatch::note(const fs::path& path, std::set<std::string>& files) {
-  struct stat status {};
+  struct stat status{};
   const bool exists = ::lstat(path.c_str(), &status) == 0;
   if (is_howbigs(path) ||
       (exists && status.st_uid != ::geteuid() && path.parent_path() == "/tmp")) {

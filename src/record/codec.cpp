@@ -297,7 +297,7 @@ StudyPlan decode_study(const Json& line) {
   if (plan.cells.empty()) refuse("the study has no jobs; restore the file");
   for (const Cell& cell : plan.cells) {
     for (const std::string& name : {cell.name, cell.job}) {
-      if (name.empty() || name.front() == '.' || contains(name, "/")) {
+      if (name.empty() || name.front() == '.' || name.contains("/")) {
         refuse("'{}' is not the name of a job's folder", name);
       }
     }

@@ -16,11 +16,11 @@ fs::path output_path(const fs::path& folder, int index, std::string_view stream)
 void Record::add(const Started& start) {
   const auto is_again = [&](const Started& other) {
     return other.n == start.n && !other.host.empty() &&
-           std::ranges::count(start.beside, other.index) == 0;
+           !std::ranges::contains(start.beside, other.index);
   };
   attempts = std::ranges::any_of(in_flight, is_again) ? attempts + 1 : 1;
   std::erase_if(in_flight, [&](const Started& other) {
-    return std::ranges::count(start.beside, other.index) == 0;
+    return !std::ranges::contains(start.beside, other.index);
   });
   in_flight.push_back(start);
   started = start;
@@ -130,7 +130,7 @@ const Probe* Record::probe_at(std::optional<Size> n, bool passed) const {
 
 bool Record::wrote_to(const std::string& key) const {
   return std::any_of(probes.begin(), probes.end(), [&](const Probe& probe) {
-    return std::count(probe.changed_files.begin(), probe.changed_files.end(), key) > 0;
+    return std::ranges::contains(probe.changed_files, key);
   });
 }
 

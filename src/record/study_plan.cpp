@@ -33,7 +33,7 @@ bool Cell::asks_for(const Probe& probe) const {
 
 Pairs Cell::values() const {
   Pairs all = model_values;
-  all.insert(all.end(), tool_values.begin(), tool_values.end());
+  all.append_range(tool_values);
   return all;
 }
 

@@ -108,7 +108,7 @@ std::vector<Chart> cactus_charts(const Figures& figures) {
               {Quantity::name_in_words(time) + " for each (s)"}};
   for (Attempts& attempts : all) {
     const Curve& curve = chart.curves.emplace_back(cactus_curve(std::move(attempts), given_alike));
-    if (std::ranges::count(curve.points, Mark::at_least, &Point::mark) > 0) {
+    if (std::ranges::contains(curve.points, Mark::at_least, &Point::mark)) {
       chart.explain(name_of(Mark::at_least), kBestRun);
     }
   }

@@ -38,7 +38,7 @@ ColumnChoice::ColumnChoice(const Figures& figures, const Strings& names)
   const StringMap synonyms{{"gpu-memory", resource::kGpuMemory}, {"cpu-time", resource::kCpu}};
   for (const std::string& typed : names) {
     const std::string& name = synonyms.contains(typed) ? synonyms.at(typed) : typed;
-    if (std::ranges::count(known, name) == 0) {
+    if (!std::ranges::contains(known, name)) {
       refuse_option("columns", "no run has '{}'; choose among {}", printable(name),
                     printable(join(known, ", ")));
     }
@@ -49,7 +49,7 @@ ColumnChoice::ColumnChoice(const Figures& figures, const Strings& names)
 Strings ColumnChoice::measured() const {
   Strings names = names_;
   std::erase_if(names, [&](const std::string& name) {
-    return std::ranges::count(kResources, name) + std::ranges::count(metrics_, name) == 0;
+    return std::ranges::count(kResources, name) + !std::ranges::contains(metrics_, name);
   });
   return names;
 }

@@ -50,7 +50,7 @@ class PairComparer {
  public:
   PairComparer(PairComparison& result, const CompareOptions& options, Strings agree)
       : result_(result), options_(options), agree_(std::move(agree)) {
-    agree_.insert(agree_.end(), options.agree.begin(), options.agree.end());
+    agree_.append_range(options.agree);
   }
 
   void run(const Part& first, const Part& second) {
@@ -144,8 +144,8 @@ class PairComparer {
 
   void compare_results(const Probe& a, const Probe& b) {
     const ChecksumComparison sums = compare_checksums(a, b);
-    equal_.insert(sums.equal.begin(), sums.equal.end());
-    unequal_.insert(sums.different.begin(), sums.different.end());
+    equal_.insert_range(sums.equal);
+    unequal_.insert_range(sums.different);
     if (!sums.different.empty()) differ(a.subject(), sums.complaint(), true);
     for (const auto& [key, hash] : a.files) {
       if (b.files.contains(key) && b.files.at(key) != hash) {
@@ -153,9 +153,9 @@ class PairComparer {
       }
     }
     Scalars names = a.metrics;
-    names.insert(b.metrics.begin(), b.metrics.end());
+    names.insert_range(b.metrics);
     for (const auto& [name, any] : names) {
-      const bool agreed = std::count(agree_.begin(), agree_.end(), name) > 0;
+      const bool agreed = std::ranges::contains(agree_, name);
       if (name.starts_with("checksum") || (is_duration(name) && !agreed)) continue;
       const auto text = [&name = name](const Probe& p) {
         return p.metrics.contains(name) ? to_text(p.metrics.at(name)) : "(absent)";

@@ -115,7 +115,7 @@ class Csv {
   Csv(Strings keys, const Figures& figures) : keys_(std::move(keys)), metrics_(figures.metrics) {
     Strings titles = keys_;
     for (const std::string& name : metrics_) {
-      titles.push_back(csv_cell(std::ranges::count(keys_, name) > 0 ? "metric." + name : name));
+      titles.push_back(csv_cell(std::ranges::contains(keys_, name) ? "metric." + name : name));
     }
     text_ = join(titles, ",") + "\n";
   }

@@ -164,13 +164,13 @@ std::vector<std::vector<const Series*>> Figures::by_model() const {
 
 Strings Figures::general_notes() const {
   Strings all = conditions;
-  all.insert(all.end(), caveats.begin(), caveats.end());
+  all.append_range(caveats);
   return all;
 }
 
 Strings Figures::notes() const {
   Strings all = general_notes();
-  all.insert(all.end(), ties.begin(), ties.end());
+  all.append_range(ties);
   for (const Warning& warning : warnings) all.push_back(sentence_of(*this, warning, series.size()));
   return all;
 }

@@ -25,7 +25,7 @@ Entries score_entries(const Figures& figures, const Series& series, int files_of
                           [](const auto& file) { return file.second.runs_to_come > 0; })) {
     solved.notes.emplace_back("Some repeats have yet to run.");
   }
-  solved.notes.insert(solved.notes.end(), series.footnotes.begin(), series.footnotes.end());
+  solved.notes.append_range(series.footnotes);
   if (figures.agreement.disputed.contains(series.model)) solved.notes.emplace_back(kDisagreement);
   link_to(solved, series);
   return {solved, score.par2 ? number_entry(legible(*score.par2, 3), *score.par2) : Entry()};

@@ -59,7 +59,7 @@ void mark(Chart& chart, Curve& curve, const Station& station) {
 void stand_side_by_side(Chart& chart) {
   const auto count = static_cast<double>(chart.curves.size());
   const double step = std::min(0.02, 0.07 / count);
-  for (double place = (1 - count) / 2; Curve & curve : chart.curves) {
+  for (double place = (1 - count) / 2; Curve& curve : chart.curves) {
     const auto shift = [&](double& x) { x = chart.x.at(chart.x.share(x) + place * step); };
     for (Point& point : curve.points) shift(point.x);
     for (Extent& interval : curve.intervals) shift(interval[0]);

@@ -155,7 +155,7 @@ class GrowthChart {
   void add_miss(Curve& curve, const Series& series, Size n, Fit fit, const std::string& cause,
                 bool is_memout) {
     const auto is_shown = [&](const std::string& name) {
-      return std::ranges::count(shown_, name) > 0;
+      return std::ranges::contains(shown_, name);
     };
     const bool is_own = is_shown(cause) && series.budget.contains(cause);
     std::string home = is_own ? cause : shown_.front();

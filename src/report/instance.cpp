@@ -25,7 +25,7 @@ void add_costs(Instance& instance, const Runs& runs) {
     for (const auto& [name, amount] : probe->used()) passes[name].push_back(amount);
     if (!constants) constants = probe->metrics;
     std::erase_if(*constants, [&](const auto& metric) {
-      return std::ranges::count(probe->metrics, metric) == 0;
+      return !std::ranges::contains(probe->metrics, metric);
     });
   }
   for (const auto& [name, amounts] : passes) {

@@ -124,7 +124,7 @@ class InstanceTable {
     choose_columns(columns);
     grid_.label_titles.emplace_back(of_files ? "file" : "n");
     for (const Strings& names : {computed_, shared_}) {
-      grid_.label_titles.insert(grid_.label_titles.end(), names.begin(), names.end());
+      grid_.label_titles.append_range(names);
     }
     for (const Quantity& quantity : quantities_) grid_.measures.push_back(quantity.heading());
   }
@@ -190,7 +190,7 @@ class InstanceTable {
     for (const Rivals& rivals : models_) {
       for (const Formula& formula :
            first_of(rivals).files.empty() ? first_of(rivals).formulas : Formulas()) {
-        if (!columns.are_chosen() || std::ranges::count(columns.names(), formula.name) > 0) {
+        if (!columns.are_chosen() || std::ranges::contains(columns.names(), formula.name)) {
           add_once(computed_, formula.name);
         }
       }

@@ -24,6 +24,19 @@ std::string format_bracket(std::optional<Size> largest, std::optional<Size> over
   return (largest ? std::to_string(*largest) : "") + ".." + (over ? std::to_string(*over) : "");
 }
 
+// What was written as a probe began holds only until that has ended.
+Bracket bracket_of(const Record& record) {
+  if (record.in_flight.empty()) return static_cast<Bracket>(standing(record));
+  return {record.in_flight.back().largest, record.in_flight.back().over};
+}
+
+std::string bracket_in_words(const Record& record) {
+  const Bracket bracket = bracket_of(record);
+  return bracket.largest || bracket.over
+             ? "bound in " + format_bracket(bracket.largest, bracket.over)
+             : "";
+}
+
 std::string result_text(const Result& result) {
   const auto with_computed = [&](Size n) {
     return with_values(std::to_string(n), {result.computed.begin(), result.computed.end()});
@@ -55,15 +68,14 @@ std::string detail_of(const Part& part) {
   if (part.state == JobState::error) return part.error;
   if (part.result() != nullptr) return result_text(*part.result());
   if (!part.record || !part.record->started) return {};
-  const Started& started = *part.record->started;
-  const std::string bracket = format_bracket(started.largest, started.over);
-  Strings places;
-  for (const Started& each :
-       part.record->in_flight.empty() ? std::vector{started} : part.record->in_flight) {
-    places.push_back(fmt::format("on {} at {}", each.host.empty() ? "no node yet" : each.host,
-                                 Subject{.n = each.n, .file = each.file}.text()));
+  Strings words;
+  for (const Started& each : part.record->in_flight) {
+    words.push_back(fmt::format("on {} at {}", each.host.empty() ? "no node yet" : each.host,
+                                Subject{.n = each.n, .file = each.file}.text()));
   }
-  return fmt::format("{}{}", join(places, ", "), bracket.empty() ? "" : ", bound in " + bracket);
+  if (const std::string bracket = bracket_in_words(*part.record); !bracket.empty())
+    words.push_back(bracket);
+  return join(words, ", ");
 }
 
 std::string state_in_words(const Part& part) {

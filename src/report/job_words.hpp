@@ -7,6 +7,10 @@ namespace howbig {
 
 /// "1000..1500", "1000..", or empty.
 std::string format_bracket(std::optional<Size> largest, std::optional<Size> over);
+/// Of a record that has no result yet.
+Bracket bracket_of(const Record& record);
+/// "bound in 1000..1500", or empty.
+std::string bracket_in_words(const Record& record);
 std::string result_text(const Result& result);
 /// Its result, or how far it is.
 std::string detail_of(const Part& part);

@@ -100,7 +100,7 @@ Entry limit_entry(const Series& series) {
     entry.text = name_of(*series.gap);
   }
   if (const auto why = want_of_proof(series)) entry.notes.push_back(*why);
-  entry.notes.insert(entry.notes.end(), series.footnotes.begin(), series.footnotes.end());
+  entry.notes.append_range(series.footnotes);
   link_to(entry, series);
   return entry;
 }
@@ -269,7 +269,7 @@ class LimitsTable {
       legend.push_back(fmt::format("Limited by {}{}.", usual_cause(),
                                    causes_.size() > 1 ? ", unless marked" : ""));
     }
-    if (std::ranges::count(names_, kGrowth) > 0) {
+    if (std::ranges::contains(names_, kGrowth)) {
       legend.emplace_back("Growth is that of the limiting resource.");
     }
     if (has_best()) {

@@ -55,7 +55,7 @@ std::map<std::string, Parts> differing_files(const Parts& parts) {
   for (const auto& [identity, use] : uses) {
     if (use.written || use.hashes.size() < 2) continue;
     auto& users = differing[identity.front()];
-    users.insert(users.end(), use.users.begin(), use.users.end());
+    users.append_range(use.users);
   }
   return differing;
 }

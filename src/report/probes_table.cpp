@@ -30,7 +30,7 @@ GridRow row_of(const Series& series, const Part& part, const Probe& probe,
 
 Grid probes_table(const Figures& figures, const ColumnChoice& columns) {
   Strings names{resource::kTime, resource::kMemory};
-  names.insert(names.end(), columns.metrics().begin(), columns.metrics().end());
+  names.append_range(columns.metrics());
   Grid grid{.title = "Probes",
             .label_titles = {"Job", "probe", "instance"},
             .groups = {{}},

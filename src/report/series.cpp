@@ -101,7 +101,7 @@ std::optional<Size> overturned(const Result& result, const Instances& measured) 
 Result recounted(const Record& search, const Records& counted) {
   Record all{.header = search.header};
   for (const Record* record : counted) {
-    all.probes.insert(all.probes.end(), record->probes.begin(), record->probes.end());
+    all.probes.append_range(record->probes);
   }
   Result result = standing(all);
   result.probes = static_cast<int>(search.probes.size());

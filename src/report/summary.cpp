@@ -78,7 +78,7 @@ void warn_of_chance(const Record& record, const Problem& problem, Strings& warni
 void warn_of_environment(const Record& record, Strings& warnings) {
   for (const Snapshot& snapshot : record.environments) {
     for (const std::string& warning : snapshot.warnings) {
-      if (std::count(warnings.begin(), warnings.end(), warning) == 0) warnings.push_back(warning);
+      if (!std::ranges::contains(warnings, warning)) warnings.push_back(warning);
     }
   }
   if (record.environments.size() < 2) return;

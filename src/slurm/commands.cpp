@@ -32,7 +32,7 @@ Strings partitions_for(const StringMap& options) {
   Strings chosen;
   for (const std::string_view line : split(listing, "\n")) {
     if (names.empty() ? value_in(line, "Default=") == "YES"
-                      : std::ranges::count(names, value_in(line, "PartitionName=")) > 0) {
+                      : std::ranges::contains(names, value_in(line, "PartitionName="))) {
       chosen.emplace_back(line);
     }
   }
@@ -70,7 +70,7 @@ std::optional<double> parse_slurm_time(std::string_view text) {
   const auto fields = split(trim(text), "-:");
   constexpr std::array kUnits{86400.0, 3600.0, 60.0, 1.0};
   // Without days, the first of one or two fields is minutes.
-  const std::size_t first = contains(text, "-") ? 0 : (fields.size() == 3 ? 1 : 2);
+  const std::size_t first = text.contains("-") ? 0 : (fields.size() == 3 ? 1 : 2);
   if (fields.empty() || first + fields.size() > kUnits.size()) return {};
   double seconds = 0;
   for (std::size_t i = 0; i < fields.size(); ++i) {
@@ -117,7 +117,7 @@ std::optional<double> allowed_nodes(const StringMap& options) {
 bool cancel_if_suspended(const std::string& job, const StringMap& options) {
   const std::string state =
       ask_cluster({"squeue", "--noheader", "--all", "--format=%T", "--jobs=" + job}, options);
-  if (!contains(state, "SUSPENDED") && !contains(state, "STOPPED")) return false;
+  if (!state.contains("SUSPENDED") && !state.contains("STOPPED")) return false;
   ask_cluster({"scancel", job}, options);
   return true;
 }

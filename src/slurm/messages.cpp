@@ -54,7 +54,7 @@ void members(auto& each, Is<Progress> auto& progress) { each("progress", progres
 void members(auto& each, Is<Probe> auto& probe) { each("probe", probe); }
 
 template <class Bare>
-requires std::is_empty_v<Bare>
+  requires std::is_empty_v<Bare>
 void members(auto& /*each*/, Bare& /*message*/) {}
 
 template <std::size_t kKind = 0>

@@ -14,7 +14,7 @@ Strings node_command(const std::string& name, const Strings& allocation) {
   if (name.empty()) {
     command = {"salloc", "--nodes=1", "--job-name=howbig", "--no-bell", "--kill-command"};
   }
-  command.insert(command.end(), allocation.begin(), allocation.end());
+  command.append_range(allocation);
   command.insert(command.end(), {"srun", "--nodes=1", "--ntasks=1", "--ntasks-per-node=1",
                                  "--whole", "--cpu-bind=none", "--mpi=none", "--export=ALL"});
   if (!name.empty()) command.push_back("--nodelist=" + name);

@@ -51,7 +51,7 @@ class RowWriter {
  private:
   Strings path(const Strings& key) const {
     Strings whole = section_;
-    whole.insert(whole.end(), key.begin(), key.end());
+    whole.append_range(key);
     return whole;
   }
 

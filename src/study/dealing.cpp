@@ -29,7 +29,7 @@ Hands hands_of(std::span<const Cell> model, const std::vector<Cell>& earlier) {
   }
   // As many jobs as each has files. Neighbours are often alike, so they go to different ones.
   const auto jobs = static_cast<Size>(std::ceil(std::sqrt(added.size())));
-  for (Size turn = 0; Size * hand : added) *hand = last + 1 + turn++ % jobs;
+  for (Size turn = 0; Size* hand : added) *hand = last + 1 + turn++ % jobs;
   return hands;
 }
 

@@ -74,7 +74,7 @@ std::optional<StudyPlan> read_study_for(const fs::path& study, const Strings& na
   }
   StudyPlan excerpt = decode_study(json);
   const auto is_there = [&](const std::string& name) {
-    return std::ranges::count(excerpt.cells, name, &Cell::name) > 0;
+    return std::ranges::contains(excerpt.cells, name, &Cell::name);
   };
   const auto is_linked = [&](const Cell& cell) { return is_link(cell_folder(study, cell)); };
   const bool serves =

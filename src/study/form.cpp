@@ -32,10 +32,17 @@ FieldName field_of(const Strings& path) {
   return name;
 }
 
+std::string placeholder_of(const FieldName& name) {
+  return fmt::format("{{{}.{}}}", name.section.empty() ? "" : name.section.front(), name.key);
+}
+
+// Those that are a whole argument, or an array in any section, are typed as words.
 std::set<std::string> arguments_in(const TomlEditor& file) {
   std::set<std::string> arguments;
   for (const TomlEntry& entry : file.entries()) {
-    if (entry.path.back() == "command") arguments.insert(entry.values.begin(), entry.values.end());
+    if (entry.path.back() == "command") arguments.insert_range(entry.values);
+    if (entry.is_array && entry.path.size() == 3)
+      arguments.insert(placeholder_of(field_of(entry.path)));
   }
   return arguments;
 }
@@ -51,12 +58,8 @@ Spelling spelling_of(const std::set<std::string>& arguments, const FieldName& na
   if (name.key == "command" || (is_array && (option == nullptr || name.key == "file"))) {
     return Spelling::words;
   }
-  if (option == nullptr) {
-    const bool is_argument =
-        !name.section.empty() &&
-        arguments.contains(fmt::format("{{{}.{}}}", name.section.front(), name.key));
-    return is_argument ? Spelling::words : Spelling::one;
-  }
+  if (option == nullptr)
+    return arguments.contains(placeholder_of(name)) ? Spelling::words : Spelling::one;
   if (option->shape == Shape::flag) return Spelling::flag;
   if (option->has(Option::kPairs) || name.key == "vary") {
     // A condition may have another sign than =.
@@ -71,7 +74,7 @@ Spelling spelling_of(const std::set<std::string>& arguments, const FieldName& na
 Strings lines_of(const std::string& text, const TomlEntry* present = nullptr) {
   Strings lines;
   for (const std::string_view line : split(text, "\n")) {
-    const bool is_known = present != nullptr && std::ranges::count(present->values, line) > 0;
+    const bool is_known = present != nullptr && std::ranges::contains(present->values, line);
     if (!trim(line).empty()) lines.emplace_back(is_known ? line : trim(line));
   }
   return lines;
@@ -85,7 +88,7 @@ Strings spelled(Strings values, std::string (*spell)(const std::string&)) {
 // An item is quoted if it is empty, such as the absence of a flag, or has a comma or outer blanks.
 std::string list_text(Strings values) {
   for (std::string& value : values) {
-    if (value.empty() || contains(value, ",") || trim(value) != value) value = '"' + value + '"';
+    if (value.empty() || value.contains(",") || trim(value) != value) value = '"' + value + '"';
   }
   return join(values, ", ");
 }
@@ -100,15 +103,18 @@ Strings list_items(const std::string& text) {
   return items;
 }
 
+constexpr const char* kNewline = "↵";  // Within a value that has a line to itself.
+
 std::string pair_value_text(const TomlEntry& entry) {
-  return entry.is_array ? list_text(entry.values) : entry.values.front();
+  return replace_all(entry.is_array ? list_text(entry.values) : entry.values.front(), "\n",
+                     kNewline);
 }
 
 // Only the lines that differ are written, so the others keep their spelling.
 void set_table(TomlEditor& file, const Strings& path, std::size_t kept, const std::string& text) {
   std::map<std::string, TomlEntry> earlier;
   for (const TomlEntry& entry : file.entries()) {
-    if (entry.is_table || !is_under(entry.path, path)) continue;
+    if (entry.is_table || !std::ranges::starts_with(entry.path, path)) continue;
     earlier[join({entry.path.begin() + std::ssize(path), entry.path.end()}, ".")] = entry;
   }
   if (path == Strings{"slurm"} && file.find(path) == nullptr) file.add_table(path);
@@ -122,7 +128,7 @@ void set_table(TomlEditor& file, const Strings& path, std::size_t kept, const st
     if (path.back() == "vary" || (known && known.mapped().is_array)) {
       file.set_array(key, list_items(value));
     } else {
-      file.set(key, toml_scalar(std::string(trim(value))));
+      file.set(key, toml_scalar(replace_all(std::string(trim(value)), kNewline, "\n")));
     }
   }
   for (const auto& [name, entry] : earlier) file.remove(entry.path, kept);

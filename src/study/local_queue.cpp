@@ -56,7 +56,7 @@ void run_queue(const fs::path& study, const std::vector<Job>& jobs,
       if (worker != 0 || stop || next == jobs.end()) continue;
       Strings arguments = job_command(study, *next++);
       arguments.erase(arguments.begin());
-      arguments.insert(arguments.end(), options.begin(), options.end());
+      arguments.append_range(options);
       Launch launch = launch_self(arguments);
       launch.cpus = slots[slot];
       launch.descriptors = {-1, -1, STDERR_FILENO};

@@ -76,7 +76,7 @@ class Pairer::Pairing {
         tool_(tool),
         model_(model),
         layers_{{&pairer.top_, tool.section, model.section}} {
-    values_.insert(tool.values.begin(), tool.values.end());
+    values_.insert_range(tool.values);
     for (const auto& [name, value] : model.values) {
       if (values_.emplace(name, value).second) continue;
       refuse_at(tool.section->where, "{} is varied both by this tool and outside it; rename one",

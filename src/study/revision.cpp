@@ -67,7 +67,7 @@ std::string literally(std::string name) {
 // Whole tools or models where that takes in no other measured job.
 Strings patterns_for(const Conflicts& conflicts, const std::vector<const Cell*>& measured) {
   std::set<const Cell*> concerned;
-  for (const auto& [conflict, cells] : conflicts) concerned.insert(cells.begin(), cells.end());
+  for (const auto& [conflict, cells] : conflicts) concerned.insert_range(cells);
   if (concerned.size() == measured.size() && concerned.size() > 1) {
     const auto of_one_tool = [&](const Cell* cell) {
       return cell->plain_tool() == measured.front()->plain_tool();
@@ -172,7 +172,7 @@ std::optional<Conflict> Revision::consider(const Cell& cell, const Record& recor
   const Order order = parse_setup(reveal(cell.request));
   const auto of_order = order_change(amendment.request, order);
   if (const auto cause = of_order ? of_order : file_change(record, order, hashes_)) {
-    const bool has_passed = std::ranges::count(record.probes, Outcome::ok, &Probe::outcome) > 0;
+    const bool has_passed = std::ranges::contains(record.probes, Outcome::ok, &Probe::outcome);
     const bool is_of_worth =
         has_failed ? has_passed && cell.kind != Kind::search : record.has_evidence();
     if (is_of_worth || is_being_written(record.folder)) {

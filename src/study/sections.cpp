@@ -68,7 +68,7 @@ void add(Section& section, const std::string& scope, const TomlEntry& entry,
   if (is_variable && !entry.is_table) section.variables[name] = entry;
   // A tool's own count of jobs, as for make, is no count of workers; and so with these others.
   static const Strings kCommonWords{"jobs", "slurm", "files", "chance", "let", "vary"};
-  if (is_variable && std::ranges::count(kCommonWords, key.front()) > 0) return;
+  if (is_variable && std::ranges::contains(kCommonWords, key.front())) return;
   if (key.front() == "vary") return add_varied(section, key, entry);
   if (key.front() == "slurm") {
     refuse_at(entry.where, "give --slurm to howbig study, and put sbatch's options under [slurm]");
@@ -147,7 +147,7 @@ bool Layers::searches() const {
     return entry->values.front() == "true";
   }
   if (!entry->is_array) refuse_at(entry->where, "search is true, false, or an array of tools");
-  return std::ranges::count(entry->values, tool().name) > 0;
+  return std::ranges::contains(entry->values, tool().name);
 }
 
 Sections read_sections(const std::string& text, const std::string& file_name) {

@@ -13,7 +13,7 @@ namespace {
 
 // Slurm expands each % in a file's name, unless that has a backslash; then it drops those.
 std::string as_file_pattern(const std::string& path) {
-  return contains(path, "\\") ? replace_all(path, "\\", "\\\\") : replace_all(path, "%", "%%");
+  return path.contains("\\") ? replace_all(path, "\\", "\\\\") : replace_all(path, "%", "%%");
 }
 
 }  // namespace

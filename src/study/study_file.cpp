@@ -16,7 +16,7 @@ void check_tools_named(const Section& section, const std::vector<Section>& tools
     Strings named = key.starts_with("only.") ? Strings{entry.path.back()} : Strings();
     if (key == "search" && entry.is_array) named = entry.values;
     for (const std::string& name : named) {
-      if (std::ranges::count(names, name) > 0 || name == "true" || name == "false") continue;
+      if (std::ranges::contains(names, name) || name == "true" || name == "false") continue;
       refuse_at(entry.where, "there is no tool '{}'{}", name, suggestion(name, names));
     }
   }
@@ -70,7 +70,7 @@ std::vector<Cell> cells_in(const Sections& sections, const fs::path& directory) 
   std::vector<Variant> tools;
   std::vector<Variant> models;
   const auto add = [&](std::vector<Variant>& list, const std::vector<Variant>& more) {
-    list.insert(list.end(), more.begin(), more.end());
+    list.append_range(more);
     check_count_of_pairs(tools.size(), models.size(), sections.top.where);
   };
   for (const Section& tool : sections.tools) add(tools, variants_of(tool));
@@ -135,8 +135,8 @@ StudyPlan study_of(const Request& request, const std::vector<Cell>& earlier) {
   sections.tools.front().own["command"] = {.values = request.command, .is_array = true};
   Section& model = sections.models.front();
   for (Variable& variable : parse<Fan>(request.settings).variables) {
-    if (std::ranges::count(model.varied, variable.name,
-                           [](const auto& other) { return other.first.name; }) > 0) {
+    if (std::ranges::contains(model.varied, variable.name,
+                              [](const auto& other) { return other.first.name; })) {
       refuse_option("vary", "{} is given twice; keep one", variable.name);
     }
     model.varied.emplace_back(with_earlier_values(std::move(variable), earlier), Place());

@@ -64,11 +64,11 @@ SharedWrites::SharedWrites(const Order& order)
     // What both name may be how the one hands its work to the other.
     const Strings arguments = script_words(command + "\n" + order.stdin_file.value_or(""));
     for (const std::string& word : script_words(prepare)) {
-      if (contains(word, ".") && std::ranges::count(arguments, word) > 0) names.push_back(word);
+      if (word.contains(".") && std::ranges::contains(arguments, word)) names.push_back(word);
     }
   }
   for (const Strings& more : {visibly_written(command), order.output_files}) {
-    names.insert(names.end(), more.begin(), more.end());
+    names.append_range(more);
   }
   for (const std::string& name : names) {
     if (mentions_scratch(name) || name.starts_with('$')) continue;

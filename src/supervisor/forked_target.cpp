@@ -18,7 +18,7 @@ pid_t ForkedTarget::start(const Launch& launch) const {
   for (const auto& [name, value] : launch.environment) {
     words.push_back(fmt::format("{}={}", name, value));
   }
-  words.insert(words.end(), launch.command.begin(), launch.command.end());
+  words.append_range(launch.command);
   if (!gate_.send_words(words, launch.descriptors)) refuse_errno("cannot start the forked process");
   return pid_;
 }

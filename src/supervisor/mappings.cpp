@@ -92,7 +92,7 @@ Mapping parse_mapping(std::string_view line) {
   Mapping mapping{.offset = hex(words[2]),
                   .length = hex(words[0].substr(words[0].find('-') + 1)) - hex(words[0]),
                   .shared = words[1].ends_with('s'),
-                  .writable = contains(words[1], "w")};
+                  .writable = words[1].contains("w")};
   const auto inode = leading_number<std::uint64_t>(words[4], 10);
   if (words.size() > 5 && words[5].starts_with("/SYSV")) {
     mapping.file = {kSegmentDevice, inode};

@@ -42,7 +42,7 @@ MemoryMeter::MemoryMeter(double limit, ShmemMeter files, std::function<bool()> g
 }
 
 MemoryMeter::Totals MemoryMeter::totals_of(const ProcessTree& tree) {
-  struct sysinfo machine {};
+  struct sysinfo machine{};
   ::sysinfo(&machine);
   Totals totals{.at = now(),
                 .machine_shmem = static_cast<double>(machine.sharedram) * machine.mem_unit};

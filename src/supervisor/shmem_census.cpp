@@ -23,7 +23,7 @@ constexpr off_t kEntryBytes = 20;
 constexpr double kStatBlockBytes = 512;
 
 std::optional<bool> is_in_memory(const char* path) {
-  struct statfs system {};
+  struct statfs system{};
   if (::statfs(path, &system) != 0) return {};
   const auto type = static_cast<std::uint32_t>(system.f_type);
   return type == TMPFS_MAGIC || type == HUGETLBFS_MAGIC;
@@ -43,7 +43,7 @@ Sighting sighting_of(const struct stat& status, std::string path) {
 }
 
 std::optional<Sighting> sight(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return {};
   return sighting_of(status, path);
 }
@@ -67,7 +67,7 @@ void ShmemCensus::in_folder(const fs::path& root, const OnSighting& on_sighting)
   std::optional<dev_t> device;
   for (std::deque<std::string> folders{root}; !folders.empty(); folders.pop_front()) {
     const std::string& folder = folders.front();
-    struct stat status {};
+    struct stat status{};
     if (::stat(folder.c_str(), &status) != 0) continue;
     if (!device) device = status.st_dev;
     if (status.st_dev != device) continue;
@@ -89,7 +89,7 @@ void ShmemCensus::open_in(pid_t thread, const OnSighting& on_sighting) {
   const std::string folder = fmt::format("/proc/{}/fd/", thread);
   for_each_name(folder, [&](int at, const char* name) {
     // A plain stat would make a network file system write out what the target has buffered.
-    struct statx brief {};
+    struct statx brief{};
     if (::statx(at, name, AT_STATX_DONT_SYNC, STATX_TYPE, &brief) == 0) {
       const auto known = in_memory_.find(makedev(brief.stx_dev_major, brief.stx_dev_minor));
       if (!S_ISREG(brief.stx_mode) || (known != in_memory_.end() && !known->second)) return;
@@ -97,7 +97,7 @@ void ShmemCensus::open_in(pid_t thread, const OnSighting& on_sighting) {
     auto file = sight(folder + name);
     if (!file || !lives_in_memory(*file)) return;
     // The link's own mode says how the file was opened.
-    struct stat link {};
+    struct stat link{};
     ::fstatat(at, name, &link, AT_SYMLINK_NOFOLLOW);
     file->writable = (link.st_mode & S_IWUSR) != 0;
     on_sighting(*file);

@@ -26,14 +26,14 @@ constexpr double kFewLines = 64 << 10;
 constexpr double kLargestPage = 2 << 20;
 
 bool has_room_for_pins(const Descriptor& file) {
-  struct statvfs system {};
+  struct statvfs system{};
   if (::fstatvfs(file.get(), &system) != 0) return false;
   const double room = static_cast<double>(system.f_bavail) * static_cast<double>(system.f_frsize);
   return system.f_blocks == 0 || room > kRoomForPins;
 }
 
 std::optional<Sighting> sight_pinned(const Descriptor& pin) {
-  struct stat status {};
+  struct stat status{};
   if (!pin || ::fstat(pin.get(), &status) != 0) return {};
   return sighting_of(status, "");
 }

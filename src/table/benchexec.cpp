@@ -20,7 +20,7 @@ bool is_verdict(std::string_view cell) {
 std::string status_outcome(std::string_view status) {
   if (is_blank(status)) return "";
   if (status.starts_with("TIMEOUT")) return "timeout";
-  if (status.starts_with("OUT OF") && contains(status, "MEMORY")) return "memout";
+  if (status.starts_with("OUT OF") && status.contains("MEMORY")) return "memout";
   return is_verdict(lower(status)) || outcome_in(status) == Outcome::ok ? "ok" : "failed";
 }
 

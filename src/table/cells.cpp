@@ -41,7 +41,7 @@ std::optional<Outcome> outcome_in(std::string_view cell) {
   const std::string head = lower(cell.substr(0, cell.find('(')));
   const std::string word = fmt::to_string(fmt::join(split(head, " ./_-"), ""));
   for (const auto& [outcome, words] : kSpellings) {
-    if (std::ranges::count(words, word) > 0) return outcome;
+    if (std::ranges::contains(words, word)) return outcome;
   }
   return named<Outcome>(word);
 }
@@ -49,7 +49,7 @@ std::optional<Outcome> outcome_in(std::string_view cell) {
 bool is_blank(std::string_view cell) {
   static const Strings kBlanks{"",    "-",    "--",  "\u2013", "\u2014", "na",
                                "n/a", "#n/a", "nan", "null",   "none"};
-  return cell.size() < 5 && std::ranges::count(kBlanks, lower(cell)) > 0;
+  return cell.size() < 5 && std::ranges::contains(kBlanks, lower(cell));
 }
 
 std::optional<bool> truth_in(std::string_view cell) {
@@ -82,7 +82,8 @@ std::string central_value(std::string_view cell) {
 }
 
 std::string_view bare_unit(std::string_view text) {
-  if (text.size() > 2 && contains("([", text.substr(0, 1)) && contains(")]", {&text.back(), 1})) {
+  if (text.size() > 2 && std::string_view("([").contains(text.substr(0, 1)) &&
+      std::string_view(")]").contains(text.back())) {
     text = trim(text.substr(1, text.size() - 2));
   }
   for (const std::string_view each : {"/op", "/iter"}) {
@@ -115,7 +116,7 @@ double clock_time(const std::string& text, std::optional<double> last_field) {
   const auto parts = split(text, ":");
   std::string_view units = parts.size() == 3 ? "hms" : "ms";
   if (parts.size() == 2 && last_field == 60) units = "hm";
-  if (parts.size() != units.size() || (parts.size() == 2 && !last_field && !contains(text, "."))) {
+  if (parts.size() != units.size() || (parts.size() == 2 && !last_field && !text.contains("."))) {
     refuse(
         "'{}' could be hours or minutes; write it like 1m30s, or end the title in (m:ss) or (h:mm)",
         text);

@@ -30,7 +30,7 @@ bool could_be_size(std::string_view cell) {
   }
   const std::size_t mark = cell.find_last_of(".,");
   const std::string_view tail = mark == cell.npos ? "" : cell.substr(mark + 1);
-  return tail.find_first_not_of('0') == tail.npos || contains(lower(tail), "e") ||
+  return tail.find_first_not_of('0') == tail.npos || lower(tail).contains("e") ||
          (tail.size() == 3 && cell.front() != '0');
 }
 
@@ -53,7 +53,7 @@ class Assigner {
   Columns assign() {
     Strings resources = kResources;
     for (const auto& [resource, limit] : query_.budget) {
-      if (std::ranges::count(resources, resource) == 0) resources.push_back(resource);
+      if (!std::ranges::contains(resources, resource)) resources.push_back(resource);
     }
     for (const auto& [role, title] : query_.titles) {
       within(column_option(role, title),
@@ -67,7 +67,7 @@ class Assigner {
       if (witness && witness->kind != Witness::Kind::remark) taken_.insert(column);
     }
     unit_columns_ = select([&](std::size_t column) { return holds_units(column); });
-    taken_.insert(unit_columns_.begin(), unit_columns_.end());
+    taken_.insert_range(unit_columns_);
     for (const std::string& resource : resources) find_by_usual_name(resource);
     for (const std::string& resource : resources) find_by_hint(resource);
     settle_size(size ? *size : size_by_elimination());
@@ -110,7 +110,7 @@ class Assigner {
   }
 
   bool is_found(const std::string& resource) const {
-    return std::ranges::count(columns_.measures, resource, &Measure::resource) > 0;
+    return std::ranges::contains(columns_.measures, resource, &Measure::resource);
   }
 
   void take_given(const std::string& role, const std::string& title) {
@@ -240,10 +240,10 @@ class Assigner {
   void find_by_usual_name(const std::string& resource) {
     if (is_found(resource)) return;
     // A metric may share its column with a resource, as "seconds" does.
-    const bool is_metric = std::ranges::count(kResources, resource) == 0;
+    const bool is_metric = !std::ranges::contains(kResources, resource);
     Indices columns = open();
     for (const Measure& measure : columns_.measures) {
-      if (is_metric && std::ranges::count(columns, measure.column) == 0) {
+      if (is_metric && !std::ranges::contains(columns, measure.column)) {
         columns.push_back(measure.column);
       }
     }
@@ -259,7 +259,7 @@ class Assigner {
     }
     if (best.size() > 1 && is_needed(resource)) ask(sheet_, resource, best);
     if (best.size() == 1) add(columns_.measures, resource, best[0], sheet_.title(best[0]));
-    taken_.insert(best.begin(), best.end());
+    taken_.insert_range(best);
   }
 
   bool could_hold(const std::string& resource, std::size_t column) const {
@@ -272,7 +272,7 @@ class Assigner {
     if (sheet_.setting_titles && !scores && is_timed(resource)) return false;
     if (hints_at(resource, title)) return true;
     if (rules_out(resource, title) || !is_needed(resource)) return false;
-    if (std::ranges::count(kResources, resource) == 0) return false;
+    if (!std::ranges::contains(kResources, resource)) return false;
     if (scores && unit_column_of({resource, column, unit_in(resource, title)})) return true;
     return is_bytes(resource)
                ? unit_in(resource, title) > 1 || sheet_.mostly(column, has_memory_unit)
@@ -294,7 +294,7 @@ class Assigner {
                rank_as(resource::kCpu, sheet_.title(column));
       });
     }
-    if (found.size() > 1 || is_needed(resource)) taken_.insert(found.begin(), found.end());
+    if (found.size() > 1 || is_needed(resource)) taken_.insert_range(found);
     // Of several statistics of one measurement, the median stands for it, or else the mean.
     if (std::ranges::all_of(found, titled({"median", "p50", "mean", "avg", "average", "min", "max",
                                            "p90", "p95", "p99"}))) {
@@ -355,7 +355,7 @@ Columns without_rivals(Columns columns, const Sheet& sheet) {
            !has_word(sheet.title(about.column), ours);
   };
   // Beside a total, or a bare time with no status of its own, the others are its phases.
-  if (std::ranges::count(ours, "total") > 0 ||
+  if (std::ranges::contains(ours, "total") ||
       (ours.empty() && std::ranges::all_of(columns.witnesses, foreign))) {
     return columns;
   }

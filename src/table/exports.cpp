@@ -78,7 +78,7 @@ void interpret_jmh(Sheet& sheet, std::size_t unit) {
   const std::size_t score = sheet.require("Score");
   const auto threads = sheet.find("Threads");
   // Percentiles and profilers' counters are named BENCHMARK:WHAT.
-  std::erase_if(sheet.rows, [&](const Row& row) { return contains(row.at(name), ":"); });
+  std::erase_if(sheet.rows, [&](const Row& row) { return row.at(name).contains(":"); });
   NumberStyle style(sheet.delimiter);
   for (const Row& row : sheet.rows) style.observe(row.at(score));
   for (Row& row : sheet.rows) {
@@ -108,7 +108,7 @@ void interpret_export(Sheet& sheet) {
   if (!sized && has_titles(sheet, {"name", "iterations", "real_time", "cpu_time"})) {
     interpret_google_benchmark(sheet, sheet.require("name"));
   } else if (!sized && has_titles(sheet, {"Benchmark", "Time", "CPU"}) &&
-             contains(join(sheet.header.cells, ""), "Iterations")) {
+             join(sheet.header.cells, "").contains("Iterations")) {
     interpret_google_benchmark(sheet, sheet.require("Benchmark"));
   } else if (unit && has_titles(sheet, {"Benchmark", "Score"})) {
     interpret_jmh(sheet, *unit);

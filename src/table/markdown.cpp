@@ -10,8 +10,8 @@ namespace {
 std::string without_markup(std::string cell) {
   std::erase(cell, '`');
   cell = tidy_cell(replace_all(replace_all(std::move(cell), "**", ""), "\\_", "_"));
-  const bool wrapped =
-      cell.size() > 2 && cell.front() == cell.back() && contains("*_\"", cell.substr(0, 1));
+  const bool wrapped = cell.size() > 2 && cell.front() == cell.back() &&
+                       std::string_view("*_\"").contains(cell.substr(0, 1));
   return wrapped ? cell.substr(1, cell.size() - 2) : cell;
 }
 
@@ -36,7 +36,7 @@ Strings barred_cells(std::string_view line) {
 
 std::vector<Sheet> markdown_sheets(std::string_view text) {
   enum class Region { prose, table, below_table };
-  if (!contains(text, "|")) return {};
+  if (!text.contains("|")) return {};
   std::vector<Sheet> sheets;
   Region place = Region::prose;
   std::string_view caption;
@@ -46,7 +46,7 @@ std::vector<Sheet> markdown_sheets(std::string_view text) {
     if (line.empty() || is_rule(line)) continue;
     std::string_view rest = text;
     const std::string_view below = take_line(rest);
-    if (!contains(line, "|")) {
+    if (!line.contains("|")) {
       place = Region::prose;
       if (line.starts_with('#') || !caption.starts_with('#')) caption = line;
     } else if (place != Region::table && is_rule(below) &&

@@ -42,8 +42,8 @@ void NumberStyle::observe(std::string_view cell) {
   // 1.000.000 shows the decimal mark too: it is the other one.
   const std::string_view grouped =
       mark == kNoMark && is_grouped(numeral(cell)) ? numeral(cell) : "";
-  decimal_point_ = decimal_point_ || mark == '.' || contains(grouped, ",");
-  decimal_comma_ = decimal_comma_ || mark == ',' || contains(grouped, ".");
+  decimal_point_ = decimal_point_ || mark == '.' || grouped.contains(",");
+  decimal_comma_ = decimal_comma_ || mark == ',' || grouped.contains(".");
 }
 
 std::string NumberStyle::plain(std::string_view cell, bool whole) const {

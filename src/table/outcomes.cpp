@@ -43,7 +43,7 @@ std::optional<Outcome> failure_in(std::string_view prose) {
     return Outcome::memout;
   }
   if (matches_any({"* time*out *", "* time limit *", "* dnf *"}, text)) return Outcome::timeout;
-  if (contains(text, " cancel")) return Outcome::interrupted;
+  if (text.contains(" cancel")) return Outcome::interrupted;
   const bool failed = matches_any({"* killed *", "* crash*", "* seg*fault*", "* abort*", "* fail*",
                                    "* died *", "* exception *", "* error "},
                                   text);

@@ -63,7 +63,7 @@ class RunReader {
 
   std::optional<Size> size_of(const Row& row) const {
     const std::string_view cell = row.at(columns_.size);
-    const bool prose = !has_digit(cell.substr(0, 1)) && contains(cell, " ");
+    const bool prose = !has_digit(cell.substr(0, 1)) && cell.contains(" ");
     if (!has_digit(cell) || prose || cell.starts_with('#')) return {};
     try {
       // A name has no thousands separators.
@@ -138,7 +138,7 @@ class RunReader {
     }
     if (bytes) return parse_bytes(text);
     if (!is_timed(measure.resource)) refuse("'{}' is not a number", written);
-    const double seconds = contains(text, ":")
+    const double seconds = text.contains(":")
                                ? clock_time(replace_all(text, ",", "."), measure.clock_field)
                                : parse_duration(bare_unit(text));
     return decimal(seconds / own_unit);

@@ -32,7 +32,7 @@ std::vector<const Row*> select_rows(const Sheet& sheet, std::size_t size_column,
         refuse("{} matches no row; the column has {}", where_option(title, value),
                quoted_list({present.begin(), present.end()}));
       }
-      chosen.insert(found.begin(), found.end());
+      chosen.insert_range(found);
     }
     rows.assign(chosen.begin(), chosen.end());
   }

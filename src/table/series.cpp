@@ -259,7 +259,7 @@ void mask_sizes(Strings& cells, const std::vector<TableRun>& runs) {
   // The size may also occur by chance, as in "-j 1 1". The pattern that fits most sizes is right.
   std::multimap<std::size_t, std::string_view, std::greater<>> patterns;
   for (const auto& [pattern, seen] : sizes) {
-    if (seen.size() > 1 && contains(pattern, kSizeMark)) patterns.emplace(seen.size(), pattern);
+    if (seen.size() > 1 && pattern.contains(kSizeMark)) patterns.emplace(seen.size(), pattern);
   }
   while (patterns.size() > kMostPatterns) patterns.erase(std::prev(patterns.end()));
   for (std::size_t i = 0; i < cells.size(); ++i) {

@@ -76,7 +76,7 @@ struct Sheet {
   }
   bool varies(std::size_t column) const;
   bool may_be_setting(std::size_t column) const {
-    return !setting_titles || std::ranges::count(*setting_titles, title(column)) > 0;
+    return !setting_titles || std::ranges::contains(*setting_titles, title(column));
   }
 };
 

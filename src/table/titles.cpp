@@ -172,7 +172,7 @@ bool rules_out(const std::string& role, std::string_view title) {
   static const Strings kNoMemory{"size",      "input", "output",    "file",
                                  "disk",      "read",  "written",   "free",
                                  "available", "alloc", "allocated", "allocations"};
-  if (is_rate(title) || contains(title, "%") || is_parameter(words_of(title)) ||
+  if (is_rate(title) || title.contains("%") || is_parameter(words_of(title)) ||
       has_word(title, kNeither) || has_word(title, spread_words())) {
     return true;
   }
@@ -215,8 +215,8 @@ std::optional<double> unit_in(const std::string& role, std::string_view title) {
 
 std::optional<double> clock_field(std::string_view title) {
   const std::string text = lower(title);
-  if (contains(text, "m:s") || contains(text, "min:s")) return 1;
-  return contains(text, "h:m") ? std::optional(60.0) : std::nullopt;
+  if (text.contains("m:s") || text.contains("min:s")) return 1;
+  return text.contains("h:m") ? std::optional(60.0) : std::nullopt;
 }
 
 bool hides_scale(const std::string& role, std::string_view title) {
@@ -242,7 +242,7 @@ bool is_rate(std::string_view title) {
   const std::string& before = words[words.size() - 2];
   // Physicists write a time in seconds as t/s.
   return before == "per" ||
-         (contains(replace_all(lower(title), " ", ""), "/" + words.back()) &&
+         (replace_all(lower(title), " ", "").contains("/" + words.back()) &&
           !rank_as(resource::kTime, title) && !has_word(before, {"time"})) ||
          (words.back() == "s" && (bytes_in_unit(before) || before == "ops") && before.size() > 1);
 }
@@ -250,7 +250,7 @@ bool is_rate(std::string_view title) {
 bool ends_in_unclear_min(std::string_view title) {
   const Strings words = words_of(title);
   return !words.empty() && words.back() == "min" && title.find_first_of("([") == title.npos &&
-         !contains(lower(title), " in ");
+         !lower(title).contains(" in ");
 }
 
 std::string column_option(const std::string& role, std::string_view title) {
@@ -285,7 +285,7 @@ Purpose purpose_of(std::string_view title) {
   if (matches_any({"tool", "solver", "model", "algorithm", "program"}, squeezed(title))) {
     return Purpose::program;
   }
-  if (is_rate(title) || contains(title, "%") || matches_any({"min", "max"}, squeezed(title))) {
+  if (is_rate(title) || title.contains("%") || matches_any({"min", "max"}, squeezed(title))) {
     return Purpose::statistic;
   }
   for (const auto& [purpose, known] : kWords) {

@@ -14,11 +14,11 @@ Strings take_common_notes(const std::vector<Entry*>& entries) {
   Strings common = entries.front()->notes;
   for (const Entry* entry : entries) {
     std::erase_if(common,
-                  [&](const auto& note) { return std::ranges::count(entry->notes, note) == 0; });
+                  [&](const auto& note) { return !std::ranges::contains(entry->notes, note); });
   }
   for (Entry* entry : entries) {
     std::erase_if(entry->notes,
-                  [&](const auto& note) { return std::ranges::count(common, note) > 0; });
+                  [&](const auto& note) { return std::ranges::contains(common, note); });
   }
   return common;
 }

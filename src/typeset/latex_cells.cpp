@@ -35,7 +35,7 @@ struct Tails {
     const std::string_view tail = tail_of(entry);
     letters = std::max(letters, tail.size());
     ems = std::max(ems, digits_of(entry, tail).ems);
-    have_exponent = have_exponent || contains(tail, "e");
+    have_exponent = have_exponent || tail.contains("e");
   }
 };
 

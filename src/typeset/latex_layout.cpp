@@ -133,7 +133,7 @@ void Layout::pack(Span measures) {
   };
   const std::vector<Block> tight = packed(grid_.groups.size());
   const std::vector<Block> even = packed((grid_.groups.size() - 1) / tight.size() + 1);
-  std::ranges::copy(even.size() == tight.size() ? even : tight, std::back_inserter(blocks_));
+  blocks_.append_range(even.size() == tight.size() ? even : tight);
 }
 
 double Layout::ems_below_heading(std::size_t group, Span measures) const {

@@ -31,7 +31,7 @@ std::string escape_latex_ascii(std::string_view text) {
       continue;
     }
     if (c == '-' && escaped.ends_with('-')) escaped += "{}";  // Two would make a dash.
-    if (contains("&%$#_{}", {&c, 1})) escaped += '\\';
+    if (std::string_view("&%$#_{}").contains(c)) escaped += '\\';
     escaped += kCommands.contains(c) ? kCommands.at(c) : std::string_view(&c, 1);
   }
   return escaped;
@@ -98,7 +98,7 @@ std::size_t first_line(std::string_view text, double room) {
     } else if (ems > room + 1e-6 && at > 0 && ems_at(text, at) > 0) {
       if (after_blank > 0) return after_blank;
       return after_punctuation > 0 ? after_punctuation : at;
-    } else if (contains("/_-=,", text.substr(at, 1)) && ems > room / 3) {
+    } else if (std::string_view("/_-=,").contains(text.substr(at, 1)) && ems > room / 3) {
       after_punctuation = at + 1;
     }
   }
@@ -122,7 +122,7 @@ std::string escape_latex(std::string_view raw) {
 }
 
 std::string_view macros_for(std::string_view escaped) {
-  return contains(escaped, "\\howbigtext") ? kUnicodeMacro : "";
+  return escaped.contains("\\howbigtext") ? kUnicodeMacro : "";
 }
 
 double ems_of(std::string_view text) {

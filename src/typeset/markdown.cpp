@@ -10,8 +10,8 @@ namespace {
 std::string escape_markdown(std::string_view text) {
   std::string escaped;
   for (const char c : printable(text)) {
-    if (contains("\\`*_[]|~$", {&c, 1})) escaped += '\\';
-    escaped += contains("<>&", {&c, 1}) ? escape_html({&c, 1}) : std::string(1, c);
+    if (std::string_view("\\`*_[]|~$").contains(c)) escaped += '\\';
+    escaped += std::string_view("<>&").contains(c) ? escape_html({&c, 1}) : std::string(1, c);
   }
   return escaped;
 }

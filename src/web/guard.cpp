@@ -21,7 +21,8 @@ Guard::Guard() {
 std::optional<std::string> Guard::objection(const HttpRequest& request) const {
   // Any other name may be a stranger's that resolves to this machine. A tunnel may change the port.
   static const Pattern kOwnHost(R"(^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$)");
-  if (!kOwnHost.matches(request.host)) return "The workbench answers only as 127.0.0.1 or localhost.";
+  if (!kOwnHost.matches(request.host))
+    return "The workbench answers only as 127.0.0.1 or localhost.";
   if (request.origin && *request.origin != "http://" + request.host) {
     return "The workbench answers only its own page.";
   }
@@ -34,7 +35,8 @@ std::optional<std::string> Guard::objection(const HttpRequest& request) const {
 
 Pairs Guard::headers() {
   return {{"Content-Security-Policy",
-           "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; "
+           "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src "
+           "data:; "
            "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"},
           {"Cross-Origin-Opener-Policy", "same-origin"},
           {"Cross-Origin-Resource-Policy", "same-origin"},

@@ -19,10 +19,12 @@ namespace {
 std::string show_proposal(Desk& desk, const Json& given) {
   const Proposal proposal = propose(desk.workspace, given);
   Json orders = Json::array();
-  for (const auto& [name, text] : proposal.orders) orders.push_back({{"name", name}, {"text", text}});
+  for (const auto& [name, text] : proposal.orders)
+    orders.push_back({{"name", name}, {"text", text}});
   Json json{{"line", "howbig " + shell_line(proposal.words)},
             {"orders", std::move(orders)},
             {"jobs", proposal.jobs},
+            {"caution", proposal.caution},
             {"digest", proposal.digest()}};
   FieldWriter{json}("worst", proposal.worst_seconds);
   return dump(json);
@@ -40,7 +42,8 @@ std::string start_proposal(Desk& desk, const Json& given) {
 
 std::string start_stopping(Desk& desk, const Json& given) {
   const std::string record = given.at("record");
-  desk.background.start(desk.workspace.inside(record), stop_command(record, given.value("job", "")));
+  desk.background.start(desk.workspace.inside(record),
+                        stop_command(record, given.value("job", "")));
   return "{}";
 }
 

@@ -9,11 +9,15 @@
 namespace howbig {
 namespace {
 
-const RecordMonitor& monitor_of(Desk& desk, const std::string& record) {
+const RecordMonitor& monitor_named(Desk& desk, const std::string& record) {
   const fs::path folder = desk.workspace.inside(record);
   RecordMonitor& monitor = desk.monitors.try_emplace(folder, folder).first->second;
   monitor.refresh();
   return monitor;
+}
+
+const RecordMonitor& monitor_of(Desk& desk, const Json& given) {
+  return monitor_named(desk, given.at("record").get_ref<const std::string&>());
 }
 
 // By its name in the workspace; empty if it is not there.
@@ -23,13 +27,14 @@ std::string study_file_of(const Desk& desk, const StudyPlan& plan) {
 }
 
 Json summary_data(Desk& desk, const std::string& record) {
-  const RecordMonitor& monitor = monitor_of(desk, record);
+  const RecordMonitor& monitor = monitor_named(desk, record);
   const StudyPlan& plan = monitor.plan();
   std::set<std::string> tools;
   std::set<std::string> models;
   std::set<std::string> notes;
+  Strings commands;
   for (const Cell& cell : plan.cells) {
-    tools.insert(cell.plain_tool());
+    if (tools.insert(cell.plain_tool()).second) commands.push_back(join(cell.request.command, " "));
     if (!cell.plain_model().empty()) models.insert(cell.plain_model());
     for (std::string& note : cell.request.values_of("declare")) notes.insert(std::move(note));
   }
@@ -37,13 +42,14 @@ Json summary_data(Desk& desk, const std::string& record) {
   std::set<std::string> warnings;
   for (const JobLine& line : monitor.lines()) {
     ++states[line.state];
-    warnings.insert(line.warnings.begin(), line.warnings.end());
+    warnings.insert_range(line.warnings);
   }
   const bool is_single = monitor.lines().size() == 1;
   return {{"study", plan.file.empty() ? "" : fs::path(plan.file).filename()},
           {"tools", tools},
           {"models", models},
           {"notes", notes},
+          {"commands", commands},
           {"states", states},
           {"caveats", warnings.size()},
           {"is_active", monitor.is_active()},
@@ -90,7 +96,7 @@ Json line_data(const Cell& cell, const JobLine& line) {
 
 // Only what has changed since the revision that the page has.
 std::string watch_record(Desk& desk, const Json& given) {
-  const RecordMonitor& monitor = monitor_of(desk, given.at("record"));
+  const RecordMonitor& monitor = monitor_of(desk, given);
   const StudyPlan& plan = monitor.plan();
   const std::int64_t since = given.at("since");
   const Background::News news = desk.background.news_of(monitor.folder());
@@ -117,19 +123,19 @@ std::string watch_record(Desk& desk, const Json& given) {
 }
 
 std::string show_disputes(Desk& desk, const Json& given) {
-  const RecordMonitor& monitor = monitor_of(desk, given.at("record"));
+  const RecordMonitor& monitor = monitor_of(desk, given);
   std::vector<Cell> cells = monitor.plan().cells;
   std::erase_if(cells, [](const Cell& cell) { return cell.agree.empty(); });
   return dump(check_agreement(read_parts(monitor.folder(), cells)).warnings);
 }
 
 Collection series_asked(Desk& desk, const Json& given) {
-  return monitor_of(desk, given.at("record")).read_series(given.at("tool"), given.at("model"));
+  return monitor_of(desk, given).read_series(given.at("tool"), given.at("model"));
 }
 
 Part job_asked(Desk& desk, const Json& given) {
   for (Part& part : series_asked(desk, given)) {
-    if (part.cell.name == given.at("job")) return std::move(part);
+    if (given.at("job") == part.cell.name) return std::move(part);
   }
   refuse("the record has no such job");
 }
@@ -153,7 +159,7 @@ std::string show_output(Desk& desk, const Json& given) {
 }
 
 std::string show_overview(Desk& desk, const Json& given) {
-  const RecordMonitor& monitor = monitor_of(desk, given.at("record"));
+  const RecordMonitor& monitor = monitor_of(desk, given);
   Strings members;
   for (const auto& [id, json] : overview_of(monitor.folder()))
     members.push_back(dump(id) + ":" + json);
@@ -161,7 +167,7 @@ std::string show_overview(Desk& desk, const Json& given) {
 }
 
 std::string show_outputs(Desk& desk, const Json& given) {
-  const Outputs outputs = outputs_of(monitor_of(desk, given.at("record")).plan());
+  const Outputs outputs = outputs_of(monitor_of(desk, given).plan());
   return dump({{"files", outputs.files},
                {"columns", join(outputs.columns, ", ")},
                {"width", outputs.width}});

@@ -63,7 +63,7 @@ Json series_data(const Collection& parts) {
   const Figures figures = gather(parts);
   const Series& series = figures.series.front();
   Strings warnings = figures.caveats;
-  std::ranges::copy(series.warnings, std::back_inserter(warnings));
+  warnings.append_range(series.warnings);
   Json json{{"runs", runs_data(series, false)},
             {"environments", environments_data(figures)},
             {"warnings", warnings},

@@ -36,7 +36,7 @@ Json options_data(const Options& options) {
 
 std::string describe_setting(Desk& desk, const Json& /*given*/) {
   Options keys = study_keys();
-  std::ranges::copy(order_options(), std::back_inserter(keys));
+  keys.append_range(order_options());
   Json outputs = Json::array();
   for (const OutputFile& file : output_files()) {
     outputs.push_back({{"name", file.name}, {"about", file.about}});
@@ -110,7 +110,7 @@ std::string start_tryout(Desk& desk, const Json& given) {
 }
 
 bool is_of_tryout(const Desk& desk, const Json& given) {
-  return desk.tryout && desk.tryout->id() == given.at("id");
+  return desk.tryout && given.at("id") == desk.tryout->id();
 }
 
 std::string end_tryout(Desk& desk, const Json& given) {

@@ -13,7 +13,8 @@ struct Serving {
 };
 
 void options(auto& each, Is<Serving> auto& serving) {
-  each(serving.port, form::kSize, {Group::output, "port", "listen here; 0 for any free port (default 8642, if free)"});
+  each(serving.port, form::kSize,
+       {Group::output, "port", "listen here; 0 for any free port (default 8642, if free)"});
 }
 
 /// Tells its address once it listens, and returns when a signal asks it to. Throws UserError.

@@ -26,7 +26,7 @@ TEST_CASE("a script that is edited during any probe stops the search", "[app]") 
   const std::string options =
       GENERATE("-- sh m.sh {n}", "--prepare 'sh m.sh {n}' -- echo howbig: work={n}");
   // What is changed by the first --prepare is what every run of the target meets.
-  if (held == 1 && contains(options, "prepare")) return;
+  if (held == 1 && options.contains("prepare")) return;
   Sandbox box;
   box.write("m.sh", kHeldScript);
   const std::string run = "howbig run --limit work=5 --strategy step --out r --resume " + options;
@@ -159,7 +159,7 @@ TEST_CASE("jobs side by side never read each other's prepared files", "[study]")
                                   prepare, command));
   const Reply reply = box.run("howbig study p.toml --out r --jobs 2");
   REQUIRE(reply.status == 0);
-  if (!contains(prepare, "{dir}")) CHECK_THAT(reply.err, Has("take turns"));
+  if (!prepare.contains("{dir}")) CHECK_THAT(reply.err, Has("take turns"));
   CHECK(box.record("r/jobs/a.t.search").result->largest == 100);
   CHECK(box.record("r/jobs/b.t.search").result->largest == 10);
 }

@@ -7,7 +7,8 @@ namespace howbig::test {
 TEST_CASE("runs by hand are probes like any other", "[app]") {
   const Sandbox box;
   box.write("p.toml",
-            "limit.w = 50\nmultiple-of = 2\n[tool.t]\ncommand = ['echo', 'howbig: w={n}']\n");
+            "limit.w = 50\nmultiple-of = 2\n[tool.t]\ncommand = ['echo', 'howbig: w={n}']\n"
+            "[report]\nfiles = ['tables.md']\n");
   REQUIRE(box.run("howbig study p.toml --out s --print-jobs").status == 0);
   const auto probe = [&](Size n) {
     return box.run(fmt::format("howbig probe s default.t.search {} --json", n));
@@ -15,6 +16,8 @@ TEST_CASE("runs by hand are probes like any other", "[app]") {
   CHECK_THAT(probe(7).err, Has("try 6 or 8"));
   CHECK(probe(10).json()["status"] == "searching");
   CHECK(probe(30).json()["largest"] == 30);
+  CHECK_THAT(box.run("howbig status s").out, Has("bound in 30.."));
+  CHECK_THAT(box.read("s/report/tables.md"), Has("≥ 30"));
   CHECK(box.run("howbig resume s -q --json").json()["jobs"][0]["largest"] == 50);
   const Record record = box.record("s/jobs/default.t.search");
   CHECK(std::ranges::count(record.probes, 30, &Probe::n) == 1);
@@ -35,6 +38,19 @@ TEST_CASE("a run by hand can overturn a proof, but not by being stopped", "[app]
   CHECK(box.record().result->largest == 20);
   CHECK(box.run("howbig probe r 40 --json").json()["largest"] == 40);
   CHECK_FALSE(box.record().is_final());
+}
+
+TEST_CASE("an estimate that was cut short is still one after a run by hand", "[app]") {
+  const Sandbox box;
+  box.script("t", "echo howbig: w=$(($1 * (1 + $2 % 4)))");
+  const Json first = box.run(
+                            "howbig run --limit w=200 --chance 50% --tolerance 0.1% --spend 2s "
+                            "--out r -q --json -- ./t {n} {seed}")
+                         .json();
+  REQUIRE(first["status"] == "estimated");
+  const Json after = box.run("howbig probe r 80 -q --json").json();
+  CHECK(after["status"] == "estimated");
+  CHECK(after["probes"] == first["probes"].get<int>() + 1);
 }
 
 TEST_CASE("one job is stopped, or a whole study, and nothing is lost", "[app]") {

@@ -35,7 +35,7 @@ TEST_CASE_METHOD(Pair, "probes side by side have CPUs of their own", "[app]") {
   std::set<std::string> seats;
   for (const Probe& probe : box.record().probes) {
     seats.insert(probe.cpus);
-    if (probe.counts()) CHECK(contains(to_text(probe.metrics.at("on")), probe.cpus.substr(0, 1)));
+    if (probe.counts()) CHECK(to_text(probe.metrics.at("on")).contains(probe.cpus.substr(0, 1)));
   }
   CHECK(seats.size() == 2);
   CHECK(box.survivors().empty());
@@ -206,7 +206,7 @@ TEST_CASE_METHOD(Pair, "next says all that should be running", "[app]") {
   box.write("t.csv", rows + "700,3,running\n2440,58,running\n2464,58,Running\n");
   const std::vector<Size> run =
       box.run("howbig next --time 60s --jobs 3 --json t.csv").json()["run"];
-  CHECK(std::ranges::count(run, 700) == 0);
+  CHECK(!std::ranges::contains(run, 700));
   CHECK(std::ranges::count(run, 2440) + std::ranges::count(run, 2464) == 2);
   CHECK(split(box.run("howbig next --time 60s --jobs 3 t.csv").out, "\n").size() == run.size());
   CHECK_FALSE(box.run("howbig next --time 60s --json t.csv").json().contains("run"));

@@ -1,5 +1,5 @@
 # Someone else's project, which takes howbig's libraries from an installation or from git.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(consumer CXX)
 
 if(HOWBIG_GIT)

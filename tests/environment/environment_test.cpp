@@ -122,7 +122,7 @@ TEST_CASE("a secret in the command is used, and is neither recorded nor reported
   CAPTURE(arguments);
   const Reply reply = box.run(exports + run);
   CHECK(reply.out == "5\n");
-  CHECK_FALSE(contains(reply.err, "hunter2"));
+  CHECK_FALSE(reply.err.contains("hunter2"));
   CHECK(box.run("grep -r hunter2 r").status == 1);
 
   box.run("sed -i '5,$d' r/journal.jsonl");
@@ -139,8 +139,8 @@ TEST_CASE("a password that an older record holds stays out of its reports", "[en
   const Reply reply = box.run(
       "howbig status r; for f in markdown latex csv json html; do howbig report r --format $f; "
       "done");
-  CHECK(contains(reply.out, "ftp://"));
-  CHECK_FALSE(contains(reply.out, "hunter2"));
+  CHECK(reply.out.contains("ftp://"));
+  CHECK_FALSE(reply.out.contains("hunter2"));
 }
 
 TEST_CASE("a study file with a password in it is refused", "[environment]") {
@@ -158,7 +158,7 @@ TEST_CASE("what only resembles a secret is recorded as it is", "[environment]") 
                 "howbig: work={n} " +
                 words)
             .out == "9\n");
-  CHECK_FALSE(contains(box.read("r/journal.jsonl"), "{secret"));
+  CHECK_FALSE(box.read("r/journal.jsonl").contains("{secret"));
 }
 
 }  // namespace howbig::test

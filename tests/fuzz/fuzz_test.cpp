@@ -69,8 +69,7 @@ TEST_CASE("fuzzed units", "[fuzz]") {
 
 TEST_CASE("fuzzed placeholders", "[fuzz]") {
   fuzz({"a{n}b{n:03}'{dir}'\"{seed}\\"}, [](const std::string& text) {
-    REQUIRE(substitute(
-                text, [](std::string_view) { return std::nullopt; }, Syntax::shell) == text);
+    REQUIRE(substitute(text, [](std::string_view) { return std::nullopt; }, Syntax::shell) == text);
     REQUIRE(Bindings{kLargestSize, "1", "a b"}.fill(text, Syntax::shell).size() < 1000);
   });
 }

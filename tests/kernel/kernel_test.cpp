@@ -29,13 +29,12 @@ TEST_CASE("a checksum sees the shape, the last bit and, in its second fold, pair
 TEST_CASE("a kernel that works in place gets a fresh copy each time", "[kernel]") {
   const Vector input{1, 2};
   int calls = 0;
-  const Timing timing = measure_in_place(
-      input, [&](Vector& values) { values[0] += 1, ++calls; }, 3);
+  const Timing timing =
+      measure_in_place(input, [&](Vector& values) { values[0] += 1, ++calls; }, 3);
   CHECK(calls == 3);
   CHECK(timing.checksum == checksum(Vector{2, 2}));
-  CHECK_THROWS_WITH(measure(
-                        input, [&](const Vector&) { return ++calls; }, 2),
-                    Has("different results"));
+  CHECK_THROWS_WITH(
+      measure(input, [&](const Vector&) { return ++calls; }, 2), Has("different results"));
   CHECK(report_line({1.5, {}}) ==
         "howbig: seconds=1.500000000 checksum=14650fb0739d0383 checksum_mixed=14650fb0739d0383\n");
 }

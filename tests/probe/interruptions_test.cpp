@@ -35,7 +35,7 @@ struct HeldRun {
   fs::path temporary;
 };
 
-bool runs(const Sandbox& box, pid_t pid) { return std::ranges::count(box.survivors(), pid) > 0; }
+bool runs(const Sandbox& box, pid_t pid) { return std::ranges::contains(box.survivors(), pid); }
 
 }  // namespace
 

@@ -57,7 +57,7 @@ TEST_CASE_METHOD(Preloading, "a size is not charged for a part that it does with
                            "heavy.part.table\n__import__('inspect').stack()\nx = b'x' * (n << 20)");
   const std::string sizes = GENERATE("1,150,250", "1,10,50,150,250");
   const Reply reply = run("--memory 200MiB --strategy step --preload heavy --sizes " + sizes);
-  CHECK(reply.out == (largest == "50\n" && !contains(sizes, ",50,") ? "1\n" : largest));
+  CHECK(reply.out == (largest == "50\n" && !sizes.contains(",50,") ? "1\n" : largest));
   CHECK(split(box.read("imports"), "\n").size() == (condition == "True" ? 3 : 4));
 }
 
@@ -168,7 +168,7 @@ TEST_CASE_METHOD(Preloading, "what cannot be forked is run cold, with the reason
             "import os, sys\n" + script +
                 "\nimport heavy\nprint('howbig: work=%s' % getattr(heavy, 'n', sys.argv[1]))");
   const Reply reply = run("--limit work=5 --sizes 1,5,9 " + options +
-                          (contains(options, "preload") ? "" : " --preload heavy"));
+                          (options.contains("preload") ? "" : " --preload heavy"));
   CHECK(reply.out == "5\n");
   CHECK_THAT(reply.err, Has("ran without --preload") && Has(reason));
   CHECK(box.survivors().empty());

@@ -133,7 +133,7 @@ void unwaited_children(Value count, bool at_once) {
 }
 
 void want_no_zombies(Value /*unused*/) {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_flags = SA_NOCLDWAIT;
   ::sigaction(SIGCHLD, &action, nullptr);
 }
@@ -186,7 +186,7 @@ void daemonise(Value /*unused*/) {
 
 void read_mapped(Value path) {
   const int fd = ::open(path.c_str(), O_RDONLY);
-  struct stat status {};
+  struct stat status{};
   ::fstat(fd, &status);
   const auto size = static_cast<std::size_t>(status.st_size);
   held = {static_cast<char*>(::mmap(nullptr, size, PROT_READ, MAP_SHARED, fd, 0)), size};

@@ -40,7 +40,7 @@ TEST_CASE("nothing is read through a record's links, pipes or devices", "[record
        {"status r", "status r --probe 1", "report r --format html --with-output", "status s/r"}) {
     const Reply reply = box.run(kBounded + "howbig " + command);
     CHECK(reply.status == 0);
-    CHECK_FALSE(contains(reply.out + reply.err, "private words"));
+    CHECK_FALSE((reply.out + reply.err).contains("private words"));
   }
   box.run("rm r/journal.jsonl; " + make + " r/journal.jsonl");
   for (const char* command : {"status r", "run --time 1s --out r -- true {n}"}) {

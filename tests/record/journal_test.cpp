@@ -57,7 +57,7 @@ TEST_CASE("a record has one writer, and is never overwritten", "[record]") {
   Sandbox box;
   const std::string run = "howbig run --time 50s --out r --resume -- misbehave sleep 50 sleep {n}";
   const pid_t first = box.start(run);
-  REQUIRE(eventually([&] { return contains(box.read("r/journal.jsonl"), "started"); }));
+  REQUIRE(eventually([&] { return box.read("r/journal.jsonl").contains("started"); }));
   const Reply second = box.run(run);
   CHECK(second.status == 2);
   CHECK_THAT(second.err, Has("another howbig"));

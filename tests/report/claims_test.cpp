@@ -129,7 +129,7 @@ instances = [20]
   const Json report = box.run("howbig report r --json").json();
   CHECK(instance_in(report, 20)["status"] == "ok");
   CHECK(report["limits"][0]["largest"] == 20);
-  CHECK(contains(shown(box, "markdown"), "overturns the search's verdict on size 20") ==
+  CHECK(shown(box, "markdown").contains("overturns the search's verdict on size 20") ==
         (first == "search"));
 }
 
@@ -141,7 +141,7 @@ TEST_CASE("a size whose cost collapsed is not shown as fitting", "[report]") {
   CHECK(instance_in(report, 4294967296)["status"] == "collapsed");
   CHECK_FALSE(instance_in(report, 4294967296).contains("median_seconds"));
   CHECK(std::ranges::count_if(report["notes"].get<Strings>(), [](const std::string& note) {
-          return contains(note, "cost collapses");
+          return note.contains("cost collapses");
         }) == 1);
 }
 

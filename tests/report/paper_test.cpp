@@ -57,7 +57,7 @@ TEST_CASE("a figure of many panels comes in pages that fit", "[report]") {
   const Reply reply =
       box.run("howbig report r --columns w --plot p.pdf --width " + width + " && pdfinfo p.pdf");
   CHECK(number_field(reply.out, "Pages") == pages);
-  CHECK(contains(reply.err, fmt::format("has {} pages", pages)) == (pages > 1));
+  CHECK(reply.err.contains(fmt::format("has {} pages", pages)) == (pages > 1));
   constexpr double kHeightOfArticle = 548;
   CHECK(to_number(split(field(reply.out, "Page size").value(), " ").at(2)).value() <
         kHeightOfArticle);

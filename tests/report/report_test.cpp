@@ -21,13 +21,13 @@ TEST_CASE("tables show limits, overruns and what does not apply", "[report]") {
     const std::string here = box.run("r=r; " + all).out;
     CHECK((box.run("cp -r r s/copy; cd s; sleep 1; export TZ=Asia/Tokyo; r=copy; " + all).out ==
            here));
-    CHECK(contains(here, "%PDF"));
+    CHECK(here.contains("%PDF"));
   }
   SECTION("mixed hardware is flagged") {
     box.run(
         R"sh(sed -i -E 's/"host.cores":."value":/&99/; s/"(id|environment)": *"/&x/' r/jobs/ring.old.search/journal.jsonl)sh");
     for (const std::string format : {"latex", "markdown", "html", "json"}) {
-      CHECK(contains(box.run("howbig report r --format " + format).out, "Mixed hardware"));
+      CHECK(box.run("howbig report r --format " + format).out.contains("Mixed hardware"));
     }
   }
 }
@@ -77,9 +77,9 @@ TEST_CASE("names stay text in every format", "[report]") {
   CHECK_FALSE(fs::exists(box / "ran"));
 
   const std::string page = box.run("howbig report r --format html | tee page.html").out;
-  CHECK_FALSE(contains(page, "<img src=x"));
-  CHECK_FALSE(contains(page, "private words"));
-  CHECK(contains(box.run("howbig report r --format html --with-output").out, "private words"));
+  CHECK_FALSE(page.contains("<img src=x"));
+  CHECK_FALSE(page.contains("private words"));
+  CHECK(box.run("howbig report r --format html --with-output").out.contains("private words"));
 }
 
 }  // namespace howbig::test

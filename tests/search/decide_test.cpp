@@ -71,7 +71,7 @@ TEST_CASE("every search ends on a true verdict, whatever the outcomes", "[search
       CHECK(verdict.failed_at > verdict.largest);
       CHECK(runs_at(*verdict.failed_at) > 1);
       CHECK((ran(*verdict.failed_at, Fit::failed) ||
-             contains(join(verdict.warnings, ""), "collapses")));
+             join(verdict.warnings, "").contains("collapses")));
     }
     if (verdict.status != Status::found) continue;
     CHECK(ran(*verdict.over, Fit::over));

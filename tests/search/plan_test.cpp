@@ -80,7 +80,7 @@ TEST_CASE("a duplicated row does not move the next size", "[search]") {
   std::vector<Trial> trials;
   for (const Trial& trial : simulate(problem, target).trials) {
     const Decision plain = decide(problem, trials);
-    if (std::ranges::count(trials, trial.n, &Trial::n) > 0) break;  // Here a repeat is wanted.
+    if (std::ranges::contains(trials, trial.n, &Trial::n)) break;  // Here a repeat is wanted.
     for (std::size_t row = 0; row < trials.size(); row += 1 + trials.size() / 4) {
       std::vector<Trial> doubled = trials;
       doubled.push_back(trials.rbegin()[static_cast<int>(row)]);

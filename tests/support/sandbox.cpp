@@ -77,7 +77,7 @@ std::vector<pid_t> Sandbox::survivors() const {
   for (const fs::path& entry : list_folder("/proc")) {
     const auto pid = to_integer(entry.filename().native());
     if (pid &&
-        contains(read_file(entry / "environ").value_or(""), "HOWBIG_SANDBOX=" + folder_.string())) {
+        read_file(entry / "environ").value_or("").contains("HOWBIG_SANDBOX=" + folder_.string())) {
       found.push_back(static_cast<pid_t>(*pid));
     }
   }

@@ -113,6 +113,8 @@ def check_composing(bench):
     bench.sees("a new study lacks a command", ".inspector", "has no command")
     bench.type("[data-key=command] textarea", "./counter {n} | tail")
     bench.sees("a pipe is refused beside its field", "[data-key=command]", "no shell runs this")
+    bench.until(lambda: "Save" not in [button.text for button in bench.shown(".actions button")])
+    expect("and no half of it is kept", False, "counter" in find(bench.browser, ".toml")[0].get_attribute("value"))
     bench.type("[data-key=command] textarea", "./counter {n}")
     bench.type(".card > .fields [data-key=time] input", "soon")
     bench.sees("a bad budget is refused beside its field", "[data-key=time] .problem", "soon")
@@ -122,11 +124,12 @@ def check_composing(bench):
 
     bench.click("Search", ".square")
     bench.type(".inspector .input:first-child input", "12")
+    bench.sees("what would be tried is shown", ".orders", "./counter {n}")
     bench.click("Run once")
     bench.click("144")
     bench.picture("metric")
     bench.click("Add the metric")
-    bench.writes("metric.states")
+    bench.sees("the metric is part of the order", ".orders", "--metric")
     bench.click("Run once")
     bench.sees("a picked number becomes a metric", ".tried", "states 144")
 

@@ -39,7 +39,7 @@ std::string with_field(const FieldName& name, const std::string& text) {
 }
 
 std::string but(const std::string& old, const std::string& fresh) {
-  REQUIRE(contains(kHandWritten, old));
+  REQUIRE(kHandWritten.contains(old));
   return replace_all(kHandWritten, old, fresh);
 }
 
@@ -63,6 +63,27 @@ TEST_CASE("a field changes only its own part of a hand-written file", "[web]") {
   CHECK(with_field({{}, "slurm"}, "partition=a,b") ==
         kHandWritten + "\n[slurm]\npartition = \"a,b\"\n");
   CHECK_THROWS_WITH(with_field({nee, "command"}, "./a 'open"), Has("quote is not closed"));
+}
+
+TEST_CASE("what is not touched in a field stays as it is", "[web]") {
+  const std::string kept =
+      "[tool.t]\nenv.A = ' x '\nenv.B = \"1\\nC=2\"\nvary.k = ['-Wl,-z', 1.0, true";
+  TomlEditor file(kept + "]\nexpect = [' a ']\n");
+  for (const auto& [key, more] :
+       Pairs{{"env", "\nD=3"}, {"vary", ", \"a,b\""}, {"expect", "\nb "}}) {
+    set_field(file, {{"tool", "t"}, key}, fields_of(file)[{"tool", "t"}][key] + more);
+  }
+  CHECK(file.text() ==
+        replace_all(kept, "vary", "env.D = 3\nvary") + ", \"a,b\"]\nexpect = [' a ', \"b\"]\n");
+}
+
+TEST_CASE("a key of one's own is words where it stands for arguments", "[web]") {
+  TomlEditor file(
+      "[tool.t]\ncommand = ['t', '{model.flags}', '-x{model.name2}']\n[model]\nm = {}\n");
+  set_field(file, {{"model", "m"}, "flags"}, "-a 'b c'");
+  set_field(file, {{"model", "m"}, "name2"}, "d e");
+  CHECK(file.find({"model", "m", "flags"})->values == Strings{"-a", "b c"});
+  CHECK(file.find({"model", "m", "name2"})->values == Strings{"d e"});
 }
 
 TEST_CASE("every field, set to what it shows, changes nothing", "[web]") {
@@ -95,7 +116,8 @@ TEST_CASE("any board can be had, and the study runs what the board shows", "[web
   const std::vector<Square> kinds{
       {}, {true}, {false, {"1", "2"}}, {true, {"1", "2"}}, {false, {"7"}}};
   const std::string top = GENERATE("", "instances = [3]\n", "search = true\n");
-  const std::string models = GENERATE("[model.x]\n[model.y]\n", "");
+  const std::string models =
+      GENERATE("[model.x]\n[model.y]\n", "", "[model]\nx = {instances = [1]}\ny.instances = [2]\n");
   std::string text =
       top + "time = 1\ncommand = ['t', '{n}']\n[tool.a]\n[tool.b]\n[tool.c]\n" + models;
   TomlEditor file(text);
@@ -141,6 +163,10 @@ TEST_CASE("a picked number is the one that is read at other sizes", "[web]") {
         "edges=1.5e+07");
   CHECK(read({"time: 5 ms"}, 1, "time: 1.2 s") == "reported_time=");
   CHECK(read({"1 2 3"}, 3, " 10 -20 30") == "value=-20");
+  CHECK(read({"10 77"}, 3, "12345") == "value=");
+  const Strings coloured{"\x1b[1mStates:\x1b[0m 42"};
+  CHECK(read(coloured, 1, "\x1b[1mStates:\x1b[0;31m 420") == "states=420");
+  CHECK(read(coloured, 1, "maximum 9") == "states=");
   const Strings alike{"size: 4", "heap size: 9"};
   CHECK(read(alike, 1, "size: 40") == "size=40");
   CHECK(read(alike, 1, "heap size: 90") == "size=");

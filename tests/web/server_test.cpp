@@ -140,7 +140,7 @@ TEST_CASE("saving keeps line endings, and a change made meanwhile", "[web]") {
   CHECK(opened["text"] == "# one\n# two\n");
   const Json change{{"file", "a.toml"}, {"text", "# one\n"}, {"version", opened["version"]}};
   CHECK(server.call("save", change).contains("version"));
-  CHECK(box.read("served/a.toml") == "# one\r\n");
+  CHECK(box.read("served/a.toml") == "\xEF\xBB\xBF# one\r\n");
   box.write("served/a.toml", "# theirs \xE9\n");
   CHECK_FALSE(server.call("save", change).contains("version"));
   CHECK(box.read("served/a.toml") == "# theirs \xE9\n");
@@ -155,6 +155,12 @@ TEST_CASE("only the commands that were shown are launched", "[web]") {
   wish["digest"] = server.call("propose", wish)["digest"];
   box.write("served/a.toml", "prepare = 'touch unseen'\n" + kCounting);
   CHECK_THAT(server.post("launch", wish), Has("no longer those that were shown"));
+
+  // What looks like a secret may be code, and what follows a line's end may be out of sight.
+  REQUIRE(box.run("howbig run --time 9 --max 1 --out served/theirs -q -- true {n} here && "
+                  "sed -i '1s|here|x://a:;./run;@\\\\n|' served/theirs/journal.jsonl")
+              .status == 0);
+  CHECK_THAT(server.post("propose", {{"record", "theirs"}}), Has("x://a:;./run;@↵"));
 
   // A job reads an excerpt of the plan if there is one, and a stranger may have written it.
   box.write("served/a.toml", kCounting);

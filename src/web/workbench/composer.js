@@ -53,6 +53,7 @@ function addTextAndCost(parent, draft, reveal) {
     --unsent;
     tell(refusal);
     editor.classList.toggle("refused", !!refusal);
+    draft.changed();
   });
   return () => {
     const { mistake, jobs, worst, text } = draft.review;
@@ -80,18 +81,29 @@ function addConflict(parent, draft) {
 function addFileActions(actions, draft, wish, setting, tell) {
   const saved = add(actions, "small");
   const undoer = addAction(actions, "Undo", () => draft.undo(), tell);
-  const saver = addAction(actions, "Save", () => draft.save(), tell);
-  const launcher = addAction(actions, "Save and launch…", async () => {
+  const isRefused = () => !!document.querySelector(".refused");
+  async function saveAll() {
     await draft.queue;
+    await new Promise((resolve) => setTimeout(resolve));
+    if (isRefused()) throw new Error("Mend the field that is marked first.");
     if (draft.isDirty) await draft.save();
+  }
+  const saver = addAction(actions, "Save", saveAll, tell);
+  actions.closest("main > div")?.addEventListener("keydown", (event) => {
+    if (!(event instanceof KeyboardEvent) || event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    saver.click();
+  });
+  const launcher = addAction(actions, "Save and launch…", async () => {
+    await saveAll();
     offerLaunch(`Launch ${draft.file}`, { ...wish }, setting);
   }, tell);
   launcher.className = "primary";
   return () => {
-    setText(saved, draft.isDirty ? "not saved" : "saved");
+    setText(saved, draft.isDirty || isRefused() ? "not saved" : "saved");
     undoer.disabled = !draft.history.length;
-    saver.disabled = !draft.isDirty;
-    launcher.disabled = !!draft.review.mistake;
+    saver.disabled = !draft.isDirty || isRefused();
+    launcher.disabled = !!draft.review.mistake || isRefused();
     setText(launcher, draft.isDirty ? "Save and launch…" : "Launch…");
   };
 }
@@ -99,15 +111,18 @@ function addFileActions(actions, draft, wish, setting, tell) {
 /** @type {(parent: Element, draft: Draft, setting: Setting) => { update(): void, choose(chosen: Chosen): void }} */
 function addBoard(parent, draft, setting) {
   const board = new BoardView(parent, draft, choose);
-  const inspector = add(parent, "div", "", "inspector");
+  const inspector = Object.assign(add(parent, "div", "", "inspector"), { tabIndex: -1 });
   /** @type {Chosen} */
   let chosen = {};
   let updateInspector = () => {};
   /** @param {Chosen} wanted */
   function choose(wanted) {
     chosen = wanted;
+    const hadFocus = inspector.contains(document.activeElement);
     updateInspector = inspect(inspector, draft, setting, chosen, choose);
+    if (hadFocus) inspector.focus();
     update();
+    draft.changed();
   }
   function update() {
     const { tools, models } = draft.board;

@@ -70,7 +70,7 @@ class Draft {
 
   /**
    * Keystrokes on one subject are one change to the text as it was before them, so that a field
-   * which was empty on the way keeps its place and its comment.
+   * which was empty on the way keeps its place and its comment, and one that is refused leaves no half of itself.
    * @param {Change | string} change Or a whole new text.
    */
   edit(change, subject = "") {
@@ -79,7 +79,10 @@ class Draft {
       if (subject && this.turn !== turn && this.turn.subject === subject) return;
       const goesOn = subject && subject === this.subject;
       const before = goesOn ? this.history[this.history.length - 1] : this.text;
-      await (typeof change === "string" ? this.revise(change) : this.revise(before, change));
+      await (typeof change === "string" ? this.revise(change) : this.revise(before, change)).catch(async (error) => {
+        if (goesOn) await this.revise(before);
+        throw error;
+      });
       if (!goesOn) this.history.push(before);
       this.subject = subject;
     });
@@ -113,7 +116,8 @@ class Draft {
       if (!latest.version) this.saved = latest;
       this.hasConflict = latest.version !== this.saved.version && this.isDirty && latest.text !== this.text && !insists;
       if (latest.version === this.saved.version || this.hasConflict) return;
-      this.history.push(this.text);
+      // Undoing must not take back another's edit unasked.
+      this.history = insists ? [this.text] : [];
       this.subject = "";
       await this.revise(latest.text);
       this.saved = latest;

@@ -75,7 +75,8 @@ class Fields {
       ++unsent;
       refusal = await draft.edit({ kind: "field", section, key: key.key, text }, JSON.stringify([section, key.key])).then(() => "", messageOf);
       --unsent;
-      update();
+      control.classList.toggle("refused", !!refusal);
+      draft.changed();
     });
     const update = () => {
       const text = draft.fieldsOf(section)[key.key] || "";

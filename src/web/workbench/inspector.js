@@ -51,7 +51,8 @@ function inspectCell(parent, draft, tool, model) {
 
   const hasSizes = () => kind === "instances" || kind === "both";
   async function send() {
-    const instances = hasSizes() ? sizes.value.split(/[\s,]+/).filter(Boolean) : [];
+    // 1,000 stays whole, to be refused rather than taken for two sizes.
+    const instances = hasSizes() ? sizes.value.split(/,?\s+|,(?!0\d\d)/).filter(Boolean) : [];
     const wanted = { searches: kind === "search" || kind === "both", instances, runs_files: kind === "files" };
     ++unsent;
     tell(await draft.edit({ kind: "square", ...place(), square: wanted }, JSON.stringify(place())).then(() => "", messageOf));

@@ -54,7 +54,9 @@ function fillJob(row, feed, line, setting, tell) {
   add(row, "td", line.probes ? String(line.probes) : "");
   add(row, "td", line.probes ? spoken(line.spent) : "");
   const actions = add(row, "td");
-  if (line.state === "running") return void addAction(actions, "Stop", () => call("stop", { record, job: line.name }), tell);
+  // The tools of a model's instances take turns in one job.
+  const stopping = ["instances", "files"].includes(line.kind) ? "Stop all tools" : "Stop";
+  if (line.state === "running") return void addAction(actions, stopping, () => call("stop", { record, job: line.name }), tell);
   if (feed.standing.is_active) return;
   const wish = { record, venue: venueOf(feed, setting), only: line.name };
   if (line.state !== "finished") addButton(actions, "Run…", () => offerLaunch(`Run ${seriesName(line)}`, { ...wish }, setting));

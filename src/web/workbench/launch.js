@@ -40,9 +40,10 @@ function addVenue(parent, wish, setting, changed) {
   explain();
 }
 
-/** @type {(parent: Element, proposal: Proposal, wish: Wish) => void} */
-function addProposal(parent, { line, orders, jobs, worst }, wish) {
-  if (!wish.size && worst !== undefined || jobs > 1) add(parent, "p", jobs ? costText(jobs, worst) : "Nothing is left to run.", "cost");
+/** @type {(parent: Element, proposal: Proposal) => void} */
+function addProposal(parent, { line, orders, jobs, worst, caution }) {
+  if (caution) add(parent, "p", caution, "notice");
+  if (worst !== undefined || jobs > 1) add(parent, "p", jobs ? costText(jobs, worst) : "Nothing is left to run.", "cost");
   if (orders.length) add(parent, "h3", "These commands will run as you");
   const list = Object.assign(add(parent, "div", "", "orders"), { tabIndex: 0 });
   for (const { name, text } of orders) {
@@ -94,7 +95,7 @@ function offerLaunch(title, wish, setting) {
     shown.replaceChildren();
     tell(typeof proposal === "string" ? proposal : "");
     if (typeof proposal === "string") return;
-    addProposal(shown, proposal, wish);
+    addProposal(shown, proposal);
     digest = proposal.digest;
     launcher.disabled = false;
   }

@@ -27,9 +27,10 @@ function addStanding(parent, feed) {
     drawn = standing.revision;
     const { worst, likely } = feed.timeLeft();
     const spent = lines.reduce((sum, line) => sum + line.spent, 0);
+    const isIdle = !standing.is_active && !standing.uses_slurm && lines.some(({ state }) => state === "queued" || state === "stopped");
     const absence = standing.is_active ? "Starting…" : "There is no record here.";
     setText(time, lines.length ? [`${spoken(spent)} of machine time spent`, worst && `at worst about ${spoken(worst)} to go`,
-      likely && standing.is_active && `probably done in ${spoken(likely)}`].filter(Boolean).join(" · ") : absence);
+      likely && standing.is_active && `probably done in ${spoken(likely)}`, isIdle && "nothing is running"].filter(Boolean).join(" · ") : absence);
     complain(standing.has_refused ? messageOf(standing.messages) : "");
     setText(messages, messageOf(standing.messages));
     fold.hidden = standing.has_refused || !standing.messages;
@@ -67,7 +68,8 @@ function addRecordActions(actions, feed, setting, tell) {
     const isUnfinished = feed.lines.some(({ state }) => state !== "finished" && (state !== "failed" || feed.standing.is_study));
     Object.assign(editor, { href: addressOf("study", { file, record }), hidden: !file });
     // Jobs that wait in Slurm's queue hold no lock.
-    stopper.hidden = !isActive && !(usesSlurm && feed.lines.some(({ state }) => state === "queued" || state === "stopped"));
+    stopper.hidden = !isActive && !(usesSlurm && feed.lines.some(({ state }) => state === "queued"));
+    setText(stopper, isActive ? "Stop" : "Cancel any in Slurm's queue");
     resumer.hidden = isActive || !isUnfinished;
   };
 }

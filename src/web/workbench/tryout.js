@@ -43,7 +43,12 @@ function addTryout(parent, draft, tool, model) {
     result.replaceChildren();
     id = await call("try", { file: draft.file, text: shown, tool, model, size: size.value });
     stopper.hidden = false;
-    await awaitEnd().finally(() => { stopper.hidden = true; });
+    const running = new AbortController();
+    addEventListener("pagehide", () => navigator.sendBeacon(`untry${location.search}`, JSON.stringify({ id })), { signal: running.signal });
+    await awaitEnd().finally(() => {
+      running.abort();
+      stopper.hidden = true;
+    });
   }, tell);
   const stopper = Object.assign(addButton(controls, "Stop", () => call("untry", { id })), { hidden: true });
   size.addEventListener("keydown", (event) => event.key === "Enter" && runner.click());

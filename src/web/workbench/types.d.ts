@@ -71,6 +71,7 @@ interface Proposal {
   orders: { name: string; text: string }[];
   jobs: number;
   worst?: number;
+  caution: string;
   digest: string;
 }
 
@@ -81,6 +82,7 @@ interface ArchivedRecord {
   tools?: string[];
   models?: string[];
   notes?: string[];
+  commands?: string[];
   states?: Record<string, number>;
   caveats?: number;
   is_active?: boolean;
