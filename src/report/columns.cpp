@@ -49,7 +49,7 @@ ColumnChoice::ColumnChoice(const Figures& figures, const Strings& names)
 Strings ColumnChoice::measured() const {
   Strings names = names_;
   std::erase_if(names, [&](const std::string& name) {
-    return std::ranges::count(kResources, name) + !std::ranges::contains(metrics_, name);
+    return !std::ranges::contains(kResources, name) && !std::ranges::contains(metrics_, name);
   });
   return names;
 }

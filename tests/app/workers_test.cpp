@@ -112,7 +112,8 @@ TEST_CASE_METHOD(Pair, "nor does one that is named after a rounded size", "[app]
 
 TEST_CASE_METHOD(Pair, "files with made-up names are not shared", "[app]") {
   // Written once: if another probe ended between two writes, either might have been its own.
-  const Reply reply = search("mktemp run.XXXXXXXXXX >/dev/null; sleep 0.02");
+  // And without digits, one of which might be the size.
+  const Reply reply = search(": >$(mktemp -u run.XXXXXXXXXX | tr 0-9 a-j); sleep 0.02");
   CHECK(reply.out == "300\n");
   CHECK_THAT(reply.err, !Has("warning"));
   CHECK(probes_in_company() > 1);
