@@ -32,7 +32,7 @@ Sizes Sizes::powers(Size base, Size min, std::optional<Size> max) {
 }
 
 Sizes Sizes::list(std::vector<Size> sizes) {
-  std::sort(sizes.begin(), sizes.end());
+  std::ranges::sort(sizes);
   if (sizes.empty()) throw std::invalid_argument("no size is allowed");
   Sizes listed = range(sizes.front(), sizes.back());
   listed.listed_ = std::move(sizes);
@@ -42,13 +42,13 @@ Sizes Sizes::list(std::vector<Size> sizes) {
 Size Sizes::round_down(Size n) const {
   n = std::clamp(n, first_, last_);
   if (listed_.empty()) return n - n % stride_;
-  return *std::prev(std::upper_bound(listed_.begin(), listed_.end(), n));
+  return *std::prev(std::ranges::upper_bound(listed_, n));
 }
 
 Size Sizes::round_up(Size n) const {
   n = std::clamp(n, first_, last_);
   if (listed_.empty()) return n + (last_ - n) % stride_;
-  return *std::lower_bound(listed_.begin(), listed_.end(), n);
+  return *std::ranges::lower_bound(listed_, n);
 }
 
 }  // namespace howbig

@@ -3,6 +3,7 @@
 
 #include <cstdio>
 #include <exception>
+#include <print>
 #include <string>
 
 #include <howbig/kernel.hpp>
@@ -15,6 +16,6 @@ int run_kernel(int argc, char** argv, Kernel kernel) try {
   howbig::kernel::report(kernel(std::stoull(argv[1]), random));
   return 0;
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
+  std::println(stderr, "{}", error.what());
   return 1;
 }

@@ -57,9 +57,8 @@ void add_measured(Cases& cases, const nlohmann::json& program, Source source, in
   const auto top = points.back().at("n").get<double>();
   const auto first = points.front().at("n").get<Size>();
   const Curve seconds = through(points, "seconds");
-  const bool has_bytes = std::all_of(points.begin(), points.end(), [](const auto& point) {
-    return point.contains("bytes") && point.at("bytes") > 0;
-  });
+  const bool has_bytes = std::ranges::all_of(
+      points, [](const auto& point) { return point.contains("bytes") && point.at("bytes") > 0; });
   const Curve bytes = has_bytes ? through(points, "bytes") : [](double) { return 1.0; };
   const auto add = [&](const std::string& budget, double time_limit, double memory_limit) {
     cases.push_back(with_bound({fmt::format("{}/{}/{}", family, budget, seed), family, source,

@@ -341,7 +341,7 @@ void ablate(std::string_view text) {
   print_ablated({"nothing", ""}, planner::kTuning);
   constexpr std::array kPurposes{"truth", "safety", "cost"};
   for (const planner::RuleEntry& entry : planner::kRules) {
-    if (entry.name.find(text) == std::string_view::npos) continue;
+    if (!entry.name.contains(text)) continue;
     print_ablated(
         {fmt::format("`{}`", entry.name), kPurposes.at(static_cast<std::size_t>(entry.serves))},
         planner::without(entry.rule));
@@ -350,7 +350,7 @@ void ablate(std::string_view text) {
 
 void trace(std::string_view text) {
   for (const Case& c : suite(kSeeds)) {
-    if (c.name.find(text) == std::string::npos) continue;
+    if (!c.name.contains(text)) continue;
     const Played played = play(c, planned(planner::kTuning), c.problem());
     fmt::print("{}: bound {}, {:.2f} floors\n", c.name, c.bound, played.cost);
     for (const Trial& trial : played.trials) {

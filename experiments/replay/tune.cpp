@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdio>
+#include <print>
 #include <span>
 #include <stdexcept>
 #include <valarray>
@@ -218,6 +219,6 @@ int main(int argc, char** argv) try {
   }
   howbig::replay::tune(aim, rounds, words.subspan(words.empty() ? 0 : 1));
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "%s\n", error.what());
+  std::println(stderr, "{}", error.what());
   return 1;
 }

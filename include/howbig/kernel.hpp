@@ -88,7 +88,7 @@ namespace detail {
 // Keeps the compiler from moving work across this point, or dropping what `value` holds.
 template <class T>
 void pin(const T& value) {
-#if defined(__GNUC__)
+#ifdef __GNUC__
   __asm__ __volatile__("" : : "g"(&value) : "memory");
 #else
   static const void* volatile escaped;
@@ -216,7 +216,7 @@ Timing take_samples(int samples, Sample sample) {
     };
     sample(begin, end);
   }
-  std::sort(times.begin(), times.end());
+  std::ranges::sort(times);
   timing.seconds = (times[times.size() / 2] + times[(times.size() - 1) / 2]) / 2;
   return timing;
 }

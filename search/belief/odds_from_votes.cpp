@@ -1,6 +1,7 @@
 // The chance to fit falls along a logistic curve, of unknown place and width. Some instances may
 // overrun at any size.
 #include <algorithm>
+#include <numbers>
 #include <numeric>
 
 #include "belief/odds.hpp"
@@ -12,10 +13,10 @@ namespace {
 
 // Between the sizes that were run, and beyond them.
 std::vector<double> cell_edges(const VotesBySize& votes) {
-  std::vector<double> edges{position(votes.begin()->first) - std::log(2)};
+  std::vector<double> edges{position(votes.begin()->first) - std::numbers::ln2};
   const auto reach = [&](double x) { edges.insert(edges.end(), {(edges.back() + x) / 2, x}); };
   for (const auto& [n, tally] : votes) reach(position(n));
-  reach(edges.back() + std::log(2));
+  reach(edges.back() + std::numbers::ln2);
   reach(edges.back() + std::log(kTuning.scatters.furthest));
   return edges;
 }

@@ -51,7 +51,7 @@ class Candidates {
       kin.least_slope = tuning_.trend.least_degree;
       kin.noise = priors_.noises.back();
       double apart = kin.level() - along;
-      double doubt = first_ ? kin.variance_of(first_->value) : square(kin.noise);
+      const double doubt = first_ ? kin.variance_of(first_->value) : square(kin.noise);
       if (!first_) {
         // Only start-up can be compared so far, and work may differ by another factor than that.
         const double then = hint.start_up + std::exp(along);

@@ -17,7 +17,7 @@ std::vector<Reading> thinned(const std::vector<Reading>& readings) {
     if (kept.size() > kTuning.work.kept_whole) gap += 1 + gap / kTuning.work.thinning;
   }
   kept.push_back(readings.front());
-  std::reverse(kept.begin(), kept.end());
+  std::ranges::reverse(kept);
   return kept;
 }
 

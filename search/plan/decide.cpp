@@ -23,7 +23,7 @@ void validate(const Problem& problem) {
     throw std::invalid_argument("the tolerance must be between 0 and 1");
   }
   if (problem.runs < 1 || problem.runs % 2 == 0) throw std::invalid_argument("runs must be odd");
-  if (problem.chance && !(problem.chance > 0 && problem.chance < 1)) {
+  if (problem.chance && !(*problem.chance > 0 && *problem.chance < 1)) {
     throw std::invalid_argument("the chance must be between 0 and 1");
   }
   for (const auto& [resource, limit] : problem.budget) {

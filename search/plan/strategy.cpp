@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <ranges>
 
 #include "belief/stairs.hpp"
 #include "plan/jumps.hpp"
@@ -39,7 +40,7 @@ std::ptrdiff_t streak(const Knowledge& known) {
            (trial->fit == Fit::fits &&
             share_of_budget(known.problem, *trial) < known.tuning.fallback.dear);
   };
-  return std::find_if(history.rbegin(), history.rend(), differs) - history.rbegin();
+  return std::ranges::find_if(std::views::reverse(history), differs) - history.rbegin();
 }
 
 // A trend that remembers a steeper past keeps falling short. After two dear passes, a probe goes at
@@ -47,9 +48,10 @@ std::ptrdiff_t streak(const Knowledge& known) {
 Move hastened(const Knowledge& known, const std::string& resource, std::optional<Size> ceiling,
               Move planned) {
   const auto& rising = known.trend(resource).readings().rising;
-  const auto before = std::find_if(rising.rbegin(), rising.rend(), [&](const Reading& reading) {
-    return reading.value < known.tuning.accidents.least_share * rising.back().value;
-  });
+  const auto before =
+      std::ranges::find_if(std::views::reverse(rising), [&](const Reading& reading) {
+        return reading.value < known.tuning.accidents.least_share * rising.back().value;
+      });
   const auto passes = known.evidence.history.back()->fit == Fit::fits ? streak(known) : 0;
   if (passes < 2 || before == rising.rend()) return planned;
   const auto [x, used] = rising.back();

@@ -10,7 +10,7 @@
 namespace howbig {
 
 bool is_duration(std::string_view resource) {
-  const auto has = [&](std::string_view part) { return resource.find(part) != resource.npos; };
+  const auto has = [&](std::string_view part) { return resource.contains(part); };
   return resource == resource::kCpu || has(resource::kTime) || has("seconds") ||
          resource.ends_with("_ms") || resource.ends_with("_us") || resource.ends_with("_ns");
 }

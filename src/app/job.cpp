@@ -186,7 +186,7 @@ class Worker {
           }
         }
       }
-      std::rotate(turns.begin(), turns.begin() + 1, turns.end());
+      std::ranges::rotate(turns, turns.begin() + 1);
     }
     for (Active& active : active_) {
       if (!active.stopped) attempt(*active.cell, [&] { conclude(active, {}); });

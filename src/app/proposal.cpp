@@ -33,15 +33,17 @@ Pairs orders_of(const std::vector<Cell>& cells, const StringMap& slurm) {
   Pairs orders;
   std::map<std::string, std::size_t> sharers;
   for (const Cell& cell : cells) {
-    std::string text = order_text(cell.request);
-    if (sharers[text]++ == 0)
+    const std::string text = order_text(cell.request);
+    if (sharers[text]++ == 0) {
       orders.emplace_back(unmistakable(cell.tool + " on " + cell.model), text);
+    }
   }
   for (auto& [name, text] : orders) {
     if (sharers[text] > 1) name += fmt::format(", and {} more", sharers[text] - 1);
   }
-  if (!slurm.empty())
+  if (!slurm.empty()) {
     orders.emplace_back("Slurm's options", unmistakable(shell_line(as_arguments(slurm))));
+  }
   return orders;
 }
 
@@ -61,9 +63,10 @@ std::string caution_for(const StudyPlan& recorded, const StudyPlan& plan) {
   const auto dropped = std::ranges::count_if(
       recorded.cells, [&](const Cell& cell) { return !names.contains(cell.name); });
   std::string text = "This goes on with a record that exists";
-  if (recorded.file != plan.file)
+  if (recorded.file != plan.file) {
     text += recorded.file.empty() ? ", and was not made from a file"
                                   : ", and was made from " + recorded.file;
+  }
   if (dropped == 0) return text + ".";
   return fmt::format("{}. This study lacks {} of it, which will no longer be shown.", text,
                      counted(static_cast<std::size_t>(dropped), "job"));
@@ -79,8 +82,9 @@ Proposal propose_study(const StudyPlan& plan, const fs::path& folder, Strings wo
   std::erase_if(jobs, [](const JobEstimate& job) { return job.done; });
   // As `howbig job` takes them: as patterns, which in a stranger's plan may match other jobs.
   Strings names;
-  for (const JobEstimate& job : jobs)
+  for (const JobEstimate& job : jobs) {
     std::ranges::transform(job.cells, std::back_inserter(names), &Cell::name);
+  }
   const bool is_all = names.size() == plan.cells.size();
   const auto cells =
       names.empty() ? std::vector<Cell>() : cells_of(jobs_of(plan, is_all ? Strings() : names));

@@ -35,7 +35,7 @@ fs::path root_for(const Record& record, const Rerun& rerun, Observer& observer) 
 
 // The root is the checkout's new place or, if the order's folder is not in it, that folder's.
 Request moved(const Request& request, const std::string& old_root, const fs::path& root) {
-  Request result = relocated(reveal(request), old_root, root);
+  const Request result = relocated(reveal(request), old_root, root);
   return is_folder(result.directory) ? result : relocated(reveal(request), request.directory, root);
 }
 

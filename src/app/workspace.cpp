@@ -44,7 +44,8 @@ fs::path Workspace::inside(const std::string& name) const {
   }
   fs::path path = root_;
   for (const fs::path& part : relative) {
-    if (is_link(path /= part)) refuse("{} is a link, and links are not followed", path.string());
+    path /= part;
+    if (is_link(path)) refuse("{} is a link, and links are not followed", path.string());
   }
   return full_path(path);
 }

@@ -104,7 +104,7 @@ std::vector<fs::path> list_folder(const fs::path& folder) {
        entry.increment(error)) {
     paths.push_back(entry->path());
   }
-  std::sort(paths.begin(), paths.end());
+  std::ranges::sort(paths);
   return paths;
 }
 

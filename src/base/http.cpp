@@ -68,7 +68,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   void allow(std::chrono::seconds time) {
     deadline_.expires_after(time);
     deadline_.async_wait([weak = weak_from_this()](NetworkError error) {
-      if (const auto self = weak.lock(); self && !error) self->socket_.close(error);
+      if (const auto self = weak.lock(); self && !error) std::ignore = self->socket_.close(error);
     });
   }
 
@@ -135,7 +135,7 @@ struct HttpServer::Listener {
     acceptor.async_accept([this](NetworkError error, Tcp::socket socket) {
       constexpr int kMostConnections = 128;
       if (!error && service.connections < kMostConnections) {
-        socket.set_option(Tcp::no_delay(true), error);
+        std::ignore = socket.set_option(Tcp::no_delay(true), error);
         std::make_shared<HttpConnection>(std::move(socket), service)->read();
       }
       accept();

@@ -39,7 +39,7 @@ std::pair<Socket, Socket> Socket::connected() {
 }
 
 bool Socket::send(std::string bytes, std::span<const int> descriptors, bool wait) const {
-  Envelope envelope(bytes, descriptors.size());
+  const Envelope envelope(bytes, descriptors.size());
   std::ranges::copy(descriptors, envelope.descriptors);
   return ::sendmsg(descriptor(), &envelope.header, MSG_NOSIGNAL | (wait ? 0 : MSG_DONTWAIT)) > 0;
 }

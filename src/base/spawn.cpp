@@ -103,7 +103,7 @@ std::optional<fs::path> find_program(const std::string& name, const fs::path& di
   std::string path = inherited != nullptr ? inherited : "/usr/local/bin:/usr/bin:/bin";
   if (const auto own = environment.find("PATH"); own != environment.end()) path = own->second;
   for (const std::string_view folder : split(path, ":")) {
-    const fs::path candidate = directory / folder / name;
+    fs::path candidate = directory / folder / name;
     if (is_file(candidate) && ::access(candidate.c_str(), X_OK) == 0) return candidate;
   }
   return {};

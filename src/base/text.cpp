@@ -27,7 +27,7 @@ std::optional<Number> parse_whole(std::string_view text) {
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 1; j < row.size(); ++j) {
@@ -82,7 +82,7 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 }
 
 bool matches_any(const Strings& patterns, const std::string& text) {
-  return std::any_of(patterns.begin(), patterns.end(), [&](const std::string& pattern) {
+  return std::ranges::any_of(patterns, [&](const std::string& pattern) {
     return pattern == text || ::fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
   });
 }

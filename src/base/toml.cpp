@@ -134,8 +134,9 @@ class StatementFinder {
         .is_inline_table = node.is_table()};
     if (node.is_table()) add_members(*node.as_table(), {}, statement);
     if (const toml::array* items = node.as_array()) {
-      for (const toml::node& item : *items)
+      for (const toml::node& item : *items) {
         statement.members.emplace_back(Strings(), stretch(item));
+      }
     }
     std::ranges::sort(statement.members, {},
                       [](const auto& member) { return member.second.begin; });

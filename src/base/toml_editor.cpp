@@ -174,8 +174,9 @@ void TomlEditor::set_array(const Strings& path, Strings items) {
   const Strings meant = parse_toml("a = " + as_array(), "").front().values;
   for (const auto& [item, value] : std::views::zip(items, meant)) {
     const auto same = std::ranges::find(earlier, value);
-    if (same != earlier.end())
+    if (same != earlier.end()) {
       item = (pair->members.begin() + (same - earlier.begin()))->second.of(text_);
+    }
   }
   if (items.size() != earlier.size()) return set(path, as_array());
   Splices splices;
@@ -197,8 +198,9 @@ void TomlEditor::remove(const Strings& path, std::size_t kept) {
       });
   Splices splices;
   for (const TomlStatement& statement : statements_) {
-    if (!std::ranges::starts_with(statement.path, path) || statement.inherited >= path.size())
+    if (!std::ranges::starts_with(statement.path, path) || statement.inherited >= path.size()) {
       continue;
+    }
     if (std::exchange(needs_stand_in, false)) {
       const std::string key = dotted(table, statement.inherited);
       splices.push_back(
@@ -227,8 +229,9 @@ void TomlEditor::rename(const Strings& path, const std::string& name) {
   unfold_around(path);
   Splices splices;
   for (const TomlStatement& statement : statements_) {
-    if (!std::ranges::starts_with(statement.path, path) || statement.inherited >= path.size())
+    if (!std::ranges::starts_with(statement.path, path) || statement.inherited >= path.size()) {
       continue;
+    }
     Strings renamed = statement.path;
     renamed[path.size() - 1] = name;
     const std::string key = dotted(renamed, statement.inherited);

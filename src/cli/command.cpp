@@ -94,7 +94,7 @@ Options options_with(const Strings& of_an_order, Options own) {
 
 Arguments parse_arguments(const Command& command, const Strings& words) {
   Arguments arguments;
-  const auto dashes = std::find(words.begin(), words.end(), "--");
+  const auto dashes = std::ranges::find(words, "--");
   try {
     read_words(command, {words.begin(), dashes}, arguments);
   } catch (const po::unknown_option& error) {

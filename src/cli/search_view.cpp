@@ -124,7 +124,7 @@ std::string summary_text(const Answer& answer, Stream stream) {
   }
   if (!record.folder.empty()) rows.push_back({"record", record.folder.string()});
 
-  std::string text =
+  const std::string text =
       paint(Tone::strong, printable(headline(result)), stream) + "\n" + columns(rows);
   const auto* failed = result.as<verdict::Failed>();
   const Probe* failure = failed != nullptr ? record.probe_at(failed->at, false) : nullptr;

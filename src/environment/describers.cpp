@@ -49,8 +49,7 @@ void describe_git(Facts& facts, const fs::path& folder) {
   const auto revision = status ? field(*status, "# branch.oid") : std::nullopt;
   if (!revision || revision == "(initial)") return;
   const auto lines = split(*status, "\n");
-  const bool dirty =
-      std::any_of(lines.begin(), lines.end(), [](auto line) { return line[0] != '#'; });
+  const bool dirty = std::ranges::any_of(lines, [](auto line) { return line[0] != '#'; });
   note(facts, "target.git.revision", revision, "git");
   note(facts, "target.git.dirty", dirty ? "true" : "false", "git");
   if (const auto url = git(folder, {"config", "--get", "remote.origin.url"})) {
@@ -74,8 +73,8 @@ void describe_cmake(Facts& facts, const fs::path& executable) {
     const std::string compiler = entry(language + "_COMPILER");
     if (compiler.empty()) continue;
     std::string of_type = type;
-    std::transform(type.begin(), type.end(), of_type.begin(),
-                   [](char c) { return static_cast<char>(std::toupper(c)); });
+    std::ranges::transform(type, of_type.begin(),
+                           [](char c) { return static_cast<char>(std::toupper(c)); });
     const std::string flags =
         entry(language + "_FLAGS") + " " + entry(fmt::format("{}_FLAGS_{}", language, of_type));
     note(facts, fmt::format("target.cmake.{}_compiler", lower(language)), compiler, "cmake");
@@ -105,7 +104,7 @@ void describe_with(Snapshot& snapshot, const std::string& name, const Launch& la
   static const Pattern kPair(R"(^([\w.-]+)=)");
   const auto lines = split(text, "\n");
   Facts described;
-  if (std::all_of(lines.begin(), lines.end(), [](auto line) { return kPair.first_line(line); })) {
+  if (std::ranges::all_of(lines, [](auto line) { return kPair.matches(line); })) {
     for (const std::string_view line : lines) {
       const std::string_view key = kPair.capture(line);
       if (looks_secret(key)) continue;

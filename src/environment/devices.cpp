@@ -17,9 +17,8 @@ const Gpu* gpu_named(std::string_view name) {
   if (position >= 0 && position < std::ssize(gpus)) {
     return &gpus[static_cast<std::size_t>(*position)];
   }
-  const auto found = std::find_if(gpus.begin(), gpus.end(), [&](const Gpu& gpu) {
-    return name.starts_with("GPU-") && gpu.uuid.starts_with(name);
-  });
+  const auto found = std::ranges::find_if(
+      gpus, [&](const Gpu& gpu) { return name.starts_with("GPU-") && gpu.uuid.starts_with(name); });
   return found != gpus.end() ? &*found : nullptr;
 }
 
@@ -67,7 +66,7 @@ void claim_gpus(const Policy& policy, Devices& devices) {
 
 Devices claim_devices(const Policy& policy, bool needs_gpu) {
   const std::vector<int> allowed = allowed_cpus();
-  if (!std::includes(allowed.begin(), allowed.end(), policy.cpus.begin(), policy.cpus.end())) {
+  if (!std::ranges::includes(allowed, policy.cpus)) {
     refuse_option("affinity", "{} is asked for, and only CPUs {} are available here",
                   format_cpu_list(policy.cpus), format_cpu_list(allowed));
   }

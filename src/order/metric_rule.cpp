@@ -39,8 +39,9 @@ Strings marked_pieces(std::string_view line) {
 // The pieces must start with one that is no number.
 std::string shape_of(std::span<const std::string> pieces) {
   std::string shape;
-  for (const auto& [i, piece] : std::views::enumerate(pieces))
+  for (const auto& [i, piece] : std::views::enumerate(pieces)) {
     shape += i % 2 == 0 ? loosely(piece) : kAnyNumber;
+  }
   return shape;
 }
 

@@ -35,8 +35,8 @@ Strings possible_names(const Order& order) {
   add_names_in(order.prepare.value_or(""), names);
   for (const auto& [variable, value] : order.policy.environment) add_names_in(value, names);
   if (order.is_of_files) names.emplace_back("{file}");
-  std::sort(names.begin(), names.end());
-  names.erase(std::unique(names.begin(), names.end()), names.end());
+  std::ranges::sort(names);
+  names.erase(std::ranges::unique(names).begin(), names.end());
   return names;
 }
 
@@ -94,7 +94,7 @@ std::vector<NamedFile> named_files(const Order& order, const Bindings& bindings)
   Strings taken = order.inputs_and_stdin();
   taken.append_range(order.output_files);
   for (const std::string& name : possible_names(order)) {
-    if (std::find(taken.begin(), taken.end(), name) != taken.end()) continue;
+    if (std::ranges::contains(taken, name)) continue;
     const bool written = std::ranges::find(redirected, name) != redirected.end();
     add(written ? NamedFile::Role::redirection : NamedFile::Role::argument, name,
         directory / bindings.fill(name));

@@ -51,7 +51,7 @@ const Secrets& inherited_secrets() {
   constexpr std::size_t kShortest = 6;
   static const Secrets kSecrets = [] {
     Secrets names;
-    for (char** entry = environ; *entry != nullptr; ++entry) {
+    for (char* const* entry = environ; *entry != nullptr; ++entry) {
       const std::string_view text = *entry;
       const std::size_t equals = text.find('=');
       if (equals == text.npos || text.size() - equals <= kShortest) continue;

@@ -10,7 +10,7 @@ namespace {
 
 Strings canonical(const Option& option, Strings values) {
   for (std::string& value : values) value = option.canonical(value);
-  std::sort(values.begin(), values.end());
+  std::ranges::sort(values);
   return values;
 }
 
@@ -23,8 +23,7 @@ std::string shown(const Option& option, const Strings& values) {
 std::string moved_paths(const std::string& text, const std::string& from, const std::string& to,
                         Syntax syntax = Syntax::plain) {
   const auto in_name = [](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
-           std::string_view("._-").contains(c);
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 || std::string_view("._-").contains(c);
   };
   std::vector<Splice> splices;
   for (std::size_t at = text.find(from); at != text.npos; at = text.find(from, at + 1)) {

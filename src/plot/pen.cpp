@@ -8,8 +8,8 @@ namespace howbig {
 std::string literal(std::string_view text) {
   std::string quoted = "\"";
   for (const char c : printable(text)) {
-    quoted += std::string_view("\"\\`@$#").contains(c) ? fmt::format("\\{:03o}", c)
-                                                             : std::string(1, c);
+    quoted +=
+        std::string_view("\"\\`@$#").contains(c) ? fmt::format("\\{:03o}", c) : std::string(1, c);
   }
   return quoted + "\"";
 }
@@ -17,10 +17,8 @@ std::string literal(std::string_view text) {
 double points_of_text(std::string_view text) {
   double ems = 0;
   for (const char32_t letter : code_points(printable(text))) {
-    const bool is_narrow =
-        std::u32string_view(U" .,:;()fijlrt-").find(letter) != std::u32string_view::npos;
-    const bool is_wide =
-        letter > 0x2000 || std::u32string_view(U"mwMW=%").find(letter) != std::u32string_view::npos;
+    const bool is_narrow = std::u32string_view(U" .,:;()fijlrt-").contains(letter);
+    const bool is_wide = letter > 0x2000 || std::u32string_view(U"mwMW=%").contains(letter);
     ems += is_narrow ? 0.35 : (is_wide ? 0.92 : 0.63);
   }
   return kFontSize * ems;

@@ -19,7 +19,7 @@ std::string without_commas(std::string_view text, bool expect_number) {
 
 // A count too long for 64 bits stays text.
 Scalar metric_value(std::string_view text, bool expect_number) {
-  const std::string plain = without_commas(text, expect_number);
+  std::string plain = without_commas(text, expect_number);
   if (const auto integer = to_integer(plain)) return *integer;
   const auto number = to_number(plain);
   if (number && plain.find_first_of(".eE") != plain.npos) return *number;

@@ -1,6 +1,7 @@
 #include "probe/transcript.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "order/secrets.hpp"
 
@@ -20,13 +21,13 @@ std::string redact_between(std::string_view text, std::size_t from, std::size_t 
   if (whole == text) return whole.substr(from, to - from);
   const std::string left = redact(std::string(text.substr(0, to)));
   const std::string right = redact(std::string(text.substr(from)));
-  const auto end = std::mismatch(whole.begin(), whole.end(), left.begin(), left.end());
-  const auto start = std::mismatch(whole.rbegin(), whole.rend(), right.rbegin(), right.rend());
-  const bool splits_end = end.second != left.end();
-  const bool splits_start = start.second != right.rend();
-  if (start.first.base() >= end.first) return std::string(kPartOfSecret);
+  const auto end = std::ranges::mismatch(whole, left);
+  const auto start = std::ranges::mismatch(std::views::reverse(whole), std::views::reverse(right));
+  const bool splits_end = end.in2 != left.end();
+  const bool splits_start = start.in2 != right.rend();
+  if (start.in1.base() >= end.in1) return std::string(kPartOfSecret);
   return std::string(splits_start ? kPartOfSecret : "")
-      .append(start.first.base(), end.first)
+      .append(start.in1.base(), end.in1)
       .append(splits_end ? kPartOfSecret : "");
 }
 

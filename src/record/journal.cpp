@@ -4,6 +4,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
+
+#include <ranges>
+
 #include "base/clock.hpp"
 #include "base/error.hpp"
 #include "base/process_tree.hpp"
@@ -191,7 +195,7 @@ std::optional<Record> parse_record(std::string_view text, Depth depth) {
     use_line(text, line, [&](const Json& json) { decode_into(record, json); });
   };
   take(lines.front());
-  if (const auto start = std::find_if(lines.rbegin(), lines.rend(), is_start);
+  if (const auto start = std::ranges::find_if(std::views::reverse(lines), is_start);
       start != lines.rend()) {
     Record alone;
     use_line(text, *start, [&](const Json& json) { decode_into(alone, json); });

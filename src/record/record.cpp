@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -109,8 +110,8 @@ double Record::spent() const {
 }
 
 const Snapshot* Record::environment(const std::string& id) const {
-  const auto found = std::find_if(environments.begin(), environments.end(),
-                                  [&](const Snapshot& snapshot) { return snapshot.id == id; });
+  const auto found = std::ranges::find_if(
+      environments, [&](const Snapshot& snapshot) { return snapshot.id == id; });
   return found != environments.end() ? &*found : nullptr;
 }
 
@@ -122,16 +123,15 @@ const Snapshot* Record::baseline() const {
 }
 
 const Probe* Record::probe_at(std::optional<Size> n, bool passed) const {
-  const auto found = std::find_if(probes.rbegin(), probes.rend(), [&](const Probe& probe) {
+  const auto found = std::ranges::find_if(std::views::reverse(probes), [&](const Probe& probe) {
     return probe.n == n && probe.counts() && (probe.outcome == Outcome::ok) == passed;
   });
   return found != probes.rend() ? &*found : nullptr;
 }
 
 bool Record::wrote_to(const std::string& key) const {
-  return std::any_of(probes.begin(), probes.end(), [&](const Probe& probe) {
-    return std::ranges::contains(probe.changed_files, key);
-  });
+  return std::ranges::any_of(
+      probes, [&](const Probe& probe) { return std::ranges::contains(probe.changed_files, key); });
 }
 
 std::optional<std::string> Record::kept_output(const Probe& probe, std::string_view stream) const {

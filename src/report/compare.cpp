@@ -72,8 +72,7 @@ class PairComparer {
         if (now.contains(name)) result_.timings.push_back({subject, name, was, now.at(name)});
       }
     }
-    std::set_difference(equal_.begin(), equal_.end(), unequal_.begin(), unequal_.end(),
-                        std::back_inserter(result_.equal));
+    std::ranges::set_difference(equal_, unequal_, std::back_inserter(result_.equal));
     for (const std::string& name : std::set(agree_.begin(), agree_.end())) {
       if (!equal_.contains(name) && !unequal_.contains(name)) result_.unchecked.push_back(name);
     }
@@ -196,8 +195,7 @@ bool shrank(const PairComparison& pair, double allow) {
 }  // namespace
 
 bool PairComparison::holds() const {
-  return !shrank &&
-         std::none_of(differences.begin(), differences.end(), std::mem_fn(&Difference::counts));
+  return !shrank && std::ranges::none_of(differences, &Difference::counts);
 }
 
 std::vector<PairComparison> compare(Collection before, Collection after,

@@ -77,7 +77,7 @@ std::vector<Strings> comparison_rows(const PairComparison& pair) {
                                   format_amount(measure, before), format_amount(measure, after),
                                   after / before));
   }
-  std::reverse(timings.begin(), timings.end());  // The largest sizes say most.
+  std::ranges::reverse(timings);  // The largest sizes say most.
   Strings facts;
   for (const FactChange& change : pair.fact_changes) facts.push_back(describe(change));
   add_lines(rows, "different", differences, 8);

@@ -157,7 +157,7 @@ FileRuns judge_files(const Parts& parts) {
 
 std::optional<double> median(std::vector<double>& values) {
   if (values.empty()) return {};
-  std::sort(values.begin(), values.end());
+  std::ranges::sort(values);
   return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
 }
 

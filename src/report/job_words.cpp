@@ -73,8 +73,9 @@ std::string detail_of(const Part& part) {
     words.push_back(fmt::format("on {} at {}", each.host.empty() ? "no node yet" : each.host,
                                 Subject{.n = each.n, .file = each.file}.text()));
   }
-  if (const std::string bracket = bracket_in_words(*part.record); !bracket.empty())
+  if (const std::string bracket = bracket_in_words(*part.record); !bracket.empty()) {
     words.push_back(bracket);
+  }
   return join(words, ", ");
 }
 

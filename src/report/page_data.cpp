@@ -1,5 +1,7 @@
 #include "report/page_data.hpp"
 
+#include <algorithm>
+
 #include "order/pasteable.hpp"
 #include "order/spelling.hpp"
 #include "record/codec.hpp"
@@ -99,7 +101,7 @@ Json take_common(Json& objects) {
     const auto has_it = [&key = key, &value = value](const Json& object) {
       return object.contains(key) && object[key] == value;
     };
-    if (std::all_of(objects.begin(), objects.end(), has_it)) common[key] = value;
+    if (std::ranges::all_of(objects, has_it)) common[key] = value;
   }
   for (Json& object : objects) {
     for (const auto& entry : common.items()) object.erase(entry.key());

@@ -1,6 +1,7 @@
 #include "report/series.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "environment/facts.hpp"
 #include "order/problem.hpp"
@@ -27,11 +28,11 @@ std::vector<Trial> trials_of(const Records& records) {
 Records comparable_records(const Parts& parts) {
   Records records = records_of(parts);
   if (records.size() < 2) return records;
-  const bool same_budget = std::all_of(records.begin(), records.end(), [&](const Record* record) {
+  const bool same_budget = std::ranges::all_of(records, [&](const Record* record) {
     return record->header.budget == records.front()->header.budget;
   });
   if (same_budget && !hardware_differs(records) && differing_files(parts).empty()) return records;
-  const auto search = std::find_if(records.rbegin(), records.rend(), [](const Record* record) {
+  const auto search = std::ranges::find_if(std::views::reverse(records), [](const Record* record) {
     return record->header.kind != Kind::instances;
   });
   return {search != records.rend() ? *search : records.back()};
@@ -111,7 +112,7 @@ Result recounted(const Record& search, const Records& counted) {
 
 void set_limit(Series& series, const Record& search, Result result, const Records& counted) {
   const bool has_order = !search.header.request.settings.empty();
-  const bool is_counted = std::find(counted.begin(), counted.end(), &search) != counted.end();
+  const bool is_counted = std::ranges::contains(counted, &search);
   if (const auto n = overturned(result, series.measured);
       n && has_order && is_counted && !result.chance) {
     series.warnings.push_back(fmt::format(

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <set>
 
 #include <fmt/ranges.h>
@@ -148,6 +149,7 @@ std::string failure_text(const Probe& probe) {
 std::optional<std::string> lost_probe_text(const Record& record) {
   if (record.in_flight.empty()) return {};
   std::vector<Size> sizes;
+  sizes.reserve(record.in_flight.size());
   for (const Started& started : record.in_flight) sizes.push_back(started.n);
   const std::string n = fmt::to_string(fmt::join(sizes, ", "));
   if (record.attempts < 2) {
@@ -180,8 +182,8 @@ std::optional<double> avoidable_start_up(const Record& record) {
 }
 
 std::string share_of_machine(const Record& record) {
-  const auto seated = std::find_if(record.probes.rbegin(), record.probes.rend(),
-                                   [](const Probe& probe) { return !probe.cpus.empty(); });
+  const auto seated = std::ranges::find_if(std::views::reverse(record.probes),
+                                           [](const Probe& probe) { return !probe.cpus.empty(); });
   if (seated == record.probes.rend()) return {};
   const std::string cpus = counted(parse_cpu_list(seated->cpus).size(), "CPU");
   return seated->gpus.empty() ? cpus

@@ -49,7 +49,8 @@ std::optional<std::string> slurm_variable(const std::string& name) {
 Captured ask_slurm(Launch launch, std::string_view input) {
   constexpr double kPatienceSeconds = 300;
   Strings unfiltered{"env"};
-  for (char** entry = environ; launch.command.front() == "squeue" && *entry != nullptr; ++entry) {
+  for (char* const* entry = environ; launch.command.front() == "squeue" && *entry != nullptr;
+       ++entry) {
     const std::string_view setting = *entry;
     if (setting.starts_with("SQUEUE_")) {
       unfiltered.insert(unfiltered.end(),

@@ -37,8 +37,9 @@ class RowWriter {
         wanted, [](const Square& square) { return square.searches && square.instances.empty(); });
     if (has_none) {
       file_.remove(path({"instances"}), section_.size());
-      if (std::ranges::any_of(file_.entries(), is_inherited_instances))
+      if (std::ranges::any_of(file_.entries(), is_inherited_instances)) {
         set_sizes({"instances"}, {});
+      }
     } else if (share_sizes && first != wanted.end() && !first->runs_files) {
       set_sizes({"instances"}, first->instances);
     }
@@ -97,8 +98,9 @@ void follow_tool(TomlEditor& file, const std::string& tool,
   for (const TomlEntry& entry : std::vector(file.entries())) {
     const Strings& path = entry.path;
     const Strings key(path.begin() + (path.size() > 2 ? 2 : 0), path.end());
-    if (key == Strings{"only", tool})
+    if (key == Strings{"only", tool}) {
       name ? file.rename(path, *name) : file.remove(path, path.size() - key.size());
+    }
     if (key != Strings{"search"} || !entry.is_array) continue;
     Strings tools;
     for (const std::string& listed : entry.values) {

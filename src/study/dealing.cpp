@@ -37,7 +37,7 @@ void deal_model(std::span<Cell> model, const std::vector<Cell>& earlier, std::ve
   const Hands hands = hands_of(model, earlier);
   std::map<std::pair<Size, const Cell*>, Strings> shares;
   for (Cell& cell : model) {
-    for (std::string& file : std::exchange(cell.files, {})) {
+    for (const std::string& file : std::exchange(cell.files, {})) {
       shares[{hands.at(file), &cell}].push_back(file);
     }
   }

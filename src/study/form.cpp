@@ -41,8 +41,9 @@ std::set<std::string> arguments_in(const TomlEditor& file) {
   std::set<std::string> arguments;
   for (const TomlEntry& entry : file.entries()) {
     if (entry.path.back() == "command") arguments.insert_range(entry.values);
-    if (entry.is_array && entry.path.size() == 3)
+    if (entry.is_array && entry.path.size() == 3) {
       arguments.insert(placeholder_of(field_of(entry.path)));
+    }
   }
   return arguments;
 }
@@ -52,14 +53,16 @@ Spelling spelling_of(const std::set<std::string>& arguments, const FieldName& na
                      const TomlEntry* present) {
   const Option* option = option_of(name);
   const bool is_array = present != nullptr && present->is_array;
-  if (name.section == Strings{"report"})
+  if (name.section == Strings{"report"}) {
     return name.key == "width" ? Spelling::one : Spelling::list;
+  }
   if (name.key == "slurm" || (present != nullptr && present->is_table)) return Spelling::table;
   if (name.key == "command" || (is_array && (option == nullptr || name.key == "file"))) {
     return Spelling::words;
   }
-  if (option == nullptr)
+  if (option == nullptr) {
     return arguments.contains(placeholder_of(name)) ? Spelling::words : Spelling::one;
+  }
   if (option->shape == Shape::flag) return Spelling::flag;
   if (option->has(Option::kPairs) || name.key == "vary") {
     // A condition may have another sign than =.
@@ -88,7 +91,8 @@ Strings spelled(Strings values, std::string (*spell)(const std::string&)) {
 // An item is quoted if it is empty, such as the absence of a flag, or has a comma or outer blanks.
 std::string list_text(Strings values) {
   for (std::string& value : values) {
-    if (value.empty() || value.contains(",") || trim(value) != value) value = '"' + value + '"';
+    if (value.empty() || value.contains(",") || trim(value) != value)
+      value = fmt::format("\"{}\"", value);
   }
   return join(values, ", ");
 }

@@ -8,6 +8,7 @@ namespace howbig {
 
 std::vector<Subject> subjects_of(const Cell& cell) {
   std::vector<Subject> subjects;
+  subjects.reserve(cell.instances.size());
   for (const Size n : cell.instances) subjects.push_back({n});
   for (const std::string& file : cell.files) subjects.push_back({.file = file});
   return subjects;

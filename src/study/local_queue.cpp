@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <ranges>
 
 #include "base/clock.hpp"
 #include "base/error.hpp"
@@ -36,7 +37,7 @@ std::vector<std::vector<int>> share_machine(const std::vector<Job>& jobs, std::s
           job.name);
     }
   }
-  std::sort(budgets.rbegin(), budgets.rend());
+  std::ranges::sort(budgets, std::greater());
   budgets.resize(std::min(count, budgets.size()));
   check_room(std::accumulate(budgets.begin(), budgets.end(), 0.0), count);
   return share_cpus(allowed_cpus(), count, threads);
@@ -65,7 +66,7 @@ void run_queue(const fs::path& study, const std::vector<Job>& jobs,
       worker = spawn(launch);
     }
     if (stop) throw Stopped{*stop, study};
-    if (std::all_of(workers.begin(), workers.end(), [](pid_t worker) { return worker == 0; })) {
+    if (std::ranges::all_of(workers, [](pid_t worker) { return worker == 0; })) {
       return;
     }
     std::array<pollfd, 1> events{{{signals.descriptor(), POLLIN, 0}}};

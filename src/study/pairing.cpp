@@ -16,8 +16,8 @@ namespace {
 // A name that is safe as a folder, in a shell and to a scheduler, and still tells names apart.
 std::string slug(const std::string& name) {
   std::string plain = name.substr(0, 60);
-  std::replace_if(
-      plain.begin(), plain.end(),
+  std::ranges::replace_if(
+      plain,
       [](char c) {
         return std::isalnum(static_cast<unsigned char>(c)) == 0 && c != '-' && c != '_';
       },

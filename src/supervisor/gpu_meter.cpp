@@ -76,7 +76,7 @@ void GpuMeter::take_in(Device& device, const GpuUse& use) {
   // Some sandboxes give all processes one id, but an enforced device has no others.
   const double inferred =
       use.bytes - device.before.bytes - (device.is_enforced ? strangers : others);
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   device.named_peak = std::max(device.named_peak, named);
   device.inferred_peak = std::max(device.inferred_peak, inferred);
   device.crowded = device.crowded || strangers > kGpuDrift;
@@ -93,7 +93,7 @@ void GpuMeter::finish() {
 }
 
 GpuMeter::Reading GpuMeter::reading() const {
-  const std::lock_guard lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   Reading reading;
   const bool by_name = std::ranges::any_of(
       devices_, [](const auto& device) { return device.second.named_peak > 0; });

@@ -233,7 +233,7 @@ class Assigner {
       return foreign && !sheet_.wholly(column, own_kind);
     });
     if (fitting.empty()) return {};
-    const auto right = std::upper_bound(fitting.begin(), fitting.end(), measure.column);
+    const auto right = std::ranges::upper_bound(fitting, measure.column);
     return right != fitting.end() ? *right : fitting.back();
   }
 

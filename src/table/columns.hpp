@@ -7,7 +7,7 @@ namespace howbig {
 
 /// Keeps those that pass, if any does, and returns whether one does.
 template <class Item, class Test>
-bool prefer(std::vector<Item>& items, Test test) {
+bool prefer(std::vector<Item>& items, const Test& test) {
   const bool any = std::ranges::any_of(items, test);
   if (any) std::erase_if(items, std::not_fn(test));
   return any;

@@ -87,7 +87,7 @@ void add_gaps(Contrast& contrast, const Costs& costs, std::size_t enough_sizes) 
       ++typical.count;
     }
     if (gaps.size() < enough_sizes) continue;
-    const auto [least, most] = std::minmax_element(gaps.begin(), gaps.end());
+    const auto [least, most] = std::ranges::minmax_element(gaps);
     contrast.steady = std::max({contrast.steady, std::exp(*least), std::exp(-*most)});
   }
   if (typical.count > 0) contrast.typical = std::max(contrast.typical, std::exp(typical.mean()));

@@ -101,6 +101,7 @@ void Layout::set_labels() {
     double ems = -kGap;
     for (std::size_t i = 0; i < grid_.label_titles.size(); ++i) {
       std::vector<const Entry*> entries;
+      entries.reserve(grid_.rows.size());
       for (const GridRow& row : grid_.rows) entries.push_back(&row.labels[i]);
       const char alignment = alignment_of(*entries.front());
       labels_.push_back(column_cells(entries, {footnotes_, choices_.is_terse, each}, alignment));

@@ -81,7 +81,7 @@ double ems_at(std::string_view text, std::size_t at) {
   };
   if (byte > 0xC5 && std::ranges::none_of(symbols(), is_next)) return kCodePoint;
   for (const auto& [members, ems] : kClasses) {
-    if (members.find(text[at]) != members.npos) return ems;
+    if (members.contains(text[at])) return ems;
   }
   return kOther;
 }
@@ -170,7 +170,8 @@ Typeset typeset_numbers(std::string_view text) {
     out += before == "-" ? Typeset{"$-$", ems_of("=")} : typeset_words(before);
     for (std::size_t left = digits.size(); const char digit : digits) {
       out += {{digit}, 0.5};
-      if (--left % 3 == 0 && left > 0 && digits.size() >= kFewestGrouped && before != ".") {
+      --left;
+      if (left % 3 == 0 && left > 0 && digits.size() >= kFewestGrouped && before != ".") {
         out += {"\\,", 0.17};
       }
     }

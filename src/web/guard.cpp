@@ -21,8 +21,9 @@ Guard::Guard() {
 std::optional<std::string> Guard::objection(const HttpRequest& request) const {
   // Any other name may be a stranger's that resolves to this machine. A tunnel may change the port.
   static const Pattern kOwnHost(R"(^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$)");
-  if (!kOwnHost.matches(request.host))
+  if (!kOwnHost.matches(request.host)) {
     return "The workbench answers only as 127.0.0.1 or localhost.";
+  }
   if (request.origin && *request.origin != "http://" + request.host) {
     return "The workbench answers only its own page.";
   }

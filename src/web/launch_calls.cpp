@@ -19,8 +19,9 @@ namespace {
 std::string show_proposal(Desk& desk, const Json& given) {
   const Proposal proposal = propose(desk.workspace, given);
   Json orders = Json::array();
-  for (const auto& [name, text] : proposal.orders)
+  for (const auto& [name, text] : proposal.orders) {
     orders.push_back({{"name", name}, {"text", text}});
+  }
   Json json{{"line", "howbig " + shell_line(proposal.words)},
             {"orders", std::move(orders)},
             {"jobs", proposal.jobs},

@@ -161,8 +161,9 @@ std::string show_output(Desk& desk, const Json& given) {
 std::string show_overview(Desk& desk, const Json& given) {
   const RecordMonitor& monitor = monitor_of(desk, given);
   Strings members;
-  for (const auto& [id, json] : overview_of(monitor.folder()))
+  for (const auto& [id, json] : overview_of(monitor.folder())) {
     members.push_back(dump(id) + ":" + json);
+  }
   return "{" + join(members, ",") + "}";
 }
 

@@ -66,8 +66,9 @@ std::string changed_text(const std::string& text, const Json& change) {
   const std::string kind = change.at("kind");
   const Strings section = change.value("section", Strings());
   if (kind == "field") set_field(file, {section, change.at("key")}, change.at("text"));
-  if (kind == "square")
+  if (kind == "square") {
     set_square(file, change.at("row"), change.at("column"), change.at("square"));
+  }
   if (kind == "add") add_section(file, section);
   if (kind == "rename") rename_section(file, section, change.at("name"));
   if (kind == "remove") remove_section(file, section);
@@ -76,8 +77,9 @@ std::string changed_text(const std::string& text, const Json& change) {
 
 Json mistake_data(const Mistake& mistake) {
   Json json{{"problem", mistake.problem}, {"line", mistake.line}};
-  if (mistake.field)
+  if (mistake.field) {
     json.update({{"section", mistake.field->section}, {"key", mistake.field->key}});
+  }
   return json;
 }
 
@@ -146,8 +148,9 @@ std::string show_tryout(Desk& desk, const Json& given) {
   if (probe.outcome == Outcome::failed) facts.push_back(failure_text(probe));
   std::vector<Strings> lines;
   for (const std::string& line : lines_printed(*run)) {
-    for (std::string& piece : lines.emplace_back(split_at_numbers(line)))
+    for (std::string& piece : lines.emplace_back(split_at_numbers(line))) {
       piece = printable(without_colours(piece));
+    }
   }
   return dump({{"outcome", probe.outcome}, {"facts", facts}, {"lines", lines}});
 }

@@ -27,8 +27,9 @@ HttpResponse page_file(const std::string& path, const Guard& guard) {
     return {200, "text/html; charset=utf-8",
             fmt::format(fmt::runtime(kWorkbench), fmt::arg("query", guard.query()))};
   }
-  if (path == "/workbench.css")
+  if (path == "/workbench.css") {
     return {200, "text/css; charset=utf-8", std::string(kPageStyle) + kWorkbenchStyle};
+  }
   if (path == "/d3.js") return {200, "text/javascript; charset=utf-8", kChartLibrary};
   if (path == "/workbench.js") {
     return {200, "text/javascript; charset=utf-8",

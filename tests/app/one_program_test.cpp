@@ -27,7 +27,7 @@ TEST_CASE("a script that is edited during any probe stops the search", "[app]") 
       GENERATE("-- sh m.sh {n}", "--prepare 'sh m.sh {n}' -- echo howbig: work={n}");
   // What is changed by the first --prepare is what every run of the target meets.
   if (held == 1 && options.contains("prepare")) return;
-  Sandbox box;
+  const Sandbox box;
   box.write("m.sh", kHeldScript);
   const std::string run = "howbig run --limit work=5 --strategy step --out r --resume " + options;
   const Reply reply = run_held(box, fmt::format("HOLD={} {}", held, run), "echo '# new' >> m.sh");
@@ -46,7 +46,7 @@ TEST_CASE("an input is watched however the order names it", "[app]") {
        {"-- sh m {n} x,@in.txt", "in.txt"},
        {"--env CONFIG=in.txt -- sh m {n}", "in.txt"}}));
   const int held = GENERATE(3, 6);
-  Sandbox box;
+  const Sandbox box;
   box.write("m", kHeldScript);
   box.write(file, "1\n");
   const Reply reply = run_held(
@@ -63,7 +63,7 @@ TEST_CASE("what the probes write themselves is no edit", "[app]") {
                "--prepare 'grep -qx {n} kept || echo {n} > kept' -- ./writer {n} kept 99",
                "--prepare 'test -e made || cp writer made' -- ./made {n} kept 99",
                "--prepare 'touch kept' -- ./writer {n} kept 99", "-- ./memo {n} kept");
-  Sandbox box;
+  const Sandbox box;
   box.write("kept", "1\n");
   box.write("empty", "");
   box.script("memo", "grep -qx $1 $2 || echo $1 >> $2; echo howbig: work=$1");
@@ -76,7 +76,7 @@ TEST_CASE("what the probes write themselves is no edit", "[app]") {
 }
 
 TEST_CASE("a program that --prepare builds anew halfway stops the search", "[app]") {
-  Sandbox box;
+  const Sandbox box;
   box.script("source", kHeldScript);
   box.script("build", "cmp -s source made || cp source made");
   const Reply reply = run_held(
@@ -87,7 +87,7 @@ TEST_CASE("a program that --prepare builds anew halfway stops the search", "[app
 }
 
 TEST_CASE("a search resumes only with the CPUs and caps that it had", "[app]") {
-  Sandbox box;
+  const Sandbox box;
   const std::string run = " howbig run --limit work=5 --out r -- echo howbig: work={n}";
   const std::string pinned = fmt::format("taskset -c {}", allowed_cpus().front());
   const auto [before, fact] =
@@ -103,7 +103,7 @@ TEST_CASE("a search resumes only with the CPUs and caps that it had", "[app]") {
 }
 
 TEST_CASE("the size that was in flight when howbig died is named", "[app]") {
-  Sandbox box;
+  const Sandbox box;
   const std::string run =
       "export TOP=$$; exec howbig run --time 30s --max 3 --quiet --out r --resume -- "
       "sh -c 'test {n} = 1 || kill -9 $TOP'";
@@ -117,7 +117,7 @@ TEST_CASE("the size that was in flight when howbig died is named", "[app]") {
 }
 
 TEST_CASE("a study's script that is edited in another tool's turn stops both", "[study]") {
-  Sandbox box;
+  const Sandbox box;
   box.write("a.sh", kHeldScript);
   box.write("b.sh", kHeldScript);
   box.write("p.toml", fmt::format(R"(limit.work = 9
@@ -134,7 +134,7 @@ command = ["sh", "b.sh", "{{n}}"])",
 }
 
 TEST_CASE("a study measures one build, also a part at a time", "[study]") {
-  Sandbox box;
+  const Sandbox box;
   write_example_study(box);
   REQUIRE(box.run("howbig study s/paper.toml --out r --only '*.instances'").status == 0);
   const Reply reply =
@@ -146,7 +146,7 @@ TEST_CASE("a study measures one build, also a part at a time", "[study]") {
 
 TEST_CASE("jobs side by side never read each other's prepared files", "[study]") {
   if (allowed_cpus().size() < 2) return;
-  Sandbox box;
+  const Sandbox box;
   const auto [prepare, command] = GENERATE(table<std::string, std::string>(
       {{"echo $(({n} * {model.k})) > inst.txt", "'./solve', 'inst.txt'"},
        {"./generate {n} {model.k}", "'./solve'"},
@@ -166,7 +166,7 @@ TEST_CASE("jobs side by side never read each other's prepared files", "[study]")
 
 TEST_CASE("a study goes on with the --jobs that it had", "[study]") {
   if (allowed_cpus().size() < 2) return;
-  Sandbox box;
+  const Sandbox box;
   write_example_study(box);
   REQUIRE(box.run("howbig study s/paper.toml --out r --jobs 2").status == 0);
   CHECK(box.run("sed -i '$d' r/jobs/ring.new.search/journal.jsonl; howbig resume r").status == 0);

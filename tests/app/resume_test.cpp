@@ -22,7 +22,7 @@ TEST_CASE("a signal ends the target's tree, and loses that probe only", "[app]")
 }
 
 TEST_CASE("under nohup a hang-up changes nothing", "[app]") {
-  Sandbox box;
+  const Sandbox box;
   CHECK(box.run("export TOP=$$; exec nohup howbig run --time 50s --max 2 -- sh -c 'kill -HUP $TOP' "
                 "{n}")
             .out == "2\n");
@@ -58,7 +58,7 @@ TEST_CASE("killed at 200 random moments, a search loses and repeats nothing", "[
 }
 
 TEST_CASE("a resume is refused when it would measure something else", "[app]") {
-  Sandbox box;
+  const Sandbox box;
   box.script("target", "echo $1 >> \"$3\"");
   box.write("model", "first");
   box.write("log", "");
@@ -88,7 +88,7 @@ TEST_CASE("a resume is refused when it would measure something else", "[app]") {
 }
 
 TEST_CASE("a target that is rebuilt during a search stops it", "[app]") {
-  Sandbox box;
+  const Sandbox box;
   box.script("target", "if [ $1 = 2 ]; then cp target new; echo >> new; mv new target; fi");
   const Reply reply =
       box.run("howbig run --time 30s --max 5 --strategy step --out r -- ./target {n}");

@@ -15,7 +15,7 @@ TEST_CASE("each status has its exit status and its output", "[cli]") {
            {"--time 30s -- test {n} -lt 50", "failed", 3, ""},
            {"--time 30s --spend 100ms -- sleep 2{n}", "unfinished", 4, ""},
            {"--time 30s -- true {n}", "unfinished", 4, ""}}));
-  Sandbox box;
+  const Sandbox box;
   const Reply reply = box.run("howbig run --out r " + arguments);
   CHECK(reply.status == code);
   CHECK(reply.out == out);
@@ -53,7 +53,7 @@ TEST_CASE("bad input is refused, with its cause, before anything is launched or 
        {"forecast --time 1h -- touch {n}", "--spend"},
        {"stauts r", "did you mean 'status'"},
        {"status absent", "no record"}}));
-  Sandbox box;
+  const Sandbox box;
   box.write("plain", "");
   box.run("printf '#!/bin/sh\\r\\n' > windows; chmod +x windows");
   const Reply reply = box.run("howbig " + arguments);
@@ -64,7 +64,7 @@ TEST_CASE("bad input is refused, with its cause, before anything is launched or 
 }
 
 TEST_CASE("a failure is shown with its size, status and last output", "[cli]") {
-  Sandbox box;
+  const Sandbox box;
   const Reply reply = box.run(
       R"(howbig run --time 30s --out r -- sh -c 'test {n} -lt 9 || { printf "too \033[31mwide\n" >&2; exit 7; }')");
   CHECK_THAT(reply.err, Has("breaks at size 9") && Has("exit 7") && Has("wide") && !Has("\033"));
@@ -75,7 +75,7 @@ TEST_CASE("a failure is shown with its size, status and last output", "[cli]") {
 }
 
 TEST_CASE("looking never executes anything", "[cli]") {
-  Sandbox box;
+  const Sandbox box;
   const std::string order =
       " --time 30s --max 1 --prepare 'touch ran' --describe 'd=touch ran; echo' -- sh -c 'touch "
       "ran' {n}";
@@ -87,7 +87,7 @@ TEST_CASE("looking never executes anything", "[cli]") {
 }
 
 TEST_CASE("each run measures afresh, and --from only saves it time", "[cli]") {
-  Sandbox box;
+  const Sandbox box;
   const std::string order = " --limit x=5000 -- echo howbig: x={n}";
   box.run("howbig run --quiet" + order + "; howbig run --quiet" + order);
   CHECK(box.read(".err").empty());
@@ -116,7 +116,7 @@ TEST_CASE("--from also takes a table, of one series", "[cli]") {
 }
 
 TEST_CASE("a forecast gives an interval, or says that it cannot tell", "[cli]") {
-  Sandbox box;
+  const Sandbox box;
   const Json result = box.run(
                              "howbig forecast --limit seconds=1h --spend 2s --json -- sh -c 'echo "
                              "howbig: seconds={n}e-3; sleep {n}e-5'")
@@ -131,7 +131,7 @@ TEST_CASE("a forecast gives an interval, or says that it cannot tell", "[cli]") 
 }
 
 TEST_CASE("a terminal gets a live line, in colour unless told otherwise", "[cli]") {
-  Sandbox box;
+  const Sandbox box;
   const std::string run =
       "TERM=xterm script -qec 'howbig run --time 30s --max 1 -- sleep 0.6{n}' /dev/null";
   CHECK_THAT(box.run("NO_COLOR= " + run).out, Has("s left") && Has("\033[32m"));
@@ -139,7 +139,7 @@ TEST_CASE("a terminal gets a live line, in colour unless told otherwise", "[cli]
 }
 
 TEST_CASE("help, the manual page, completions and the reference know every option", "[cli]") {
-  Sandbox box;
+  const Sandbox box;
   const std::string page = replace_all(box.run("howbig manual man").out, "\\-", "-");
   const std::string zsh = box.run("howbig manual zsh | tee z").out;
   const std::string reference = read_file(SOURCE_FOLDER "/docs/reference.md").value_or("");
@@ -165,7 +165,7 @@ TEST_CASE("one real stall or crash does not decide a search", "[cli]") {
                                        {"--limit seconds=0.5", "echo howbig: seconds=9; exit"},
                                        {"--limit work=500 --runs 3", "kill -SEGV $$"}}));
   const int place = GENERATE(1, 2, 3);
-  Sandbox box;
+  const Sandbox box;
   box.script("target", fmt::format("echo >> runs; if [ $(wc -l < runs) = {} ]; then {}; fi\n"
                                    "echo howbig: work=$1 seconds=$1e-3",
                                    place, accident));

@@ -4,7 +4,7 @@
 namespace howbig::test {
 
 TEST_CASE("what cannot be read is absent", "[environment]") {
-  Sandbox box;
+  const Sandbox box;
   box.write("proc/cpuinfo", "processor\t: 0\nBogoMIPS\t: 50.00\n");
   box.write("proc/meminfo", "MemTotal:       1000 kB\n");
   box.write("sys/devices/system/cpu/intel_pstate/no_turbo", "1\n");
@@ -33,7 +33,7 @@ TEST_CASE("what is enforced reaches the target, and is recorded as such", "[envi
 }
 
 TEST_CASE("--require refuses before anything runs, and --warn-unless warns", "[environment]") {
-  Sandbox box;
+  const Sandbox box;
   const std::string run = "howbig run --time 30s --max 1 --out r ";
   CHECK(box.run(run + "--require 'host.cores>=9999' -- touch ran{n}").status == 2);
   CHECK_THAT(box.run(run + "--require host.core=1 -- touch ran{n}").err,
@@ -46,7 +46,7 @@ TEST_CASE("--require refuses before anything runs, and --warn-unless warns", "[e
 }
 
 TEST_CASE("declarations and describers add facts, each with its source", "[environment]") {
-  Sandbox box;
+  const Sandbox box;
   box.write(".config/howbig/machine.toml",
             "\xEF\xBB\xBF[runner]\r\nkind = '$(touch ran)'\r\nname = 'old'\r\n");
   box.write("build/CMakeCache.txt",
@@ -71,7 +71,7 @@ TEST_CASE("declarations and describers add facts, each with its source", "[envir
 }
 
 TEST_CASE("no secret reaches a record", "[environment]") {
-  Sandbox box;
+  const Sandbox box;
   box.run(
       "git init -q . && echo 1 > f && git add f && git -c user.name=t -c user.email=t@example.org "
       "commit -qm t && echo 2 > f &&"
@@ -90,7 +90,7 @@ TEST_CASE("no secret reaches a record", "[environment]") {
 }
 
 TEST_CASE("a German locale changes nothing", "[environment]") {
-  Sandbox box;
+  const Sandbox box;
   REQUIRE(box.run("localedef -i de_DE -f ISO-8859-1 ./de_DE").status == 0);
   const std::string german = "export LOCPATH=$PWD LC_ALL=de_DE; ";
   REQUIRE(box.run(german + "locale decimal_point").out == ",\n");
@@ -102,7 +102,7 @@ TEST_CASE("a German locale changes nothing", "[environment]") {
 
 TEST_CASE("a secret in the command is used, and is neither recorded nor reported",
           "[environment]") {
-  Sandbox box;
+  const Sandbox box;
   box.script("target", R"(case "$*" in *hunter2xyz*) echo howbig: work=$1 ;; esac)");
   const auto [arguments, recoverable] =
       GENERATE(table<std::string, bool>({{"--auth=$API_TOKEN", true},
@@ -132,7 +132,7 @@ TEST_CASE("a secret in the command is used, and is neither recorded nor reported
 }
 
 TEST_CASE("a password that an older record holds stays out of its reports", "[environment]") {
-  Sandbox box;
+  const Sandbox box;
   box.run(
       "howbig run --time 30s --max 1 --out r -- true {n} URL; sed -i 's|URL|ftp://me:hunter2@h|' "
       "r/journal.jsonl");
@@ -144,14 +144,14 @@ TEST_CASE("a password that an older record holds stays out of its reports", "[en
 }
 
 TEST_CASE("a study file with a password in it is refused", "[environment]") {
-  Sandbox box;
+  const Sandbox box;
   box.write("p.toml", "time = 9\n[tool.t]\ncommand = ['true', '{n}', 'pg://me:hunter2@h']");
   CHECK_THAT(box.run("howbig study p.toml").err,
              Has("p.toml:3") && Has("export it") && !Has("hunter2"));
 }
 
 TEST_CASE("what only resembles a secret is recorded as it is", "[environment]") {
-  Sandbox box;
+  const Sandbox box;
   const std::string words =
       "http://host:8080/a@b --eos-token='</s>' -u 1000:1000 ssh://git@host --key=2";
   CHECK(box.run("DB_PASSWORD=123456 howbig run --limit work=9 --max 1234567 --out r -- echo "

@@ -40,7 +40,7 @@ TEST_CASE("a kernel that works in place gets a fresh copy each time", "[kernel]"
 }
 
 TEST_CASE("a fixture is made once, read back exactly, and trusted only if it agrees", "[kernel]") {
-  Sandbox box;
+  const Sandbox box;
   const Case spd{"a", Case::Kind::spd, 7, 12};
   const Registry registry(1, {spd});
   CHECK(load(registry, "a", box / "f") == spd.generate());

@@ -31,7 +31,7 @@ TEST_CASE("a value stays text at every kind of place in a script", "[order]") {
 }
 
 TEST_CASE("a study's names and arrays reach commands as they are", "[study]") {
-  Sandbox box;
+  const Sandbox box;
   box.write("my dir/p.toml", R"toml(time = "30s"
 instances = [1]
 prepare = """# don't split

@@ -175,7 +175,7 @@ TEST_CASE_METHOD(Gpus, "a preloaded target starts CUDA for itself", "[gpu]") {
 }
 
 TEST_CASE("GPU memory is sampled, wherever NVML gets its process ids", "[gpu]") {
-  Sandbox box;
+  const Sandbox box;
   const std::string run =
       "LD_LIBRARY_PATH=" + built("tests/nvml") + " howbig run --json --out r --sizes 100,400,600 ";
   box.write("gpu1", "1 300\n");  // Someone else is there already.

@@ -40,7 +40,7 @@ bool runs(const Sandbox& box, pid_t pid) { return std::ranges::contains(box.surv
 }  // namespace
 
 TEST_CASE("a run that was paused is run again", "[probe]") {
-  Sandbox box;
+  const Sandbox box;
   box.script("target", kHeldTarget);
   const std::string who =
       GENERATE("supervisor", "target", "child", "howbig supervisor target child");
@@ -55,7 +55,7 @@ TEST_CASE("a run that was paused is run again", "[probe]") {
 }
 
 TEST_CASE("a pause of howbig alone matters only if the target's output had to wait", "[probe]") {
-  Sandbox box;
+  const Sandbox box;
   box.script("target", kHeldTarget);
   const bool talkative = GENERATE(false, true);
   const HeldRun run(box, fmt::format("--time 50s --sizes {} --out r -- ./target {{n}}",
@@ -76,14 +76,14 @@ TEST_CASE("a pause before the target starts spoils nothing", "[probe]") {
 }
 
 TEST_CASE("a target may stop its own children", "[probe]") {
-  Sandbox box;
+  const Sandbox box;
   box.script("target", "sleep 0.1 & kill -STOP $!; sleep 0.3; kill -CONT $!; wait");
   CHECK(box.run("howbig run --time 30s --max 3 --strategy step --out r -- ./target {n}").out ==
         "3\n");
 }
 
 TEST_CASE("a run that says that the disk is full has not failed", "[probe]") {
-  Sandbox box;
+  const Sandbox box;
   box.script("write", "test -e room || LC_ALL=C cat $0 > /dev/full");
   const std::string arguments = GENERATE("--prepare ./write -- true {n}", "-- ./write {n}");
   CHECK(box.run("howbig run --time 30s --max 1 --out r " + arguments).status == 4);
@@ -92,7 +92,7 @@ TEST_CASE("a run that says that the disk is full has not failed", "[probe]") {
 }
 
 TEST_CASE("TMPDIR is short, private, the user's choice, and removed", "[probe]") {
-  Sandbox box;
+  const Sandbox box;
   box.script("target", R"(stat -c %a $TMPDIR; dirname $TMPDIR; ls $TMPDIR
 mkdir $TMPDIR/locked; touch $TMPDIR/locked/f; chmod 500 $TMPDIR/locked)");
   box.run(
@@ -104,7 +104,7 @@ mkdir $TMPDIR/locked; touch $TMPDIR/locked/f; chmod 500 $TMPDIR/locked)");
 }
 
 TEST_CASE("Python's multiprocessing works under a long --out or TMPDIR", "[probe]") {
-  Sandbox box;
+  const Sandbox box;
   if (box.run("python3 -c 'import multiprocessing'").status != 0) {
     WARN("skipped: there is no Python");
     return;
@@ -121,7 +121,7 @@ TEST_CASE("Python's multiprocessing works under a long --out or TMPDIR", "[probe
 }
 
 TEST_CASE("TMPDIR goes when howbig is killed", "[probe]") {
-  Sandbox box;
+  const Sandbox box;
   box.script("target", kHeldTarget);
   const HeldRun run(box, "--time 50s --max 1 --out r -- ./target {n}");
   CHECK(is_folder(run.temporary));
@@ -131,7 +131,7 @@ TEST_CASE("TMPDIR goes when howbig is killed", "[probe]") {
 }
 
 TEST_CASE("what outlives howbig and its supervisor is gone before the resume", "[probe]") {
-  Sandbox box;
+  const Sandbox box;
   box.script("target", R"(if test -e ids; then
   read first child rest < ids
   test -e copied -a ! -e killed || ! grep -qs '^State:.[RSD]' /proc/$child/status
@@ -156,7 +156,7 @@ wait)");
 }
 
 TEST_CASE("a pipe is refused as --stdin", "[probe]") {
-  Sandbox box;
+  const Sandbox box;
   const std::string input =
       GENERATE("pipe", "/dev/stdin", "pipe --prepare true", "{dir}/p --prepare 'mkfifo {dir}/p'");
   const Reply reply =

@@ -5,7 +5,7 @@ namespace howbig::test {
 constexpr std::int64_t kMiB = 1 << 20;
 
 TEST_CASE("a tiny target reads tiny, however large howbig or the last probe was", "[probe]") {
-  Sandbox box;
+  const Sandbox box;
   box.run(
       "howbig run --memory 1GiB --sizes 1,2 --out r -- sh -c 'test {n} = 2 || misbehave touch "
       "200'");
@@ -79,7 +79,7 @@ sleep 3; before=$(naps); sleep 4; echo howbig: polls=$(($(naps) - before)))");
 }
 
 TEST_CASE("a memory search ends where the memory does", "[probe]") {
-  Sandbox box;
+  const Sandbox box;
   const Json result = box.run("howbig run --memory 128MiB --json -- misbehave touch {n}").json();
   CHECK(result["limited_by"] == "memory");
   CHECK(result["largest"] >= 120);

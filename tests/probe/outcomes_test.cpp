@@ -338,7 +338,7 @@ TEST_CASE("a metric that was asked for is kept after any number of others", "[pr
 TEST_CASE("no part of a secret reaches the record, wherever the output is cut", "[probe]") {
   std::string secret = "QZQZ QZQZ=QZQZ\n";
   while (secret.size() < 4090) secret += "QZ";
-  Sandbox box;
+  const Sandbox box;
   box.write("secret", secret);
   const auto pad = [](std::size_t size) { return std::string(size, '.'); };
   const Strings texts{

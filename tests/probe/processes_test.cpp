@@ -48,7 +48,7 @@ TEST_CASE("waiting to see that a helper is idle is not the target's time", "[pro
 }
 
 TEST_CASE("children that nobody waits for still cost CPU time", "[probe]") {
-  Sandbox box;
+  const Sandbox box;
   const std::string command =
       GENERATE("ignore 17 serial", "ignore 17 parallel", "no-zombies - serial");
   // Where the kernel's counter is forbidden, polls see only most of each child.
@@ -81,7 +81,7 @@ TEST_CASE("the CPU time of every descendant counts", "[probe]") {
 }
 
 TEST_CASE("a sleeper meets the backstop, which proves nothing", "[probe]") {
-  Sandbox box;
+  const Sandbox box;
   const std::string budget = GENERATE("--cpu-time 10ms", "--memory 1GiB --backstop 200ms");
   const Reply reply = box.run("howbig run --json " + budget + " -- misbehave sleep 50 sleep {n}");
   CHECK(reply.status == 4);
@@ -122,7 +122,7 @@ TEST_CASE("odd names and arguments arrive as they are", "[probe]") {
 }
 
 TEST_CASE("a target inherits no signal state or descriptor", "[probe]") {
-  Sandbox box;
+  const Sandbox box;
   const std::string start =
       "trap '' HUP USR1 CHLD; exec 7</dev/null; howbig run --time 30s --max 1 --env N={n} ";
   box.run(start + "--out a -- grep -E '^Sig(Blk|Ign)' /proc/self/status");
@@ -132,7 +132,7 @@ TEST_CASE("a target inherits no signal state or descriptor", "[probe]") {
 }
 
 TEST_CASE("an abort dumps no core", "[probe]") {
-  Sandbox box;
+  const Sandbox box;
   box.run(
       "ulimit -c $(ulimit -Hc); howbig run --time 30s --max 1 --out r -- sh -c 'grep core "
       "/proc/self/limits; exec misbehave touch 50 raise 6' {n}");
@@ -163,7 +163,7 @@ TEST_CASE("a run that something else ended is run again, once", "[probe]") {
 }
 
 TEST_CASE("two thousand probes need no more descriptors than one", "[probe]") {
-  Sandbox box;
+  const Sandbox box;
   CHECK(box.run("ulimit -n 64; howbig run --time 30s --strategy step --tolerance 0 --max 2000 "
                 "--quiet -- true {n}")
             .out == "2000\n");

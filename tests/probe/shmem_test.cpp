@@ -65,7 +65,7 @@ TEST_CASE("a spike adds to the files that were held all the while", "[probe]") {
 }
 
 TEST_CASE("an overrun that rests on a file of unknown authorship is run again", "[probe]") {
-  Sandbox box;
+  const Sandbox box;
   const SharedFolder shm;
   // Nothing holds these open for long enough to be seen with many of them.
   box.script("target",
@@ -99,7 +99,7 @@ TEST_CASE("a file that is partly written over, and then grows, counts for both",
 }
 
 TEST_CASE("a probe's own folders count where they are in memory", "[probe]") {
-  Sandbox box;
+  const Sandbox box;
   const SharedFolder shm;
   const std::string target =
       " --memory 80MiB --sizes 8,56 -- sh -c 'head -c {n}M /dev/zero > $0/f; misbehave touch 50 "

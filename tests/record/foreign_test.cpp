@@ -14,7 +14,7 @@ const std::string kBounded = "ulimit -v 1000000; timeout 20 ";
 
 TEST_CASE("nothing is written or removed through a record's links", "[record]") {
   const std::string name = GENERATE("scratch", "output");
-  Sandbox box;
+  const Sandbox box;
   box.run("howbig run --time 30s --max 3 --out r -- echo {n}; sed -i '3,$d' r/journal.jsonl");
   box.write("mine/1/thesis", "precious");
   box.write("mine/1.stdout", "precious");
@@ -27,7 +27,7 @@ TEST_CASE("nothing is written or removed through a record's links", "[record]") 
 
 TEST_CASE("nothing is read through a record's links, pipes or devices", "[record]") {
   const std::string make = GENERATE("ln -s $PWD/private", "ln -s /dev/zero", "mkfifo");
-  Sandbox box;
+  const Sandbox box;
   box.write("private", "private words\n");
   write_example_study(box);
   box.run(
@@ -50,7 +50,7 @@ TEST_CASE("nothing is read through a record's links, pipes or devices", "[record
 }
 
 TEST_CASE("a study's job is not written through a link", "[record]") {
-  Sandbox box;
+  const Sandbox box;
   write_example_study(box);
   box.run(
       "howbig study s/paper.toml --out r --print-jobs; mkdir mine r/jobs; ln -s ../../mine "
@@ -62,7 +62,7 @@ TEST_CASE("a study's job is not written through a link", "[record]") {
 TEST_CASE("someone else's journal is left alone", "[record]") {
   const std::string text =
       GENERATE(R"({"note":"mine"})", R"({"type":"order","id":7})", "x", "{}\n");
-  Sandbox box;
+  const Sandbox box;
   box.write("r/journal.jsonl", text);
   CHECK_THAT(box.run("howbig run --time 30s --max 1 --out r -- true {n}").err,
              Has("not a journal of howbig's"));
@@ -70,7 +70,7 @@ TEST_CASE("someone else's journal is left alone", "[record]") {
 }
 
 TEST_CASE("a study without jobs is refused", "[record]") {
-  Sandbox box;
+  const Sandbox box;
   box.write("r/journal.jsonl", R"({"type":"study","format":1,"cells":[]})"
                                "\n");
   for (const char* command : {"compare r r", "report r", "status r", "reproduce r"}) {
@@ -96,7 +96,7 @@ TEST_CASE("a small study file cannot ask for all the memory there is", "[study]"
       "time = 1\ncommand = ['{n}']\ninstances = [" + repeated("#,", 100'000) + "]\n" + pairs,
       "time = 1\n[tool.t]\ncommand = ['{n}', '{tool.a}']\na = '" + repeated("{tool.b}", 1000) +
           "'\nb = '" + repeated("{tool.c}", 1000) + "'\nc = '" + std::string(9999, 'x') + "'"};
-  Sandbox box;
+  const Sandbox box;
   for (const std::string& text : files) {
     box.write("p.toml", text);
     const Reply reply = box.run(kBounded + "howbig study p.toml --dry-run");
@@ -106,7 +106,7 @@ TEST_CASE("a small study file cannot ask for all the memory there is", "[study]"
 }
 
 TEST_CASE("a setback is in the journal, and is over once the job is done", "[study]") {
-  Sandbox box;
+  const Sandbox box;
   write_example_study(box);
   const std::string study = "howbig study s/paper.toml --out r";
   CHECK(box.run("mv s/tool s/away; " + study).status == 3);

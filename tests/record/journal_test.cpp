@@ -5,7 +5,7 @@
 namespace howbig::test {
 
 TEST_CASE("a journal cut at any byte loses only the torn line", "[record]") {
-  Sandbox box;
+  const Sandbox box;
   box.run("howbig run --time 30s --max 3 --out r -- echo {n}");
   const std::string whole = box.read("r/journal.jsonl");
   for (std::size_t cut = 0; cut <= whole.size(); ++cut) {
@@ -47,9 +47,8 @@ TEST_CASE("a record of format 1 opens whole", "[record]") {
     if (original["type"] == "started") continue;
     if (original.contains("howbig")) original["howbig"] = HOWBIG_VERSION;
     CAPTURE(line);
-    CHECK(std::any_of(written.begin(), written.end(), [&](const Json& json) {
-      return nlohmann::json::parse(dump(json)) == original;
-    }));
+    CHECK(std::ranges::any_of(
+        written, [&](const Json& json) { return nlohmann::json::parse(dump(json)) == original; }));
   }
 }
 
@@ -71,7 +70,7 @@ TEST_CASE("a record has one writer, and is never overwritten", "[record]") {
 }
 
 TEST_CASE("a failed write is an error, and leaves a record that resumes", "[record]") {
-  Sandbox box;
+  const Sandbox box;
   const std::string run = "howbig run --time 30s --max 1000 --quiet --out r --resume -- true {n}";
   const Reply full = box.run("ulimit -f 4; " + run);
   CHECK(full.status == 2);

@@ -37,7 +37,7 @@ void edit_journal(const Sandbox& box, const std::string& job, const std::string&
 }  // namespace
 
 TEST_CASE("a skipped instance is shown as not run", "[report]") {
-  Sandbox box;
+  const Sandbox box;
   write_example_study(box, replace_all(kExampleStudy, "[5, 10, 20, 40]", "[5, 10, 20, 30, 40]"));
   box.run("howbig study s/paper.toml --out r");
   for (const std::string& format : kFormats) {
@@ -52,7 +52,7 @@ TEST_CASE("a skipped instance is shown as not run", "[report]") {
 }
 
 TEST_CASE("a record's warnings reach every format, with its tool and model", "[report]") {
-  Sandbox box;
+  const Sandbox box;
   box.write("paper.toml", R"(time = "30s"
 max = 2
 repeats = 2
@@ -73,7 +73,7 @@ instances = [1]
 }
 
 TEST_CASE("a table's size has the verdict that its limit rests on", "[report]") {
-  Sandbox box;
+  const Sandbox box;
   box.write("t.csv", "n,time\n10,1\n20,TO\n20,TO\n20,9\n21,TO\n");
   CHECK_THAT(box.run("howbig report --time 10s t.csv").out,
              Has("| t | 20 |") && Has("| 20 | fits \\[1/3\\] |"));
@@ -93,7 +93,7 @@ TEST_CASE("an overrun is drawn, with what ran out", "[report]") {
             "over 1 GiB"},
            {"--time 5s", "n,time\n1,1\n2,OOM\n", "M: out of memory", "over budget"},
            {"--time 5s", "n,time\n2,OOM\n", "M: out of memory", "over budget"}}));
-  Sandbox box;
+  const Sandbox box;
   box.write("t.csv", rows);
   CHECK_THAT(box.run("howbig report t.csv --format html --plot p.svg " + options).out,
              Has(R"("mark":"over")"));
@@ -101,7 +101,7 @@ TEST_CASE("an overrun is drawn, with what ran out", "[report]") {
 }
 
 TEST_CASE("a search's sizes are decided by as many runs as it used", "[report]") {
-  Sandbox box;
+  const Sandbox box;
   write_moody_tool(box, "20 99 99 99 99");
   box.run("howbig run --limit work=50 --sizes 10,20 --runs 3 --out r -- ./tool {n}");
   const Json report = box.run("howbig report r --json").json();
@@ -111,7 +111,7 @@ TEST_CASE("a search's sizes are decided by as many runs as it used", "[report]")
 }
 
 TEST_CASE("a search and the instances agree on a size that both ran", "[report]") {
-  Sandbox box;
+  const Sandbox box;
   const std::string first = GENERATE("instances", "search");
   const std::string second = first == "search" ? "instances" : "search";
   box.write("paper.toml", R"(limit.work = 25
@@ -134,7 +134,7 @@ instances = [20]
 }
 
 TEST_CASE("a size whose cost collapsed is not shown as fitting", "[report]") {
-  Sandbox box;
+  const Sandbox box;
   box.write("t.csv", "n,time\n1,0.01\n1000,0.1\n1000000,1\n1000000000,5\n4294967296,0.01\n");
   const std::string budget = GENERATE("", "--time 10s");
   const Json report = box.run("howbig report t.csv --json " + budget).json();
@@ -146,7 +146,7 @@ TEST_CASE("a size whose cost collapsed is not shown as fitting", "[report]") {
 }
 
 TEST_CASE("rows that are said to be left out are not shown", "[report]") {
-  Sandbox box;
+  const Sandbox box;
   box.write("t.csv", "tool,n,time\na,1,0.01\na,10,0.1\na,100,1\na,1000,5\nb,2000,7\n");
   const std::string command = "howbig report t.csv --time 10s --min 5 --max 500 --plot p.svg ";
   CHECK_THAT(box.run(command + "--format markdown").out,
@@ -156,7 +156,7 @@ TEST_CASE("rows that are said to be left out are not shown", "[report]") {
 }
 
 TEST_CASE("a metric is said once only if tools agree on it", "[report]") {
-  Sandbox box;
+  const Sandbox box;
   const auto [metric_of_b, head] =
       GENERATE(std::pair{"states", "| n | states | a | b |"},
                std::pair{"other", "| n | a: time (s) | states | b: time (s) | states |"});
@@ -174,7 +174,7 @@ instances = [7]
 }
 
 TEST_CASE("times of single runs tie if they are nearly equal", "[report]") {
-  Sandbox box;
+  const Sandbox box;
   box.write("t.csv",
             "tool,n,time\na,1,1.00\nb,1,1.03\nc,1,1.2\n"
             "a,2,2.00\na,2,2.00\nb,2,2.06\nb,2,2.06\nc,2,3\n");
@@ -184,7 +184,7 @@ TEST_CASE("times of single runs tie if they are nearly equal", "[report]") {
 
 TEST_CASE("a table's large counts stay exact", "[report]") {
   const std::string count = GENERATE("9007199254740993", "36893488147419103233");
-  Sandbox box;
+  const Sandbox box;
   box.write("t.csv", "n,states\n1," + count + "\n");
   for (const std::string format : {"markdown", "csv", "json"}) {
     CHECK_THAT(box.run("howbig report t.csv --limit states=1e30 --format " + format).out,
@@ -226,7 +226,7 @@ TEST_CASE("times and memory are legible at any magnitude", "[report]") {
 }
 
 TEST_CASE("records of one tool from different builds are flagged", "[report]") {
-  Sandbox box;
+  const Sandbox box;
   write_example_study(box);
   box.write("s/ring.pml", "ring");
   box.write("s/mesh.pml", "mesh");

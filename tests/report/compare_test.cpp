@@ -3,7 +3,7 @@
 namespace howbig::test {
 
 TEST_CASE("a kernel's search is reproduced from a copy, and every change is named", "[report]") {
-  Sandbox box;
+  const Sandbox box;
   box.run("mkdir old; cp $(which tiny_kernel) old/kernel");
   const std::string run = "howbig run --limit seconds=1ms --tolerance 0 --out ../";
   REQUIRE(box.run("cd old; " + run + "a --threads 1 -- $PWD/kernel {n}").out == "1000\n");
@@ -42,7 +42,7 @@ TEST_CASE("a kernel's search is reproduced from a copy, and every change is name
 }
 
 TEST_CASE("--allow gates a shrinking bound, and --agree a metric", "[report]") {
-  Sandbox box;
+  const Sandbox box;
   const std::string run =
       " howbig run --limit work=100 --tolerance 0 --out $EXTRA -- sh -c 'echo howbig: work=$(({n} "
       "+ EXTRA)) >&2'";
@@ -55,7 +55,7 @@ TEST_CASE("--allow gates a shrinking bound, and --agree a metric", "[report]") {
 }
 
 TEST_CASE("on the same machine, reproduce allows a bound to shrink by a fifth", "[report]") {
-  Sandbox box;
+  const Sandbox box;
   box.run(
       "K=100 howbig run --limit work=1e5 --out r -- sh -c 'echo howbig: work=$(({n} * K)) >&2'");
   CHECK(box.run("K=110 howbig reproduce r").status == 0);
@@ -71,7 +71,7 @@ TEST_CASE("on the same machine, reproduce allows a bound to shrink by a fifth", 
 }
 
 TEST_CASE("reproduce --only judges only what it ran", "[report]") {
-  Sandbox box;
+  const Sandbox box;
   write_example_study(box);
   box.run("howbig study s/paper.toml --out r");
   const Reply reply = box.run("howbig reproduce r --only ring.new.search --allow 5%");
@@ -80,7 +80,7 @@ TEST_CASE("reproduce --only judges only what it ran", "[report]") {
 }
 
 TEST_CASE("a copy is reproduced with the copy's files", "[report]") {
-  Sandbox box;
+  const Sandbox box;
   box.script("mine/model", "echo $0 $PWD >> $HOME/calls; echo howbig: work=$1");
   box.write("mine/input", "x");
   box.run(

@@ -32,7 +32,7 @@ TEST_CASE("tables and plots fit a page or a column", "[report]") {
       {{6, 12, "tool", 1},
        {9, 70, "solver with a name that runs ON/and_on_WWWWWWWWWWWWWWWWWWWW", 1000000000000003}}));
   const auto [width, style] = GENERATE(std::pair{"page", "12pt"}, std::pair{"column", "twocolumn"});
-  Sandbox box;
+  const Sandbox box;
   box.write("t.csv", table_of_tools(tools, sizes, name, unit));
   box.write("paper.tex",
             fmt::format(R"(\documentclass[{}]{{article}}\usepackage{{booktabs,graphicx}}
@@ -49,7 +49,7 @@ TEST_CASE("tables and plots fit a page or a column", "[report]") {
 TEST_CASE("a figure of many panels comes in pages that fit", "[report]") {
   const auto [models, width, pages] = GENERATE(table<int, std::string, int>(
       {{11, "column", 1}, {12, "page", 1}, {13, "column", 2}, {40, "page", 3}}));
-  Sandbox box;
+  const Sandbox box;
   std::string study = "limit.w = 9\n[tool.t]\ncommand = ['echo', 'howbig: w={n}']\n";
   for (int i = 1; i <= models; ++i) study += fmt::format("[model.m{}x]\ninstances = [5]\n", i);
   box.write("paper.toml", study);
@@ -66,7 +66,7 @@ TEST_CASE("a figure of many panels comes in pages that fit", "[report]") {
 }
 
 TEST_CASE("decimal points line up, with or without an exponent", "[report]") {
-  Sandbox box;
+  const Sandbox box;
   box.write("t.csv", "n,time\n1,3.1e-6\n2,0.00025\n3,9\n");
   box.write(
       "paper.tex",
@@ -93,7 +93,7 @@ TEST_CASE("a number has only the digits that are known", "[report]") {
   CHECK(text(100.1, 100, 100.2) == "100 ");
   CHECK(legible(9.996, 3) == "10.0");
 
-  Sandbox box;
+  const Sandbox box;
   box.write("t.csv", "n,time\n500000,0.4\n1234567,0.99\n1246000,1.01\n");
   CHECK_THAT(box.run("howbig report t.csv --time 1s --table limits").out,
              Has("| 1230000 |") && Has("rounded down"));
@@ -131,7 +131,7 @@ TEST_CASE("metrics reach every format, and can be chosen", "[report]") {
 }
 
 TEST_CASE("--only hides no disagreement, and an error has its reason", "[report]") {
-  Sandbox box;
+  const Sandbox box;
   write_example_study(
       box, replace_all(kExampleStudy, "[tool.old]",
                        "[tool.gone]\ncommand = ['./gone', '{n}']\n[tool.old]\nenv.SKEW = 2"));
@@ -174,7 +174,7 @@ TEST_CASE("overruns hide neither each other nor the rest", "[report]") {
 }
 
 TEST_CASE("a plot has the resources that matter, and every tool", "[report]") {
-  Sandbox box;
+  const Sandbox box;
   box.write("t.csv", "tool,n,time,memory (MiB)\na,1,0.1,4\na,2,0.5,5\na,3,TO,5\nb,1,error,\n");
   box.run("howbig report t.csv --time 1s --memory 1GiB --plot p.svg --cactus c.svg");
   CHECK_THAT(box.read("p.svg"),

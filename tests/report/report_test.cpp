@@ -4,7 +4,7 @@
 namespace howbig::test {
 
 TEST_CASE("tables show limits, overruns and what does not apply", "[report]") {
-  Sandbox box;
+  const Sandbox box;
   write_example_study(box);
   box.run("howbig study s/paper.toml --out r");
   CHECK_THAT(box.run("howbig report r").out, Has("| new | **50** |") && Has("Limited by work.") &&
@@ -49,7 +49,7 @@ TEST_CASE("a median counts the runs that did not pass", "[report]") {
 }
 
 TEST_CASE("names stay text in every format", "[report]") {
-  Sandbox box;
+  const Sandbox box;
   std::string study = replace_all(kExampleStudy, "[model.ring]",
                                   R"([model.'a_b & <c> 100% é模型 `touch ran` "\input{x}|#'])");
   study = replace_all(study, "[tool.new]",

@@ -1,6 +1,7 @@
 #include "belief/belief.hpp"
 
 #include <boost/math/distributions/students_t.hpp>
+#include <numbers>
 
 #include "belief/foresight.hpp"
 #include "howbig/kernel.hpp"
@@ -85,7 +86,7 @@ TEST_CASE("a trend's 90% interval holds the bound of a noisy law, and is of use"
     const double low = crossing.quantile(0.05);
     const double high = crossing.quantile(0.95);
     held += low < position(1000) && position(1000) < high ? 1 : 0;
-    narrow += high - low < std::log(2) ? 1 : 0;
+    narrow += high - low < std::numbers::ln2 ? 1 : 0;
   }
   CHECK(held >= 90);
   CHECK(narrow >= 90);

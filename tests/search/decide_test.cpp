@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <random>
 
@@ -57,8 +58,8 @@ TEST_CASE("every search ends on a true verdict, whatever the outcomes", "[search
         3000);
     const Decision& verdict = run.verdict;
     const auto ran = [&](Size n, Fit fit) {
-      return std::any_of(run.trials.begin(), run.trials.end(),
-                         [&](const Trial& t) { return t.n == n && t.fit == fit; });
+      return std::ranges::any_of(run.trials,
+                                 [&](const Trial& t) { return t.n == n && t.fit == fit; });
     };
     if (verdict.largest) CHECK(ran(*verdict.largest, Fit::fits));
     const auto runs_at = [&](Size n) { return std::ranges::count(run.trials, n, &Trial::n); };
@@ -158,8 +159,8 @@ TEST_CASE("a program's own cap is bisected, though cost grows", "[search]") {
   const Simulation run = simulate(kMinute, [](Size n) {
     return n > 125'000 ? Trial{n, Fit::over, {{"time", 8}}, "program_limit"} : kLinear(n);
   });
-  const auto first_overrun = std::find_if(run.trials.begin(), run.trials.end(),
-                                          [](const Trial& t) { return t.fit == Fit::over; });
+  const auto first_overrun =
+      std::ranges::find_if(run.trials, [](const Trial& t) { return t.fit == Fit::over; });
   CHECK(run.trials.end() - first_overrun <= 10);
 }
 

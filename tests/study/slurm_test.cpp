@@ -35,7 +35,7 @@ TEST_CASE("Slurm's times are read in all their forms", "[study]") {
 }
 
 TEST_CASE("a controller that times out neither ends a study nor gets it twice", "[study]") {
-  Sandbox box;
+  const Sandbox box;
   make_folder(box / "bin");
   const std::string timed_out = "{ echo Socket timed out on send/recv operation >&2; exit 1; }";
   box.script("bin/scontrol", "true");
@@ -54,7 +54,7 @@ TEST_CASE("a controller that times out neither ends a study nor gets it twice", 
 
 TEST_CASE("a job of a large study reads only its part of the plan, while that is the plan",
           "[study]") {
-  Sandbox box;
+  const Sandbox box;
   std::string text = "limit.x = 3\n[tool.t]\ncommand = ['echo', 'howbig: x={n}']\n";
   for (int model = 0; model < 300; ++model) text += fmt::format("[model.m{}]\n", model);
   box.write("p.toml", text);

@@ -39,7 +39,7 @@ TEST_CASE("options are inherited downwards, and Slurm is asked for what they nee
 }
 
 TEST_CASE("a study searches, interleaves and resumes", "[study]") {
-  Sandbox box;
+  const Sandbox box;
   write_example_study(box, replace_all(kExampleStudy, "\n", "\r\n"));
   CHECK_THAT(box.run("howbig study s/paper.toml --dry-run").out, Has("4 jobs") && Has("hours"));
   CHECK_FALSE(fs::exists(box / "calls"));
@@ -68,7 +68,7 @@ TEST_CASE("a study searches, interleaves and resumes", "[study]") {
 }
 
 TEST_CASE("one job's trouble shows in the status and stops no other", "[study]") {
-  Sandbox box;
+  const Sandbox box;
   SECTION("a missing tool") {
     write_example_study(box, kExampleStudy + "[tool.gone]\ncommand = ['./gone', '{n}']\n");
     CHECK(box.run("howbig study s/paper.toml --out r").status == 3);
@@ -91,7 +91,7 @@ TEST_CASE("one job's trouble shows in the status and stops no other", "[study]")
 }
 
 TEST_CASE("printed jobs run under GNU parallel, whatever things are called", "[study]") {
-  Sandbox box;
+  const Sandbox box;
   write_example_study(box, replace_all(kExampleStudy, "[model.ring]",
                                        "[model.\"../`touch ran` $(touch ran) 模型\"]"));
   CHECK(box.run("howbig study s/paper.toml --out \"it's; \\`touch ran\\`\" --print-jobs | (cd s && "
@@ -104,7 +104,7 @@ TEST_CASE("printed jobs run under GNU parallel, whatever things are called", "[s
 }
 
 TEST_CASE("jobs side by side get their own CPUs, if they fit", "[study]") {
-  Sandbox box;
+  const Sandbox box;
   write_example_study(box, "memory = '90%'\n" + kExampleStudy);
   CHECK_THAT(box.run("howbig study s/paper.toml --out r --jobs 2").err,
              Has("memory budgets come to"));
@@ -140,7 +140,7 @@ TEST_CASE("instances are skipped only above two overruns in a row, where cost ha
                                                                     {"1 2 99 3 4 5", {}},
                                                                     {"1 99 2 99 99 3", {}},
                                                                     {"8 2 99 99 3 3", {}}}));
-  Sandbox box;
+  const Sandbox box;
   box.write("p.toml", fmt::format(R"toml(limit.work = 10
 instances = [1, 2, 3, 4, 5, 6]
 [tool.t]
@@ -153,7 +153,7 @@ command = ["sh", "-c", "echo howbig: work=$(echo {} | cut -d' ' -f{{n}})"])toml"
 }
 
 TEST_CASE("a job's warnings show wherever its study does, finished or not", "[study]") {
-  Sandbox box;
+  const Sandbox box;
   box.write("p.toml",
             "limit.work = 3\nwarn-unless = ['host.cores>9999']\n[tool.t]\ncommand = ['echo', "
             "'howbig: work={n}']");
@@ -164,7 +164,7 @@ TEST_CASE("a job's warnings show wherever its study does, finished or not", "[st
 }
 
 TEST_CASE("agree says how much it compared, and when that was nothing", "[study]") {
-  Sandbox box;
+  const Sandbox box;
   write_example_study(box);
   CHECK_THAT(box.run("howbig study s/paper.toml --out r --only mesh").err,
              Has("the tools agree on 1 result compared") && !Has("warning"));

@@ -77,7 +77,7 @@ TEST_CASE("--where chooses rows, or pools them", "[table]") {
 }
 
 TEST_CASE("forecast and report answer for each series, and next asks which", "[table]") {
-  Sandbox box;
+  const Sandbox box;
   box.write("t.csv",
             "len,method,seconds\n100,slow,1\n100,fast,0.1\n200,slow,4\n200,fast,0.2\n400,slow,16\n"
             "400,fast,0.4\n800,slow,64\n800,fast,0.8\n");
@@ -104,7 +104,7 @@ TEST_CASE("forecast and report answer for each series, and next asks which", "[t
 }
 
 TEST_CASE("--column and --where are refused where they cannot apply", "[table]") {
-  Sandbox box;
+  const Sandbox box;
   box.write("t.csv", "n,time\n1,1\n");
   for (const auto& [line, message] : std::map<std::string, std::string>{
            {"forecast --time 1s --spend 1s --where a=b -- true {n}", "is for a table"},
@@ -121,7 +121,7 @@ TEST_CASE("--column and --where are refused where they cannot apply", "[table]")
 }
 
 TEST_CASE("a metric in milliseconds is read in the unit of its column or cell", "[table]") {
-  Sandbox box;
+  const Sandbox box;
   box.write("t.csv", "n,solve,solve_ms\n1,1,1s\n2,2,2000\n3,30,2.5s\n3,30,2001\n");
   for (const std::string option : {"", "--column 'solve_ms=solve (s)'"}) {
     const Reply reply = box.run("howbig next --limit solve_ms=2s --json t.csv " + option);

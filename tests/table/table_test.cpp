@@ -65,7 +65,7 @@ TEST_CASE("a timeout under a smaller budget proves nothing", "[table]") {
 }
 
 TEST_CASE("hyperfine's exports", "[table]") {
-  Sandbox box;
+  const Sandbox box;
   REQUIRE(
       box.run("hyperfine -N -r 2 -P k 1 3 'sleep 0.0{k}' --export-csv s.csv --export-json s.json")
           .status == 0);
@@ -80,7 +80,7 @@ TEST_CASE("hyperfine's exports", "[table]") {
 }
 
 TEST_CASE("next, forecast and report take a table, in UTF-8 or UTF-16", "[table]") {
-  Sandbox box;
+  const Sandbox box;
   box.write("t.csv", "\xEF\xBB\xBFn,time\n400,16\n1,0.01\n100,1\n200,4\n100,1.1\n");
   const std::string next = box.run("howbig next --time 100s t.csv").out;
   CHECK(to_integer(trim(next)) > 400);
@@ -93,7 +93,7 @@ TEST_CASE("next, forecast and report take a table, in UTF-8 or UTF-16", "[table]
 }
 
 TEST_CASE("tables past the limits are refused", "[table]") {
-  Sandbox box;
+  const Sandbox box;
   CHECK_THAT(box.run("howbig next --time 1s /dev/zero").err, Has("limit of 16 MiB"));
   CHECK_THAT(box.run("{ echo n,time; yes 1,1 | head -100001; } | howbig next --time 1s -").err,
              Has("limit of 100000 rows"));
@@ -105,7 +105,7 @@ TEST_CASE("tables past the limits are refused", "[table]") {
 
 TEST_CASE("a table of outcomes alone can begin with passes, and says what they rest on",
           "[table]") {
-  Sandbox box;
+  const Sandbox box;
   const Reply reply = box.run(R"(printf 'n,outcome\n1,ok\n2,ok\n' | howbig next --time 1s -)");
   CHECK(to_integer(trim(reply.out)) > 2);
   CHECK_THAT(reply.err, Has("warning"));

@@ -118,7 +118,7 @@ TEST_CASE("any board can be had, and the study runs what the board shows", "[web
   const std::string top = GENERATE("", "instances = [3]\n", "search = true\n");
   const std::string models =
       GENERATE("[model.x]\n[model.y]\n", "", "[model]\nx = {instances = [1]}\ny.instances = [2]\n");
-  std::string text =
+  const std::string text =
       top + "time = 1\ncommand = ['t', '{n}']\n[tool.a]\n[tool.b]\n[tool.c]\n" + models;
   TomlEditor file(text);
   auto wanted = board_of(text).rows;

@@ -169,7 +169,7 @@ TEST_CASE("only the commands that were shown are launched", "[web]") {
   Json excerpt = encode(*read_study(box / "served/r"));
   excerpt["edition"] = box.read("served/r/journal.jsonl").size();
   box.write("served/r/excerpts/default.t.search.json",
-            replace_all(dump(excerpt), "\"echo\"", "\"touch\",\"unseen\""));
+            replace_all(dump(excerpt), "\"echo\"", R"("touch","unseen")"));
   CHECK(server.post("launch", wish) == "{}");
   const auto watch = [&] { return server.call("watch", {{"record", "r"}, {"since", 0}}); };
   REQUIRE(eventually([&] { return watch()["is_active"] == false; }));
