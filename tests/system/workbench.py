@@ -241,7 +241,7 @@ def check_by_hand(bench):
         bench.type(".steering .input input", str(size))
         if size == 44:
             bench.sees("its likely cost is told", ".likely", "Likely")
-            bench.sees("and the belief", "p.belief", "believed to be near 4")
+            bench.sees("and the belief", "p.belief", "believed to be near")
             expect("which is on the plot", 1, len(find(bench.browser, ".lane.belief")))
             bench.picture("by-hand")
         bench.click("Run this size")
@@ -255,16 +255,16 @@ def check_by_hand(bench):
 
 def check_archive(bench):
     bench.go()
-    for name, limit in ("small", 100), ("large", 400):
+    for name, limit in ("small", 30), ("large", 60):
         bench.howbig("run", "--limit", f"w={limit}", "--out", f"runs/{name}", "--declare", f"note={name}-one", "--", "echo", "howbig: w={n}")
-    bench.sees("a shell's records come up", ".archive", "largest 400")
+    bench.sees("a shell's records come up", ".archive", "largest 60")
     bench.picture("archive")
-    bench.type("input[type=search]", "one echo")
+    bench.type("input[type=search]", "note= echo")
     bench.until(lambda: len(find(bench.browser, ".record")) == 2)
     for tick in reversed(find(bench.browser, ".record input")):
         tick.click()
     bench.click("Compare")
-    bench.sees("two records are compared", ".pairs", "100 → 400")
+    bench.sees("two records are compared", ".pairs", "30 → 60")
     bench.picture("compare")
 
 

@@ -123,6 +123,6 @@ function showRecord(visit) {
     await draw();
   }, tellOfPoll);
   // Clocks go on without news, and a dear view's turn comes.
-  const timer = setInterval(() => isFirst || document.hidden || draw(), 2000);
+  const timer = setInterval(() => isFirst || document.hidden || draw(), 5000);
   signal.addEventListener("abort", () => clearInterval(timer));
 }
