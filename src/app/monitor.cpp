@@ -52,6 +52,10 @@ void RecordMonitor::read_plan() {
   if (const auto lone = is_study_ ? std::nullopt : read_record(folder_, Depth::ends)) {
     plan_.cells.emplace_back(lone_cell(lone->header)).request = conceal(lone->header.request);
   }
+  // Such a cap ends with its sitting, and says nothing of the time that is left.
+  for (Cell& cell : plan_.cells) {
+    if (plan_.file.empty()) cell.request.settings.erase("spend");
+  }
   lines_.assign(plan_.cells.size(), {});
   journals_.clear();
   for (const Cell& cell : plan_.cells) {

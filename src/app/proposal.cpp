@@ -96,13 +96,21 @@ Proposal propose_study(const StudyPlan& plan, const fs::path& folder, Strings wo
 
 // Just as it is recorded: to conceal what looks like a secret would be to hide what runs.
 std::string order_text(const Request& request) {
+  Strings lines{format_command(request.command)};
   std::string rest = "in " + shell_quote(request.directory);
   for (const auto& [name, values] : request.settings) {
+    const Option* option = find_option(order_options(), name);
     for (const std::string& value : values) {
-      rest += fmt::format("  --{} {}", name, value.empty() ? "" : format_command({value}));
+      if (option != nullptr && option->shape == Shape::script) {
+        lines.push_back(fmt::format("{}: {}", name, value));
+      } else {
+        rest += fmt::format("  --{} {}", name, value.empty() ? "" : format_command({value}));
+      }
     }
   }
-  return unmistakable(format_command(request.command)) + "\n" + unmistakable(rest);
+  lines.push_back(rest);
+  std::ranges::transform(lines, lines.begin(), unmistakable);
+  return join(lines, "\n");
 }
 
 std::string Proposal::digest() const {

@@ -34,7 +34,7 @@ struct Proposal {
   std::string digest() const;
 };
 
-/// Its command, and on a second line its folder and options.
+/// A line for its command, one for each of its scripts, and one for its folder and other options.
 std::string order_text(const Request& request);
 
 /// Runs nothing. Throws UserError where the command would refuse.

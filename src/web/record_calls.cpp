@@ -125,7 +125,9 @@ std::string watch_record(Desk& desk, const Json& given) {
 std::string show_disputes(Desk& desk, const Json& given) {
   const RecordMonitor& monitor = monitor_of(desk, given);
   std::vector<Cell> cells = monitor.plan().cells;
-  std::erase_if(cells, [](const Cell& cell) { return cell.agree.empty(); });
+  std::erase_if(cells, [&](const Cell& cell) {
+    return cell.agree.empty() || given.value("model", cell.model) != cell.model;
+  });
   return dump(check_agreement(read_parts(monitor.folder(), cells)).warnings);
 }
 

@@ -6,7 +6,7 @@
 const agreed = new Set();
 
 /** @type {(jobs: number, worst?: number) => string} */
-const costText = (jobs, worst) => `${counted(jobs, "job")} · ${worst === undefined ? "no limit on their time" : `at worst about ${spoken(worst)} of machine time`}`;
+const costText = (jobs, worst) => `${counted(jobs, "job")} · ${worst === undefined ? "no limit on their time" : `at worst about ${spoken(worst)}`}`;
 
 /** @type {(parent: Element, wish: Wish, key: "record" | "at_once" | "only" | "redo", label: string, placeholder: string, changed: () => void) => HTMLInputElement} */
 function addWishInput(parent, wish, key, label, placeholder, changed) {

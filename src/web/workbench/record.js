@@ -37,8 +37,8 @@ function addStanding(parent, feed) {
   };
 }
 
-/** @type {(parent: Element, feed: Feed) => () => Promise<void>} Where the tools do not agree. */
-function addDisputes(parent, feed) {
+/** @type {(parent: Element, feed: Feed, model: string | undefined) => () => Promise<void>} Where the tools do not agree. */
+function addDisputes(parent, feed, model) {
   const box = Object.assign(add(parent, "div", "", "notice disputes"), { hidden: true });
   const pace = new Pace("disputes");
   let seen = 0;
@@ -47,7 +47,7 @@ function addDisputes(parent, feed) {
     if (revision === seen || (isActive && !pace.isDue)) return;
     pace.mark();
     seen = revision;
-    const warnings = await call("disputes", { record: feed.record });
+    const warnings = await call("disputes", { record: feed.record, model });
     box.hidden = !warnings.length;
     box.replaceChildren();
     addLongList(box, warnings.length, (item, place) => item.append(warnings[place]));
@@ -90,7 +90,7 @@ function addTab(visit, feed, tell) {
     addDownloads(inner, feed).catch((error) => tell(messageOf(error)));
     return async () => {};
   }
-  const updateDisputes = addDisputes(inner.page, feed);
+  const updateDisputes = addDisputes(inner.page, feed, visit.state.get("model") ?? undefined);
   const update = tab === "runs" ? addSeries(inner, feed) : addJobs(inner, feed, tell);
   return async () => {
     await update();

@@ -68,6 +68,7 @@ function drawLiveCharts(parent, charts, host) {
   for (const chart of charts) new PlotView(parent, chart, `${chart.y.label} against size`, host);
   if (!charts.length) add(parent, "p", "The plot begins with the first size that is run.", "quiet");
   const key = add(parent, "p", "", "lanes");
+  parent.firstChild?.after(key);
   for (const kind of new Set(charts[0]?.lanes?.map((lane) => lane.kind))) add(key, "span", LANES[kind], kind);
 }
 

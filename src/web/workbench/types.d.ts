@@ -154,7 +154,7 @@ interface Calls {
   stop: [{ record: string; job?: string }, Nothing];
   archive: [{ known?: string }, { studies: string[]; records: ArchivedRecord[]; is_cut_short: boolean; mark: string } | null];
   watch: [{ record: string; since: number; known?: string }, Standing | null];
-  disputes: [{ record: string }, string[]];
+  disputes: [{ record: string; model?: string }, string[]];
   series: [OfSeries, { runs: Runs; environments: Record<string, Environment>; warnings: string[]; charts: Chart[]; advice?: Advice }];
   cost: [OfSeries & { job: string; size: string }, string];
   output: [OfSeries & { job: string; probe: number }, Output];
