@@ -182,8 +182,16 @@ struct Growth {
 /// The law that a resource follows, or nothing if the trials do not single one out.
 std::optional<Growth> fit_growth(const std::vector<Trial>& trials, std::string_view resource);
 
-/// What a run would probably use, of time and the budget's resources that have been seen to grow.
-Amounts predict(const Problem& problem, const std::vector<Trial>& trials, Size n);
+/// What a run would probably use, with a 90% interval.
+struct Prediction {
+  double estimate = 0;
+  double low = 0;
+  double high = 0;
+};
+
+/// For time and for each resource of the budget, if it has been seen to grow.
+std::map<std::string, Prediction> predict(const Problem& problem, const std::vector<Trial>& trials,
+                                          Size n);
 
 /// Nothing if the trials show too little growth to tell.
 std::optional<Forecast> forecast(const Problem& problem, const std::vector<Trial>& trials);

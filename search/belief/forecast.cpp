@@ -1,14 +1,40 @@
 // Estimates of what has not been run: a size's cost, and a bound that is too expensive to prove.
 #include <algorithm>
+#include <cmath>
 
 #include "belief/belief.hpp"
 #include "scale.hpp"
 
 namespace howbig {
+namespace {
 
-Amounts predict(const Problem& problem, const std::vector<Trial>& trials, Size n) {
+// Those of the nearest passes on both sides. A trend looks ahead, and knows little of what is
+// behind.
+std::pair<double, double> costs_around(const std::vector<Trial>& trials,
+                                       const std::string& resource, Size n) {
+  std::map<Size, double> costs{{-1, 0}};
+  for (const Trial& trial : trials) {
+    if (trial.fit == Fit::fits && trial.used.contains(resource))
+      costs[trial.n] = trial.used.at(resource);
+  }
+  const auto above = costs.upper_bound(n);
+  return std::minmax({std::prev(above)->second, above != costs.end() ? above->second : HUGE_VAL});
+}
+
+}  // namespace
+
+std::map<std::string, Prediction> predict(const Problem& problem, const std::vector<Trial>& trials,
+                                          Size n) {
   const planner::Knowledge known(problem, trials);
-  return known.evidence.largest ? known.predict(n) : Amounts();
+  std::map<std::string, Prediction> predictions;
+  for (const std::string& resource : known.growing_resources()) {
+    const auto [least, most] = costs_around(trials, resource, n);
+    const auto amount = [&](double chance) {
+      return std::clamp(known.trend(resource).amount_at(planner::position(n), chance), least, most);
+    };
+    predictions[resource] = {amount(0.5), amount(0.05), amount(0.95)};
+  }
+  return predictions;
 }
 
 std::optional<Forecast> forecast(const Problem& problem, const std::vector<Trial>& trials) {

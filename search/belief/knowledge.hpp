@@ -39,15 +39,15 @@ class Knowledge {
         .first->second;
   }
 
-  /// Time and the budget's resources, where they have been seen to grow.
-  Amounts predict(Size n) const {
+  /// Of time and those of the budget.
+  std::vector<std::string> growing_resources() const {
     Amounts resources = problem.budget;
     resources.emplace(resource::kTime, 0);
-    Amounts predicted;
+    std::vector<std::string> growing;
     for (const auto& [name, limit] : resources) {
-      if (trend(name).rising_count() > 0) predicted[name] = trend(name).predict(position(n));
+      if (trend(name).rising_count() > 0) growing.push_back(name);
     }
-    return predicted;
+    return growing;
   }
 
   const Problem& problem;

@@ -72,6 +72,18 @@ double Trend::chance_under(double x, double amount) const {
   });
 }
 
+double Trend::amount_at(double x, double chance) const {
+  constexpr double kWidestRatio = 1e30;
+  constexpr int kHalvings = 24;
+  double low = readings_.top().value / kWidestRatio;
+  double high = readings_.top().value * kWidestRatio;
+  for (int i = 0; i < kHalvings; ++i) {
+    const double middle = std::sqrt(low * high);
+    (chance_under(x, middle) < chance ? low : high) = middle;
+  }
+  return std::max(high, readings_.floor);
+}
+
 double Trend::degree() const {
   const double top = empty() ? 0 : readings_.top().x;
   return mean([&](const Explanation& fit) { return fit.slope() * fit.axis.steepness(top); });

@@ -51,6 +51,8 @@ class Trend {
   double predict(double x) const;
   /// The chance that a run at x would use less than that.
   double chance_under(double x, double amount) const;
+  /// The amount for which that is this chance.
+  double amount_at(double x, double chance) const;
   /// The slope in log-log of what is not start-up, at the largest pass.
   double degree() const;
   Texture texture() const;

@@ -43,7 +43,7 @@ class Course {
     Decision decision;
     if (const auto* lead = std::get_if<Move>(&next)) {
       const Duty duty = staff(known_, team, *lead);
-      for (const Move move : duty.moves) propose(decision, move, known_.predict(move.n));
+      for (const Move move : duty.moves) propose(decision, move, predict(move.n));
       decision.alone = duty.alone;
     } else {
       decision = std::get<Decision>(next);
@@ -135,6 +135,14 @@ class Course {
       if (!evidence_.tried(beyond)) return Move{beyond, Reason::detour};
     }
     return at_edge ? broken() : narrow(known_, failures.front());
+  }
+
+  Amounts predict(Size n) const {
+    Amounts predicted;
+    for (const std::string& resource : known_.growing_resources()) {
+      predicted[resource] = known_.trend(resource).predict(position(n));
+    }
+    return predicted;
   }
 
   const Knowledge& known_;

@@ -64,22 +64,22 @@ std::string likely_cost(const Record& search, Size n) {
     return fmt::format("Size {} has {}.", size,
                        fit == Fit::over ? "gone over the budget" : "failed");
   }
-  const Probe* pass = search.probe_at(n, true);
-  Strings within;
-  for (const auto& [name, amount] : pass != nullptr ? pass->used() : predict(problem, trials, n)) {
+  if (standings.contains(n)) return "It has been run, and fitted.";
+  Strings costs;
+  for (const auto& [name, prediction] : predict(problem, trials, n)) {
     const auto limit = problem.budget.find(name);
-    if (limit != problem.budget.end() && amount > limit->second) {
-      return fmt::format("Likely to go over the limit of {} on {}.",
-                         format_amount(name, limit->second), name);
-    }
-    if (limit != problem.budget.end() || name == resource::kTime) {
-      within.push_back(name + " " + format_amount(name, amount));
-    }
+    const auto in_words = [&](double amount) {
+      return limit != problem.budget.end() && amount > limit->second ? "over the limit"
+                                                                     : format_amount(name, amount);
+    };
+    const std::string low = in_words(prediction.low);
+    const std::string high = in_words(prediction.high);
+    costs.push_back(low == high ? name + " " + low
+                                : fmt::format("{} {} (from {} to {})", name,
+                                              in_words(prediction.estimate), low, high));
   }
-  if (within.empty()) return "Its cost cannot be told yet, but is at most the budget.";
-  return fmt::format(
-      "{} {}.",
-      pass != nullptr ? "It has been run, with" : "Likely cost, by the trend:", join(within, ", "));
+  if (costs.empty()) return "Its cost cannot be told yet, but is at most the budget.";
+  return fmt::format("Likely cost: {}.", join(costs, "; "));
 }
 
 const Cell& search_named(const StudyPlan& plan, const std::string& job) {

@@ -153,4 +153,20 @@ TEST_CASE("an overrun where the trend meets the limit is foreseen", "[search]") 
   CHECK(median_size(Belief(known)) == Approx(1000).epsilon(0.01));
 }
 
+TEST_CASE("a size's predicted cost has an interval, which widens with distance", "[search]") {
+  const Problem problem{.budget = {{"time", 1000}}};
+  const auto seconds = [](double n) { return 0.01 + 1e-4 * n * n; };
+  std::vector<Trial> trials;
+  CHECK(predict(problem, trials, 5).empty());
+  for (Size n = 1; n <= 256; n *= 2)
+    trials.push_back({.n = n, .used = {{"time", seconds(static_cast<double>(n))}}});
+  const Prediction near = predict(problem, trials, 400).at("time");
+  const Prediction far = predict(problem, trials, 2000).at("time");
+  CHECK(near.estimate == Approx(seconds(400)).epsilon(0.1));
+  CHECK(predict(problem, trials, 20).at("time").high <= seconds(32));
+  CHECK(far.low < seconds(2000));
+  CHECK(far.high > seconds(2000));
+  CHECK(far.high / far.low > near.high / near.low);
+}
+
 }  // namespace howbig::test
