@@ -2,7 +2,10 @@
 # What the checks in this folder share. Each needs more of the machine than a unit test may ask for.
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+toolchain_path=$PATH
 PATH=$root/build:$root/build/tests:/usr/bin:$PATH
+# The targets are Debian's programs, but its compiler and CMake may be too old to build howbig.
+with_toolchain() { PATH=$toolchain_path "$@"; }
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
