@@ -23,12 +23,16 @@ void Background::start(const fs::path& record, Strings words, bool outlives) {
   children_.push_back({record, spawn(launch), std::move(log)});
 }
 
+void Background::ask_to_stop(const fs::path& record) const {
+  for (const Child& child : children_) {
+    if (child.record == record && child.pid != 0) ::kill(child.pid, SIGTERM);
+  }
+}
+
 void Background::terminate(const fs::path& record) {
+  ask_to_stop(record);
   std::erase_if(children_, [&](const Child& child) {
-    if (child.record == record && child.pid != 0) {
-      ::kill(child.pid, SIGTERM);
-      ::waitpid(child.pid, nullptr, 0);
-    }
+    if (child.record == record && child.pid != 0) ::waitpid(child.pid, nullptr, 0);
     return child.record == record;
   });
 }

@@ -22,7 +22,8 @@ class Background {
 
   /// Unless it `outlives` this process, it is stopped when that ends.
   void start(const fs::path& record, Strings words, bool outlives = true);
-  /// Returns once they have ended.
+  void ask_to_stop(const fs::path& record) const;
+  /// The same, and returns once they have ended.
   void terminate(const fs::path& record);
   /// Collects those that have ended.
   void reap();

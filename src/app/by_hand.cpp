@@ -110,8 +110,9 @@ Answer probe_by_hand(const fs::path& folder, const std::string& job, Size n, boo
                         on_slurm, context);
   }
   const Cell& cell = search_named(*plan, job);
-  // Here, it must neither disturb the study's other jobs, nor have more CPUs than they had.
-  const auto alone = on_slurm ? std::nullopt : std::optional<Journal>(folder);
+  // It must neither disturb the study's other jobs, nor have more CPUs than they had. The lock also
+  // shows it to `stop` while it waits for a node.
+  const Journal alone(folder);
   if (!on_slurm && plan->at_once > 1) {
     pin_to(share_machine(jobs_of(*plan), static_cast<std::size_t>(*plan->at_once)).front());
   }

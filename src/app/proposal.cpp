@@ -133,7 +133,14 @@ Proposal propose(const Workspace& workspace, const Wish& wish) {
     return proposal;
   }
   const auto plan = plan_to_resume(folder);
-  if (plan && wish.size.empty()) return propose_study(*plan, folder, {"resume", record}, wish);
+  if (plan && wish.size.empty()) {
+    Proposal proposal = propose_study(*plan, folder, {"resume", record}, wish);
+    if (!plan->file.empty())
+      proposal.caution =
+          "This goes on with the study as it was launched. For later changes to its file, launch "
+          "that.";
+    return proposal;
+  }
   Proposal proposal{.words = {wish.size.empty() ? "resume" : "probe", record}, .jobs = 1};
   const bool on_slurm = plan && wish.venue == Venue::slurm;
   if (plan) {

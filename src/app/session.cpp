@@ -12,6 +12,11 @@
 #include "study/turns.hpp"
 
 namespace howbig {
+namespace {
+
+bool has_upper_end(const Interval& interval) { return interval.high < kLargestSize / 2; }
+
+}  // namespace
 
 Session::Session(Parts parts, Context& context)
     : parts_(std::move(parts)),
@@ -321,7 +326,8 @@ Result Session::wind_up(const Problem& problem, const Decision& decision,
                         const std::optional<Obstacle>& obstacle) {
   abandon_all();
   Result result = summarise(record(), problem, decision);
-  if (obstacle && obstacle->rule == Rule::spend && result.interval()) {
+  if (obstacle && obstacle->rule == Rule::spend && result.interval() &&
+      has_upper_end(*result.interval())) {
     result.verdict = verdict::Estimated{*result.interval(), obstacle->text};
   } else if (obstacle) {
     result.verdict = verdict::Unfinished{obstacle->text};

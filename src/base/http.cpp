@@ -25,6 +25,7 @@ struct HttpService {
   std::size_t most_body_bytes;
   HttpServer::Handler handler;
   int connections = 0;
+  int held = 0;
 };
 
 HttpRequest plain_request(http::request<http::string_body> message) {
@@ -88,11 +89,14 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   }
 
   void consult() {
+    request_.others_held = service_.held;
     HttpResponse response = service_.handler(request_);
     if (!response.hold_seconds) return send(std::move(response), stays_);
+    ++service_.held;
     request_.held_seconds += *response.hold_seconds;
     deadline_.expires_after(std::chrono::milliseconds(std::lround(1000 * *response.hold_seconds)));
     deadline_.async_wait([self = shared_from_this()](NetworkError) {
+      --self->service_.held;
       char next = 0;
       const bool has_left =
           ::recv(self->socket_.native_handle(), &next, 1, MSG_PEEK | MSG_DONTWAIT) == 0;

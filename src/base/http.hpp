@@ -18,6 +18,7 @@ struct HttpRequest {
   std::optional<std::string> origin;
   std::string body;
   double held_seconds = 0;
+  int others_held = 0;
 };
 
 struct HttpResponse {

@@ -126,7 +126,8 @@ std::string shell_quote(std::string_view word) {
 }
 
 Strings shell_words(std::string_view line) {
-  static const RE2 kPiece(R"re((?s)(\s+)|'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)|([^\s'"\\|&;<>]+))re");
+  static const RE2 kPiece(
+      R"re((?s)((?:\s|\\\n)+)|'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)|([^\s'"\\|&;<>]+))re");
   static const RE2 kEscape(R"re(\\(["\\$`]))re");
   Strings words;
   re2::StringPiece rest(line.data(), line.size());

@@ -21,10 +21,7 @@ Strings files_row(const Parts& kin) {
     return std::pair(std::ranges::find(kRising, part->state) - kRising.begin(),
                      failure(part) != nullptr);
   });
-  const Score score = score_of(judge_files(kin), {});
-  std::string text = fmt::format("solved {} of {}", score.solved, score.files);
-  if (score.failed > 0) text += fmt::format(", {} failed", score.failed);
-  if (score.not_run > 0) text += fmt::format(", {} to run", score.not_run);
+  std::string text = files_in_words(kin);
   if (failure(worst) != nullptr) {
     text += "; " + failure(worst)->reason;
   } else if (worst->state != JobState::done && !detail_of(*worst).empty()) {

@@ -13,10 +13,20 @@
 namespace howbig {
 namespace {
 
-// All of a number, however it is written at another size.
-constexpr const char* kAnyNumber = R"(-?\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?)";
+// All of a number, however it is written at another size. Where a line has commas that are no part
+// of a number, they part its columns.
+constexpr const char* kAnyNumber = R"(-?\.?\d+(?:[.,]\d+)*(?:[eE][-+]?\d+)?)";
+constexpr const char* kColumnNumber = R"(-?\.?\d+(?:\.\d+)*(?:[eE][-+]?\d+)?)";
 constexpr const char* kColour = R"(\x1b\[[\d;]*m)";
 constexpr const char* kColourMark = "\x1b";  // For any that stand together, and no letter.
+
+bool has_columns(std::string_view line) {
+  static const RE2 kGrouped(R"((^|[^\d,.])\d{1,3}(?:,\d{3})+(?:\.\d+)?($|[^\d,]|,\D))");
+  static const RE2 kComma(R"(\d,[-.]?\d)");
+  std::string rest(line);
+  RE2::GlobalReplace(&rest, kGrouped, R"(\1\2)");
+  return RE2::PartialMatch(rest, kComma);
+}
 
 // Columns shift as numbers grow, so any blanks will do, and any colours.
 std::string loosely(std::string text) {
@@ -37,10 +47,10 @@ Strings marked_pieces(std::string_view line) {
 }
 
 // The pieces must start with one that is no number.
-std::string shape_of(std::span<const std::string> pieces) {
+std::string shape_of(std::span<const std::string> pieces, const char* number) {
   std::string shape;
   for (const auto& [i, piece] : std::views::enumerate(pieces)) {
-    shape += i % 2 == 0 ? loosely(piece) : kAnyNumber;
+    shape += i % 2 == 0 ? loosely(piece) : number;
   }
   return shape;
 }
@@ -65,21 +75,21 @@ std::string name_near(const std::string& before, const std::string& after) {
 
 // From the plainest to that of the whole line.
 std::vector<Pattern> patterns_for(std::span<const std::string> before,
-                                  std::span<const std::string> after) {
+                                  std::span<const std::string> after, const char* number) {
   constexpr std::size_t kShortestLabel = 4;
   static const Pattern kLastWords(R"((?:\pL+\PL+){0,2}\pL+\PL*$)");
   const std::string label(kLastWords.first_match(before.back()).value_or(""));
   const std::string unit = word_after(after.front());
-  const std::string start = R"(^\s*)" + shape_of(before);
+  const std::string start = R"(^\s*)" + shape_of(before, number);
   std::vector<Pattern> patterns;
   const auto add = [&](const std::string& left, const std::string& right) {
-    patterns.emplace_back(fmt::format("{}({}){}", left, kAnyNumber, right));
+    patterns.emplace_back(fmt::format("{}({}){}", left, number, right));
   };
   if (label.size() + unit.size() >= kShortestLabel) {
     if (before.size() > 1) add(loosely(label), loosely(unit));
     add(start, loosely(unit));
   }
-  add(start, shape_of(after) + R"(\s*$)");
+  add(start, shape_of(after, number) + R"(\s*$)");
   return patterns;
 }
 
@@ -91,15 +101,22 @@ std::string without_colours(std::string text) {
   return text;
 }
 
-// Digits within a word, as in sha256, are none.
+// Digits within a word, as in sha256, are no number. Right after one, a dash is no sign.
 Strings split_at_numbers(std::string_view line) {
-  static const RE2 kNumber(
-      fmt::format(R"((.*?)(?:({}|[\pL_][\pL\w]*)|({})))", kColour, kAnyNumber));
+  static const RE2 kJoint(R"((-|\pL+))");
+  const auto expression = [](const char* number) {
+    return fmt::format(R"((.*?)(?:({}|[\pL_][\pL\w]*|\.\.+)|({})))", kColour, number);
+  };
+  static const RE2 kNext(expression(kAnyNumber));
+  static const RE2 kNextColumn(expression(kColumnNumber));
+  const RE2& next = has_columns(line) ? kNextColumn : kNext;
   Strings pieces{""};
   re2::StringPiece rest(line.data(), line.size());
-  for (std::string before, word, number; RE2::Consume(&rest, kNumber, &before, &word, &number);) {
-    pieces.back() += before + word;
-    if (!number.empty()) pieces.insert(pieces.end(), {number, ""});
+  for (std::string before, word, number; RE2::Consume(&rest, next, &before, &word, &number);) {
+    pieces.back().append(before).append(word);
+    if (number.empty()) continue;
+    pieces.insert(pieces.end(), {number, ""});
+    RE2::Consume(&rest, kJoint, &pieces.back());
   }
   pieces.back().append(rest.data(), rest.size());
   return pieces;
@@ -112,13 +129,24 @@ MetricRule metric_rule(const Strings& lines, std::size_t line, std::size_t piece
   const std::size_t offset =
       join(split_at_numbers(text) | std::views::take(piece) | std::ranges::to<Strings>(), "")
           .size();
-  const std::string shape = shape_of(pieces);
+  const char* number = has_columns(text) ? kColumnNumber : kAnyNumber;
+  const std::string shape = shape_of(pieces, number);
+  if (std::ranges::count(pieces[piece], ',') == 1) {
+    refuse("{} may be one number or two; try a size that tells, or write a metric of your own",
+           pieces[piece]);
+  }
+  const auto joins = [&](std::size_t gap) {
+    return gap > 0 && gap + 1 < pieces.size() && pieces[gap].size() == 1 &&
+           std::string_view(":hm").contains(pieces[gap]);
+  };
+  if (joins(piece - 1) || joins(piece + 1))
+    refuse("this is only a part of a time; howbig measures the time itself");
   for (const Pattern& pattern :
-       patterns_for(std::span(pieces).first(piece), std::span(pieces).subspan(piece + 1))) {
+       patterns_for(std::span(pieces).first(piece), std::span(pieces).subspan(piece + 1), number)) {
     auto matched = lines | std::views::filter(
                                [&](const std::string& other) { return pattern.matches(other); });
     const auto is_alike = [&](const std::string& other) {
-      return shape_of(marked_pieces(other)) == shape;
+      return shape_of(marked_pieces(other), number) == shape;
     };
     if (pattern.capture(text).data() == text.data() + offset &&
         std::ranges::all_of(matched, is_alike)) {

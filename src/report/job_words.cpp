@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "report/score.hpp"
 #include "report/summary.hpp"
 
 namespace howbig {
@@ -35,6 +36,14 @@ std::string bracket_in_words(const Record& record) {
   return bracket.largest || bracket.over
              ? "bound in " + format_bracket(bracket.largest, bracket.over)
              : "";
+}
+
+std::string files_in_words(const Parts& parts) {
+  const Score score = score_of(judge_files(parts), {});
+  std::string text = fmt::format("solved {} of {}", score.solved, score.files);
+  if (score.failed > 0) text += fmt::format(", {} failed", score.failed);
+  if (score.not_run > 0) text += fmt::format(", {} to run", score.not_run);
+  return text;
 }
 
 std::string result_text(const Result& result) {

@@ -11,6 +11,8 @@ std::string format_bracket(std::optional<Size> largest, std::optional<Size> over
 Bracket bracket_of(const Record& record);
 /// "bound in 1000..1500", or empty.
 std::string bracket_in_words(const Record& record);
+/// "solved 3 of 4, 1 failed"
+std::string files_in_words(const Parts& parts);
 std::string result_text(const Result& result);
 /// Its result, or how far it is.
 std::string detail_of(const Part& part);

@@ -11,6 +11,8 @@
 namespace howbig {
 namespace {
 
+constexpr const char* kNoWords = "[]";
+
 enum class Spelling { flag, one, words, list, lines, table };
 
 std::size_t section_length(const Strings& path) {
@@ -122,9 +124,11 @@ void set_table(TomlEditor& file, const Strings& path, std::size_t kept, const st
     earlier[join({entry.path.begin() + std::ssize(path), entry.path.end()}, ".")] = entry;
   }
   if (path == Strings{"slurm"} && file.find(path) == nullptr) file.add_table(path);
+  std::set<std::string> given;
   for (const std::string& line : lines_of(text)) {
     const auto [untrimmed, value] = parse_pair(line);
     const std::string name(trim(untrimmed));
+    if (!given.insert(name).second) refuse("{} is there twice; choose another name", name);
     const auto known = earlier.extract(name);
     if (known && trim(pair_value_text(known.mapped())) == trim(value)) continue;
     Strings key = known ? known.mapped().path : path;
@@ -155,7 +159,8 @@ std::map<Strings, StringMap> fields_of(const TomlEditor& file) {
     }
     const Spelling spelling = spelling_of(arguments, name, &entry);
     text = join(entry.values, "\n");
-    if (spelling == Spelling::words) text = format_command(entry.values);
+    if (spelling == Spelling::words)
+      text = entry.values.empty() ? kNoWords : format_command(entry.values);
     if (spelling == Spelling::list && entry.is_array) text = list_text(entry.values);
   }
   return sections;
@@ -179,6 +184,7 @@ void set_field(TomlEditor& file, const FieldName& name, const std::string& text)
     case Spelling::one:
       return file.set(path, toml_scalar(std::string(trim(text))));
     case Spelling::words:
+      if (trim(text) == kNoWords) return file.set_array(path, {});
       return name.key == "command" ? file.set_array(path, spelled(shell_words(text), toml_string))
                                    : set_some(spelled(shell_words(text), toml_scalar), false);
     case Spelling::list:

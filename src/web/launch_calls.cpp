@@ -43,6 +43,8 @@ std::string start_proposal(Desk& desk, const Json& given) {
 
 std::string start_stopping(Desk& desk, const Json& given) {
   const std::string record = given.at("record");
+  // One that waits for its first node has yet to open its record.
+  if (!given.contains("job")) desk.background.ask_to_stop(desk.workspace.inside(record));
   desk.background.start(desk.workspace.inside(record),
                         stop_command(record, given.value("job", "")));
   return "{}";

@@ -159,6 +159,11 @@ std::string pick_metric(Desk& desk, const Json& given) {
   const auto run = tried_run(desk, given);
   const MetricRule rule =
       metric_rule(run ? lines_printed(*run) : Strings(), given.at("line"), given.at("piece"));
+  if (std::ranges::count_if(run->output, [pattern = Pattern(rule.pattern)](const auto& stream) {
+        return pattern.first_line(stream.second).has_value();
+      }) > 1) {
+    refuse("both streams have such a line, and either may come last; write a metric of your own");
+  }
   return dump({{"name", rule.name}, {"pattern", rule.pattern}, {"value", rule.value}});
 }
 

@@ -17,6 +17,7 @@ constexpr std::size_t kMostRequestBytes = 4 << 20;
 constexpr double kSecondsBetweenLooks = 1.2;
 constexpr double kLongestHold = 25;
 constexpr double kShareOfACore = 0.007;
+constexpr int kMostHeld = 4;  // A browser has six connections for all its windows.
 
 HttpResponse plain_text(unsigned status, const std::string& text) {
   return {status, "text/plain; charset=utf-8", text};
@@ -51,7 +52,8 @@ HttpResponse answer_call(Desk& desk, const HttpRequest& request) try {
   const double began = now(CLOCK_PROCESS_CPUTIME_ID);
   std::string body = call->second(desk, Json::parse(request.body));
   const double cost = now(CLOCK_PROCESS_CPUTIME_ID) - began;
-  if (body == kNothingNew && request.held_seconds < kLongestHold) {
+  if (body == kNothingNew && request.held_seconds < kLongestHold &&
+      request.others_held < kMostHeld) {
     return {.hold_seconds = std::clamp(cost / kShareOfACore, kSecondsBetweenLooks, kLongestHold)};
   }
   return {200,

@@ -216,8 +216,11 @@ def check_hand_written_file(bench):
     bench.click("Save")
     bench.sees("it is saved", ".actions", "Launch…")
     expect("comments and order stay", HAND_WRITTEN.replace("90s", "80s"), file.read_text())
-    file.write_text(HAND_WRITTEN.replace("2000", "2500"))
-    bench.writes("2500")
+    field = bench.shown(".card > .fields [data-key=time] input")[0]
+    field.click()
+    file.write_text(HAND_WRITTEN.replace("90s", "85s"))
+    bench.writes("85s")
+    expect("a field follows the file, even with the focus", "85s", field.get_attribute("value"))
     bench.type(".card > .fields [data-key=time] input", "70s")
     bench.writes("70s")
     file.write_text(HAND_WRITTEN)

@@ -84,6 +84,10 @@ TEST_CASE("a key of one's own is words where it stands for arguments", "[web]") 
   set_field(file, {{"model", "m"}, "name2"}, "d e");
   CHECK(file.find({"model", "m", "flags"})->values == Strings{"-a", "b c"});
   CHECK(file.find({"model", "m", "name2"})->values == Strings{"d e"});
+  set_field(file, {{"model", "m"}, "flags"}, "[]");
+  CHECK(file.find({"model", "m", "flags"})->values.empty());
+  CHECK(shell_words("a \\\n  b") == Strings{"a", "b"});
+  CHECK_THROWS_WITH(set_field(file, {{}, "env"}, "A=1\nA=2"), Has("twice"));
 }
 
 TEST_CASE("every field, set to what it shows, changes nothing", "[web]") {
@@ -164,6 +168,11 @@ TEST_CASE("a picked number is the one that is read at other sizes", "[web]") {
   CHECK(read({"time: 5 ms"}, 1, "time: 1.2 s") == "reported_time=");
   CHECK(read({"1 2 3"}, 3, " 10 -20 30") == "value=-20");
   CHECK(read({"10 77"}, 3, "12345") == "value=");
+  CHECK(read({"row 10,200,0.5"}, 3, "row 100,2000,1.5") == "value=2000");
+  CHECK(read({"secs .250"}, 1, "secs 1.250") == "secs=1.250");
+  CHECK(read({"range 30-430"}, 3, "range 3-43") == "value=43");
+  CHECK_THROWS_WITH(metric_rule({"row 10,500"}, 0, 1), Has("one number or two"));
+  CHECK_THROWS_WITH(metric_rule({"real 0m0.103s"}, 0, 3), Has("part of a time"));
   const Strings coloured{"\x1b[1mStates:\x1b[0m 42"};
   CHECK(read(coloured, 1, "\x1b[1mStates:\x1b[0;31m 420") == "states=420");
   CHECK(read(coloured, 1, "maximum 9") == "states=");

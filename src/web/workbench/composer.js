@@ -156,7 +156,7 @@ async function showComposer({ page, state, setting, signal }) {
   const forms = add(columns, "fieldset");
   const board = addBoard(addCard(forms, "What runs", "Tools across, models down. A search finds the largest size that fits the budget."), draft, setting);
   const budget = new Fields(addCard(forms, "Budget", "For one run. A tool or a model can have its own."), draft, [],
-    keysNamed(setting.keys, ["time", "memory", "gpu-memory"]), sectionKeys(setting));
+    keysNamed(setting.keys, ["time", "memory", "gpu-memory", "agree"]), sectionKeys(setting));
   const where = addCard(forms, "Where it runs");
   addVenue(where, wish, setting, () => draft.changed());
   const batch = add(where, "div");

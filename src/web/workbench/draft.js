@@ -21,6 +21,8 @@ class Draft {
     this.review = { text: saved.text, jobs: 0, asked: {} };
     this.isReadable = false;
     this.hasConflict = false;
+    /** How often it has been replaced from outside. Then even a field that has the focus must follow. */
+    this.edition = 0;
     /** @type {string[]} */
     this.history = [];
     /** What was last changed. */
@@ -121,6 +123,7 @@ class Draft {
       this.subject = "";
       await this.revise(latest.text);
       this.saved = latest;
+      ++this.edition;
     });
   }
 

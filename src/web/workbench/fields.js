@@ -67,9 +67,9 @@ class Fields {
     add(holder, "span", key.key);
     const control = addControl(holder, key);
     const tell = addProblem(holder);
-    add(holder, "small", key.help.replace(/(?<= )--(?=\w)/g, "") + (key.has_lines && key.label.includes("=") ? "; one a line" : ""));
+    add(holder, "small", key.help.replace(/(?<= )(--|')(?=\w)|'$/g, "") + (key.has_lines && key.label.includes("=") ? "; one a line" : ""));
     let refusal = "";
-    let unsent = 0;
+    let [unsent, edition] = [0, draft.edition];
     control.addEventListener("input", async () => {
       const text = control instanceof HTMLInputElement && key.is_flag ? (control.checked ? "true" : "") : control.value;
       ++unsent;
@@ -80,9 +80,13 @@ class Fields {
     });
     const update = () => {
       const text = draft.fieldsOf(section)[key.key] || "";
+      const isReplaced = edition !== draft.edition;
+      edition = draft.edition;
+      if (isReplaced) refusal = "";
+      control.classList.toggle("refused", !!refusal);
       if (control instanceof HTMLInputElement && key.is_flag) {
         if (!unsent) control.checked = text === "true";
-      } else if (document.activeElement !== control && !refusal && !unsent) {
+      } else if (isReplaced || (document.activeElement !== control && !refusal && !unsent)) {
         control.value = text;
       }
       const inherited = section.length === 2 && !key.has_lines && draft.fieldsOf([])[key.key];
@@ -102,7 +106,7 @@ class Fields {
     const keys = others.length ? [...Object.keys(draft.fieldsOf(section)), ...(asked[section[0]] || [])] : [];
     for (const name of keys.filter((key) => !SET_ELSEWHERE.includes(key))) {
       if (this.updaters.has(name)) continue;
-      const help = section.length ? `your own, as {${section[0]}.${name}}` : "";
+      const help = section.length ? `your own, as {${section[0]}.${name}}; [] is no argument at all` : "";
       this.addField(this.list, others.find(({ key }) => key === name) || ownKey(name, help, "", draft.fieldsOf(section)[name]?.includes("\n")));
     }
     this.updaters.forEach((update) => update());

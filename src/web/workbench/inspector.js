@@ -13,7 +13,7 @@ function inspectSection(parent, draft, setting, section, choose) {
     choose({ [kind]: renamed });
   }));
   addAction(actions, "Remove", () => draft.edit({ kind: "remove", section }), addProblem(parent));
-  const common = kind === "tool" ? ["command", "metric", "ok-exit", "threads"] : ["prepare", "files", "min", "max", "repeats"];
+  const common = kind === "tool" ? ["command", "ok-exit", "threads", "metric", "vary"] : ["prepare", "file", "files", "chance", "min", "max", "repeats", "vary"];
   if (kind === "model") add(parent, "p", "A model is a family of instances. Write {model.name}, or {model.KEY} for a value of your own, in a tool's command.", "about");
   const fields = new Fields(parent, draft, section, keysNamed(setting.keys, common), sectionKeys(setting));
   return () => fields.update();
@@ -46,7 +46,7 @@ function inspectCell(parent, draft, tool, model) {
   const sizes = addInput(controls, "Sizes", (square().instances || neighbour?.instances || ["10", "20", "40"]).join(", "));
   sizes.addEventListener("input", send);
   const tell = addProblem(parent);
-  let unsent = 0;
+  let [unsent, edition] = [0, draft.edition];
   const updateTryout = addTryout(parent, draft, tool, model);
 
   const hasSizes = () => kind === "instances" || kind === "both";
@@ -60,7 +60,8 @@ function inspectCell(parent, draft, tool, model) {
     update();
   }
   function update() {
-    if (!unsent && document.activeElement !== sizes) {
+    if (edition !== draft.edition || (!unsent && document.activeElement !== sizes)) {
+      edition = draft.edition;
       kind = kindOf();
       choices.querySelectorAll("input").forEach((radio) => { radio.checked = radio.value === kind; });
       if (hasSizes()) sizes.value = (square().instances || []).join(", ");

@@ -104,7 +104,7 @@ function showRecord(visit) {
   const record = state.get("record") || "";
   const feed = latestFeed = latestFeed?.record === record ? latestFeed : new Feed(record);
   const actions = addTitle(page, record);
-  const [tell, tellOfPoll] = [addProblem(page), addProblem(page)];
+  const [tell, tellOfPoll, tellOfTab] = [addProblem(page), addProblem(page), addProblem(page)];
   const updaters = [addRecordActions(actions, feed, setting, tell), addStanding(page, feed)];
   /** @type {(() => Promise<void>) | undefined} */
   let updateTab;
@@ -112,9 +112,10 @@ function showRecord(visit) {
   async function draw() {
     updaters.forEach((update) => update());
     if (!updateTab && feed.lines.length) updateTab = addTab(visit, feed, tell);
+    if (updateTab && !feed.lines.length) return void dispatchEvent(new Event("hashchange"));
     if (isDrawing) return;
     isDrawing = true;
-    await updateTab?.().catch((error) => tell(messageOf(error)));
+    await updateTab?.().then(() => tellOfTab(""), (error) => tellOfTab(messageOf(error)));
     isDrawing = false;
   }
   follow(signal, async (turn) => {

@@ -16,8 +16,8 @@ function beliefText({ largest, over, estimate, low, high, suggested, is_random: 
   return sentences.filter(Boolean).join(" ") || "Nothing is known yet.";
 }
 
-/** @type {(parent: Element, feed: Feed, setting: Setting, of: OfSeries) => (advice: Advice | undefined) => void} */
-function addSteering(parent, feed, setting, of) {
+/** @type {(parent: Element, feed: Feed, visit: Visit, of: OfSeries) => (advice: Advice | undefined) => void} */
+function addSteering(parent, feed, { setting, signal }, of) {
   const card = addCard(parent, "By hand");
   const belief = add(card, "p", "", "belief");
   const suggestion = add(card, "p", "", "about");
@@ -27,6 +27,7 @@ function addSteering(parent, feed, setting, of) {
   const tell = addProblem(card);
   /** @type {Advice | undefined} */
   let advice;
+  let isTyped = false;
   let venue = venueOf(feed, setting);
   const runner = addAction(controls, "Run this size", () => launchSize({ record: feed.record, job: advice?.job, size: size.value.trim(), venue }), tell);
   runner.className = "primary";
@@ -40,7 +41,11 @@ function addSteering(parent, feed, setting, of) {
     setText(cost, text);
     tell(problem);
   }
-  size.addEventListener("input", price);
+  size.addEventListener("input", () => {
+    isTyped = true;
+    price();
+  });
+  addEventListener("launched", () => { isTyped = false; }, { signal });
   size.addEventListener("keydown", (event) => {
     if (event.key !== "Enter") return;
     event.preventDefault();
@@ -49,11 +54,10 @@ function addSteering(parent, feed, setting, of) {
   return (latest) => {
     card.hidden = !latest;
     if (!latest) return;
-    const isRunning = feed.byName.get(latest.job)?.state === "running";
-    runner.disabled = isRunning || (feed.standing.is_active && venue !== "slurm");
-    setText(note, runner.disabled ? "Wait for what is running, or stop it." : "The run goes into the record, and counts towards the proof.");
+    runner.disabled = feed.standing.is_active;
+    setText(note, runner.disabled ? "Wait for what is running or waiting for a node, or stop it." : "The run goes into the record, and counts towards the proof.");
     if (latest === advice) return;
-    if (document.activeElement !== size || size.value === advice?.suggested) size.value = latest.suggested || "";
+    if (!isTyped) size.value = latest.suggested || "";
     advice = latest;
     setText(belief, beliefText(latest));
     setText(suggestion, latest.suggested ? `Suggested: ${latest.suggested}${latest.reason ? ` (${latest.reason})` : ""}` : "");
@@ -73,7 +77,8 @@ function drawLiveCharts(parent, charts, host) {
 }
 
 /** @type {(visit: Visit, feed: Feed) => () => Promise<void>} */
-function addSeries({ page, state, setting }, feed) {
+function addSeries(visit, feed) {
+  const { page, state } = visit;
   const { tool, model } = state.has("tool") ? { tool: state.get("tool") || "", model: state.get("model") || "" } : feed.lines[0];
   const of = { record: feed.record, tool, model };
   /** @param {JobLine} line */
@@ -84,7 +89,7 @@ function addSeries({ page, state, setting }, feed) {
   const top = add(page, "div", "", "steering");
   const plots = add(top, "div");
   const side = add(top, "div");
-  const steer = addSteering(side, feed, setting, of);
+  const steer = addSteering(side, feed, visit, of);
   const updateFlights = addFlights(side, feed, isOwn);
   const runs = add(page, "div", "", "runs");
   /** @param {string} changes */

@@ -5,10 +5,14 @@
 /** @type {(draft: Draft, tool: string, id: string, line: number, piece: number) => Promise<void>} */
 async function pickMetric(draft, tool, id, line, piece) {
   const { name, pattern, value } = await call("metric", { id, line, piece });
-  ask("Record this number", `The last line like this one gives ${value}. Its name:`, name, "Add the metric", (chosen) => {
+  const earlier = () => draft.fieldsOf(["tool", tool]).metric || "";
+  /** @param {string} wanted */
+  const isTaken = (wanted) => earlier().split("\n").some((own) => own.startsWith(`${wanted}=`));
+  let free = name;
+  for (let count = 2; isTaken(free); ++count) free = `${name}_${count}`;
+  ask("Record this number", `The last line like this one gives ${value}. Its name:`, free, "Add the metric", async (chosen) => {
     if (!/^[\w.-]+$/.test(chosen)) throw new Error("A metric's name has letters, digits and underscores.");
-    const others = (draft.fieldsOf(["tool", tool]).metric || "").split("\n").filter((own) => !own.startsWith(`${chosen}=`));
-    return draft.edit({ kind: "field", section: ["tool", tool], key: "metric", text: [...others, `${chosen}=${pattern}`].join("\n") });
+    await draft.edit({ kind: "field", section: ["tool", tool], key: "metric", text: `${earlier()}\n${chosen}=${pattern}` });
   });
 }
 
