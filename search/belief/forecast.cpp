@@ -14,8 +14,9 @@ std::pair<double, double> costs_around(const std::vector<Trial>& trials,
                                        const std::string& resource, Size n) {
   std::map<Size, double> costs{{-1, 0}};
   for (const Trial& trial : trials) {
-    if (trial.fit == Fit::fits && trial.used.contains(resource))
+    if (trial.fit == Fit::fits && trial.used.contains(resource)) {
       costs[trial.n] = trial.used.at(resource);
+    }
   }
   const auto above = costs.upper_bound(n);
   return std::minmax({std::prev(above)->second, above != costs.end() ? above->second : HUGE_VAL});

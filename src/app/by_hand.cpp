@@ -49,6 +49,9 @@ Advice advice_on(const Record& search) {
                 decision.reason,
                 problem.chance.has_value()};
   if (decision.next && !problem.chance) advice.belief = forecast(problem, trials);
+  if (advice.belief && !Interval{.high = advice.belief->high}.has_upper_end()) {
+    advice.belief.reset();
+  }
   return advice;
 }
 
@@ -74,7 +77,7 @@ std::string likely_cost(const Record& search, Size n) {
     };
     const std::string low = in_words(prediction.low);
     const std::string high = in_words(prediction.high);
-    costs.push_back(low == high ? name + " " + low
+    costs.push_back(low == high ? fmt::format("{} {}", name, low)
                                 : fmt::format("{} {} (from {} to {})", name,
                                               in_words(prediction.estimate), low, high));
   }

@@ -28,8 +28,9 @@ JobLine line_of(const Part& part) {
     line.time_limit = limit->second;
   }
   if (record.last_start) line.node = record.last_start->host;
-  if (!part.cell.files.empty() && part.state != JobState::error)
+  if (!part.cell.files.empty() && part.state != JobState::error) {
     line.detail = files_in_words({&part});
+  }
   if (line.is_running) line.in_flight = record.in_flight;
   if (line.detail.empty()) line.detail = bracket_in_words(record);
   return line;

@@ -135,10 +135,11 @@ Proposal propose(const Workspace& workspace, const Wish& wish) {
   const auto plan = plan_to_resume(folder);
   if (plan && wish.size.empty()) {
     Proposal proposal = propose_study(*plan, folder, {"resume", record}, wish);
-    if (!plan->file.empty())
+    if (!plan->file.empty()) {
       proposal.caution =
           "This goes on with the study as it was launched. For later changes to its file, launch "
           "that.";
+    }
     return proposal;
   }
   Proposal proposal{.words = {wish.size.empty() ? "resume" : "probe", record}, .jobs = 1};

@@ -12,11 +12,6 @@
 #include "study/turns.hpp"
 
 namespace howbig {
-namespace {
-
-bool has_upper_end(const Interval& interval) { return interval.high < kLargestSize / 2; }
-
-}  // namespace
 
 Session::Session(Parts parts, Context& context)
     : parts_(std::move(parts)),
@@ -327,7 +322,7 @@ Result Session::wind_up(const Problem& problem, const Decision& decision,
   abandon_all();
   Result result = summarise(record(), problem, decision);
   if (obstacle && obstacle->rule == Rule::spend && result.interval() &&
-      has_upper_end(*result.interval())) {
+      result.interval()->has_upper_end()) {
     result.verdict = verdict::Estimated{*result.interval(), obstacle->text};
   } else if (obstacle) {
     result.verdict = verdict::Unfinished{obstacle->text};

@@ -139,8 +139,9 @@ MetricRule metric_rule(const Strings& lines, std::size_t line, std::size_t piece
     return gap > 0 && gap + 1 < pieces.size() && pieces[gap].size() == 1 &&
            std::string_view(":hm").contains(pieces[gap]);
   };
-  if (joins(piece - 1) || joins(piece + 1))
+  if (joins(piece - 1) || joins(piece + 1)) {
     refuse("this is only a part of a time; howbig measures the time itself");
+  }
   for (const Pattern& pattern :
        patterns_for(std::span(pieces).first(piece), std::span(pieces).subspan(piece + 1), number)) {
     auto matched = lines | std::views::filter(

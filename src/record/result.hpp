@@ -18,6 +18,7 @@ struct Interval {
   Size low = 0;
   Size high = 0;
 
+  bool has_upper_end() const { return high < kLargestSize / 2; }
   bool overlaps(const Interval& other) const { return low <= other.high && other.low <= high; }
 };
 

@@ -93,8 +93,9 @@ Strings spelled(Strings values, std::string (*spell)(const std::string&)) {
 // An item is quoted if it is empty, such as the absence of a flag, or has a comma or outer blanks.
 std::string list_text(Strings values) {
   for (std::string& value : values) {
-    if (value.empty() || value.contains(",") || trim(value) != value)
+    if (value.empty() || value.contains(",") || trim(value) != value) {
       value = fmt::format("\"{}\"", value);
+    }
   }
   return join(values, ", ");
 }
@@ -159,8 +160,9 @@ std::map<Strings, StringMap> fields_of(const TomlEditor& file) {
     }
     const Spelling spelling = spelling_of(arguments, name, &entry);
     text = join(entry.values, "\n");
-    if (spelling == Spelling::words)
+    if (spelling == Spelling::words) {
       text = entry.values.empty() ? kNoWords : format_command(entry.values);
+    }
     if (spelling == Spelling::list && entry.is_array) text = list_text(entry.values);
   }
   return sections;

@@ -1,6 +1,7 @@
 // The use cases, on a runner that runs nothing.
 #include "app/job.hpp"
 #include "app/reproduce.hpp"
+#include "report/summary.hpp"
 #include "study/jobs.hpp"
 #include "support/sandbox.hpp"
 
@@ -72,6 +73,21 @@ TEST_CASE_METHOD(Bench, "--spend ends a search with its bracket, and a resume li
   machine.sizes.clear();
   CHECK(run().result.probes == finished.probes);
   CHECK(machine.sizes.empty());
+}
+
+TEST_CASE_METHOD(Bench, "a chance that is cut short gives no estimate without an end", "[app]") {
+  const std::array seconds{7.5, 11.6, 11.9, 12.9, 9.3, 6.3, 10.4, 13.0, 18.0};
+  machine.mishap = [&](Probe& probe) {
+    if (machine.sizes.size() > seconds.size()) {
+      return probe.interrupt(Rule::spend, "--spend ran out");
+    }
+    probe.seconds = seconds[machine.sizes.size() - 1];
+  };
+  const auto [record, result] = run({{"chance", {"50%"}}});
+  const auto belief = decide(problem_of(record), as_trials(record.probes)).estimate;
+  REQUIRE(belief);
+  REQUIRE(belief->high == kLargestSize);
+  CHECK(result.is<verdict::Unfinished>());
 }
 
 TEST_CASE_METHOD(Bench, "a pause at any place changes nothing but the count of probes", "[app]") {

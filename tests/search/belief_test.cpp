@@ -158,8 +158,9 @@ TEST_CASE("a size's predicted cost has an interval, which widens with distance",
   const auto seconds = [](double n) { return 0.01 + 1e-4 * n * n; };
   std::vector<Trial> trials;
   CHECK(predict(problem, trials, 5).empty());
-  for (Size n = 1; n <= 256; n *= 2)
+  for (Size n = 1; n <= 256; n *= 2) {
     trials.push_back({.n = n, .used = {{"time", seconds(static_cast<double>(n))}}});
+  }
   const Prediction near = predict(problem, trials, 400).at("time");
   const Prediction far = predict(problem, trials, 2000).at("time");
   CHECK(near.estimate == Approx(seconds(400)).epsilon(0.1));
