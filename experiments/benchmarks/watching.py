@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 
 from common import HOWBIG, build, header, row, run
 from scale import make_study
@@ -29,14 +30,14 @@ def cpu_seconds(pid: int) -> float:
 
 
 def start_browser(folder: Path) -> webdriver.Chrome:
-    options = webdriver.ChromeOptions()
+    options: Any = webdriver.ChromeOptions()
     for flag in ("headless", "disable-gpu", "disable-background-networking", "disable-component-update",
                  "window-size=1300,900", f"user-data-dir={folder}/profile", *["no-sandbox"] * (os.geteuid() == 0)):
         options.add_argument("--" + flag)
-    return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+    return webdriver.Chrome(service=Service(shutil.which("chromedriver") or "chromedriver"), options=options)
 
 
-def seconds_until(browser: webdriver.Chrome, selector: str, text: str = "") -> float:
+def seconds_until(browser: Any, selector: str, text: str = "") -> float:
     began = time.monotonic()
     WebDriverWait(browser, 60, 0.02).until(lambda _: browser.execute_script(
         "return document.querySelector(arguments[0])?.textContent.includes(arguments[1])", selector, text))
@@ -89,9 +90,10 @@ def main() -> None:
                 delays.append(seconds_until(browser, ".jobs tbody td:nth-child(6)", str(count)))
             print(f"\nA result is on the page after at most {max(delays):.2f} s.")
         finally:
-            for process in job, server:
-                process.terminate()
-                process.wait()
+            job.terminate()
+            server.terminate()
+            job.wait()
+            server.wait()
 
 
 if __name__ == "__main__":

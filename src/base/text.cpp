@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include <fmt/ranges.h>
 #include <boost/locale/encoding_utf.hpp>

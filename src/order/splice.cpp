@@ -71,9 +71,8 @@ class Quoting {
     const std::size_t from = std::min(script_.find_first_not_of(" \t", at_), script_.size());
     const std::size_t to = std::min(script_.find_first_of(" \t\n;&|<>()", from), script_.size());
     std::string ending(script_.substr(from, to - from));
-    const bool literal = std::erase_if(ending, [](char c) {
-                           return std::string_view("'\"\\").contains(c);
-                         }) > 0;
+    const bool literal =
+        std::erase_if(ending, [](char c) { return std::string_view("'\"\\").contains(c); }) > 0;
     // In arithmetic, << is a shift, and no line closes it.
     if (end_of_document(to, ending) != script_.npos) announced_.push_back({ending, literal});
     at_ = to;

@@ -156,7 +156,8 @@ std::optional<Strings> Cluster::command_for_another(std::string& name) const {
     return node_command("", options);
   }
   const auto free = std::ranges::find_if(allocation_, [&](const std::string& node) {
-    return !std::ranges::contains(refused_, node) && !std::ranges::contains(nodes_, node, &Node::name);
+    return !std::ranges::contains(refused_, node) &&
+           !std::ranges::contains(nodes_, node, &Node::name);
   });
   if (free == allocation_.end()) return {};
   name = *free;
