@@ -33,7 +33,7 @@ TEST_CASE("files in memory count once, mapped or not", "[probe]") {
   Sandbox box;
   const SharedFolder shm;
   const std::string steps = GENERATE(
-      "memfd - sleep 0.2 write 56", "memfd - share 56 sleep 0.2", "create @/f write 56",
+      "memfd - write 8 sleep 0.4 write 48", "memfd - share 56 sleep 0.2", "create @/f write 56",
       "create @/f allocate 56 sleep 0.2", "memfd - share 56 share 56 sleep 0.3",
       "create @/f share 56 close -", "create @/f unlink @/f write 56 sleep 0.3",
       "create @/f write 56 map @/f workers 2 sleep 0.3", "behead - memfd - write 56 sleep 0.3",
