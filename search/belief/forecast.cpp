@@ -10,14 +10,8 @@ namespace {
 
 // Those of the nearest passes on both sides. A trend looks ahead, and knows little of what is
 // behind.
-std::pair<double, double> costs_around(const std::vector<Trial>& trials,
-                                       const std::string& resource, Size n) {
-  std::map<Size, double> costs{{-1, 0}};
-  for (const Trial& trial : trials) {
-    if (trial.fit == Fit::fits && trial.used.contains(resource)) {
-      costs[trial.n] = trial.used.at(resource);
-    }
-  }
+std::pair<double, double> costs_around(std::map<Size, double> costs, Size n) {
+  costs.emplace(-1, 0);
   const auto above = costs.upper_bound(n);
   return std::minmax({std::prev(above)->second, above != costs.end() ? above->second : HUGE_VAL});
 }
@@ -29,7 +23,7 @@ std::map<std::string, Prediction> predict(const Problem& problem, const std::vec
   const planner::Knowledge known(problem, trials);
   std::map<std::string, Prediction> predictions;
   for (const std::string& resource : known.growing_resources()) {
-    const auto [least, most] = costs_around(trials, resource, n);
+    const auto [least, most] = costs_around(known.evidence.passes(resource), n);
     const auto amount = [&](double chance) {
       return std::clamp(known.trend(resource).amount_at(planner::position(n), chance), least, most);
     };

@@ -107,6 +107,17 @@ void mark_cheapest(GridRow& row, const Line& line, std::size_t column, const std
   }
 }
 
+// None where the tools compute other values, as a row has room for just one of each.
+Formulas common_formulas(const Rivals& rivals) {
+  const Series& first = first_of(rivals);
+  if (!first.files.empty()) return {};
+  const Size n = first.instances.rbegin()->first;
+  const bool are_alike = std::ranges::all_of(rivals, [&](const Series* series) {
+    return series == nullptr || computed_at(series->formulas, n) == computed_at(first.formulas, n);
+  });
+  return are_alike ? first.formulas : Formulas();
+}
+
 class InstanceTable {
  public:
   InstanceTable(const Figures& figures, const ColumnChoice& columns, bool of_files)
@@ -188,8 +199,7 @@ class InstanceTable {
       if (!shared_.empty()) shared_.pop_back();
     }
     for (const Rivals& rivals : models_) {
-      for (const Formula& formula :
-           first_of(rivals).files.empty() ? first_of(rivals).formulas : Formulas()) {
+      for (const Formula& formula : common_formulas(rivals)) {
         if (!columns.are_chosen() || std::ranges::contains(columns.names(), formula.name)) {
           add_once(computed_, formula.name);
         }

@@ -1,4 +1,5 @@
 // The use cases, on a runner that runs nothing.
+#include "app/by_hand.hpp"
 #include "app/job.hpp"
 #include "app/reproduce.hpp"
 #include "report/summary.hpp"
@@ -88,6 +89,17 @@ TEST_CASE_METHOD(Bench, "a chance that is cut short gives no estimate without an
   REQUIRE(belief);
   REQUIRE(belief->high == kLargestSize);
   CHECK(result.is<verdict::Unfinished>());
+}
+
+TEST_CASE_METHOD(Bench, "an estimate that was cut short is still one after a run by hand",
+                 "[app]") {
+  const Result first =
+      run({{"chance", {"50%"}}, {"tolerance", {"0.1%"}}, {"spend", {"4000"}}}).result;
+  REQUIRE(first.is<verdict::Estimated>());
+  REQUIRE(first.as<verdict::Estimated>()->reason == "--spend ran out");
+  const Result after = probe_by_hand(box / "r", "", 500, false, context).result;
+  CHECK(after.is<verdict::Estimated>());
+  CHECK(after.probes == first.probes + 1);
 }
 
 TEST_CASE_METHOD(Bench, "a pause at any place changes nothing but the count of probes", "[app]") {

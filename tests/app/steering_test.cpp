@@ -40,19 +40,6 @@ TEST_CASE("a run by hand can overturn a proof, but not by being stopped", "[app]
   CHECK_FALSE(box.record().is_final());
 }
 
-TEST_CASE("an estimate that was cut short is still one after a run by hand", "[app]") {
-  const Sandbox box;
-  box.script("t", "echo howbig: w=$(($1 * (1 + $2 % 4)))");
-  const Json first = box.run(
-                            "howbig run --limit w=200 --chance 50% --tolerance 0.1% --spend 2s "
-                            "--out r -q --json -- ./t {n} {seed}")
-                         .json();
-  REQUIRE(first["status"] == "estimated");
-  const Json after = box.run("howbig probe r 80 -q --json").json();
-  CHECK(after["status"] == "estimated");
-  CHECK(after["probes"] == first["probes"].get<int>() + 1);
-}
-
 TEST_CASE("one job is stopped, or a whole study, and nothing is lost", "[app]") {
   const Sandbox box;
   box.script("t", "[ $1 = 2 ] && [ -e hold ] && touch $2 && sleep 50; echo howbig: w=$1");

@@ -173,6 +173,16 @@ instances = [7]
   CHECK_THAT(box.run("howbig report r --columns time,states").out, Has(head));
 }
 
+TEST_CASE("a computed value has a column only if the tools compute it alike", "[report]") {
+  const Sandbox box;
+  const auto [factor, head] = GENERATE(std::pair{2, "| n | twice |"}, std::pair{3, "| n | a"});
+  box.write("paper.toml",
+            fmt::format("time = 30\ninstances = [7]\ncommand = ['true', '{{twice}}']\n"
+                        "[tool.a]\nlet.twice = '2*n'\n[tool.b]\nlet.twice = '{}*n'\n",
+                        factor));
+  CHECK_THAT(box.run("howbig study paper.toml --out r -q && howbig report r").out, Has(head));
+}
+
 TEST_CASE("times of single runs tie if they are nearly equal", "[report]") {
   const Sandbox box;
   box.write("t.csv",
