@@ -3,7 +3,6 @@
 
 #include <cstdio>
 #include <exception>
-#include <print>
 #include <string>
 
 #include <howbig/kernel.hpp>
@@ -16,6 +15,7 @@ int run_kernel(int argc, char** argv, Kernel kernel) try {
   howbig::kernel::report(kernel(std::stoull(argv[1]), random));
   return 0;
 } catch (const std::exception& error) {
-  std::println(stderr, "{}", error.what());
+  std::fputs(error.what(), stderr);
+  std::fputc('\n', stderr);
   return 1;
 }

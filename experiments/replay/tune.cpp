@@ -6,7 +6,6 @@
 #include <charconv>
 #include <cmath>
 #include <cstdio>
-#include <print>
 #include <span>
 #include <stdexcept>
 #include <valarray>
@@ -219,6 +218,7 @@ int main(int argc, char** argv) try {
   }
   howbig::replay::tune(aim, rounds, words.subspan(words.empty() ? 0 : 1));
 } catch (const std::exception& error) {
-  std::println(stderr, "{}", error.what());
+  std::fputs(error.what(), stderr);
+  std::fputc('\n', stderr);
   return 1;
 }

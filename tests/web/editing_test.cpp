@@ -152,6 +152,7 @@ TEST_CASE("a mistake is laid at its field", "[web]") {
   CHECK(review.mistake->field->key == "env");
   CHECK(review_draft(kHandWritten + "[report]\nfiles = ['x']", "s.toml").mistake->field->key ==
         "files");
+  CHECK(review_draft("a = 1\né = 2", "s.toml").mistake->line == 2);
   CHECK(review_draft("a = 1\n[b", "s.toml").mistake->line == 2);
   CHECK(review_draft(kHandWritten, "s.toml").worst_seconds == 3 * 90);
 }
