@@ -47,7 +47,7 @@ void frame_across(Chart& chart, const Framing& framing) {
   }
   span(chart.x, values, 0);
   std::vector<Point*> wild;
-  for (Point* point : in_strip) {
+  for (Point* point : in_strip) {  // NOLINT(misc-const-correctness): `wild` changes it.
     if (chart.x.share(point->x) > kWild) {
       wild.push_back(point);
     } else {
