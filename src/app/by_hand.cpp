@@ -22,6 +22,7 @@ void check_is_allowed(const Sizes& sizes, Size n) {
 
 Answer run_one_size(Opening opening, Size n, bool on_slurm, Context& context) {
   check_is_allowed(opening.order.problem.sizes, n);
+  opening.order.spend.reset();  // It caps what the planner chooses.
   Workers& workers = opening.order.workers;
   workers.slurm = workers.slurm || on_slurm;
   if (workers.slurm) workers.jobs = 1;
@@ -107,10 +108,8 @@ Answer probe_by_hand(const fs::path& folder, const std::string& job, Size n, boo
       refuse("{} is part of a study; give the study's folder, and then the job's name",
              folder.string());
     }
-    Request request = header.request;
-    request.settings.erase("spend");
-    return run_one_size({parse_order_here(request), {.kind = header.kind}, {folder, true}}, n,
-                        on_slurm, context);
+    return run_one_size({parse_order_here(header.request), {.kind = header.kind}, {folder, true}},
+                        n, on_slurm, context);
   }
   const Cell& cell = search_named(*plan, job);
   // It must neither disturb the study's other jobs, nor have more CPUs than they had. The lock also
@@ -120,10 +119,9 @@ Answer probe_by_hand(const fs::path& folder, const std::string& job, Size n, boo
     pin_to(share_machine(jobs_of(*plan), static_cast<std::size_t>(*plan->at_once)).front());
   }
   Opening opening = opening_of(folder, *plan, cell);
-  opening.order.spend.reset();
   opening.slurm = options_for_a_node(plan->slurm);
   Answer answer = run_one_size(std::move(opening), n, on_slurm, context);
-  write_outputs(folder, outputs_of(*plan), context.observer);
+  write_outputs(folder, parse<Outputs>(plan->report), context.observer);
   return answer;
 }
 

@@ -14,7 +14,8 @@ DraftReview review_draft(const std::string& text, const fs::path& file) {
     review.fields = fields_of(toml.emplace(text));
     review.board = board_of(text);
     StudyPlan plan = parse_study(text, file);
-    outputs_of(plan);
+    report_settings(text, file);
+    for (const Cell& cell : plan.cells) review.strays.merge(stray_placeholders(cell.request));
     plan.cells = deal_files(std::move(plan.cells), {});
     review.jobs = plan.cells.size();
     review.worst_seconds = worst_seconds_of(estimate_jobs(plan, {}, {}));

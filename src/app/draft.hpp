@@ -19,6 +19,7 @@ struct DraftReview {
   std::optional<Board> board{};
   std::size_t jobs = 0;
   std::optional<double> worst_seconds{};  ///< Unknown if a job has no limit on time.
+  std::set<std::string> strays{};         ///< As stray_placeholders() finds them.
   std::optional<Mistake> mistake{};
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "app/study.hpp"
+#include "base/clock.hpp"
 #include "order/secrets.hpp"
 #include "report/job_words.hpp"
 #include "study/jobs.hpp"
@@ -36,6 +38,17 @@ JobLine line_of(const Part& part) {
   return line;
 }
 
+// Empty unless the job has yet to take the cell up. One that has tried it lingers for a moment.
+std::string place_in_queue(const QueuedJob& job, JobState state) {
+  if (job.state == "PENDING") {
+    return fmt::format("Slurm job {} waits{}", job.id,
+                       job.reason == "None" ? "" : ": " + job.reason);
+  }
+  if (job.state == "COMPLETING" || state == JobState::done || state == JobState::error) return {};
+  return fmt::format("Slurm job {} is {}", job.id,
+                     job.state == "RUNNING" ? "starting" : lower(job.state));
+}
+
 }  // namespace
 
 Part RecordMonitor::read(const Cell& cell, Depth depth) const try {
@@ -49,55 +62,102 @@ Part RecordMonitor::read(const Cell& cell, Depth depth) const try {
 }
 
 void RecordMonitor::read_plan() {
-  auto study = read_study(folder_);
+  auto study = plan_to_resume(folder_);
   is_study_ = study.has_value();
   plan_ = std::move(study).value_or(StudyPlan());
   if (const auto lone = is_study_ ? std::nullopt : read_record(folder_, Depth::ends)) {
-    plan_.cells.emplace_back(lone_cell(lone->header)).request = conceal(lone->header.request);
-  }
-  // Such a cap ends with its sitting, and says nothing of the time that is left.
-  for (Cell& cell : plan_.cells) {
-    if (plan_.file.empty()) cell.request.settings.erase("spend");
+    plan_.cells.emplace_back(lone_cell(lone->header)).request = conceal(without_cap(lone->header));
   }
   lines_.assign(plan_.cells.size(), {});
-  journals_.clear();
+  followed_.clear();
   for (const Cell& cell : plan_.cells) {
-    journals_.emplace_back(journal_path(is_study_ ? cell_folder(folder_, cell) : folder_),
-                           std::nullopt);
+    followed_.push_back({journal_path(is_study_ ? cell_folder(folder_, cell) : folder_)});
   }
   revision_ = plan_revision_ = next_revision();
 }
 
 // A writer that is killed leaves no line, and only its lock tells.
-void RecordMonitor::refresh_line(std::size_t place) {
-  auto& [journal, seen] = journals_[place];
+bool RecordMonitor::has_changed(std::size_t place) const {
+  const Followed& followed = followed_[place];
+  return stamp_of(followed.journal) != followed.stamp ||
+         (lines_[place].is_running && !is_being_written(followed.journal.parent_path()));
+}
+
+void RecordMonitor::read_line(std::size_t place) {
+  Followed& followed = followed_[place];
   JobLine& line = lines_[place];
-  const Stamp stamp = stamp_of(journal);
-  if (stamp == seen && (!line.is_running || is_being_written(journal.parent_path()))) return;
   const Cell& cell = plan_.cells[place];
   std::optional<double> worst = line.worst_seconds;
   try {
-    if (!seen) worst = needs_of(Job{cell.job, {&cell}}).seconds;
+    if (!followed.stamp) worst = needs_of(Job{cell.job, {&cell}}).seconds;
   } catch (const UserError&) {
     worst.reset();  // Its job will say what is wrong with the order.
   }
-  seen = stamp;
+  followed.stamp = stamp_of(followed.journal);
   const Part part = read(cell, Depth::ends);
   if (part.record && part.record->last_start) {
     changed_at_ = std::max(changed_at_, part.record->last_start->started_at);
+  }
+  followed.state = part.state;
+  followed.is_finished = part.state == JobState::done &&
+                         (part.result() == nullptr || !part.result()->is<verdict::Failed>());
+  followed.in_queue.clear();
+  if (line.is_running && part.state != JobState::running && !followed.is_finished) {
+    stirred_at_ = now();
+    queued_.erase(cell.job);
   }
   line = line_of(part);
   line.worst_seconds = worst;
   revision_ = line.revision = next_revision();
 }
 
-void RecordMonitor::refresh() {
+void RecordMonitor::consult(QueueWatch& queue) {
+  const auto may_wait = [](const Followed& followed) {
+    return followed.state != JobState::running && !followed.is_finished;
+  };
+  queue_doubt_.clear();
+  if (!is_folder(slurm_folder(folder_)) || std::ranges::none_of(followed_, may_wait)) return;
+  if (const Stamp stamp = stamp_of(slurm_folder(folder_));
+      std::exchange(queue_stamp_, stamp) != stamp) {
+    stirred_at_ = now();
+  }
+  const QueueWatch::Listing& listing = queue.latest(plan_.slurm, stirred_at_);
+  if (std::exchange(listed_at_, listing.asked_at) != listing.asked_at) {
+    queued_ = jobs_listed(listing.text, folder_);
+  }
+  if (listing.asked_at < stirred_at_) queue_doubt_ = "Slurm has yet to answer";
+  if (!listing.trouble.empty()) queue_doubt_ = "Slurm could not be asked: " + listing.trouble;
+  for (std::size_t place = 0; place < lines_.size(); ++place) {
+    Followed& followed = followed_[place];
+    const auto job = may_wait(followed) ? queued_.find(plan_.cells[place].job) : queued_.end();
+    const std::string text =
+        job != queued_.end() ? place_in_queue(job->second, followed.state) : "";
+    if (text == followed.in_queue) continue;
+    read_line(place);
+    if (text.empty() || !may_wait(followed)) continue;
+    lines_[place].state = "pending";
+    lines_[place].detail = followed.in_queue = text;
+  }
+}
+
+void RecordMonitor::refresh(QueueWatch& queue) {
   const Stamp stamp = stamp_of(journal_path(folder_));
   if (stamp != plan_stamp_) read_plan();
   plan_stamp_ = stamp;
   const bool is_written = is_being_written(folder_);
-  for (std::size_t place = 0; place < lines_.size(); ++place) refresh_line(place);
-  is_active_ = is_written || std::ranges::any_of(lines_, &JobLine::is_running);
+  for (std::size_t place = 0; place < lines_.size(); ++place) {
+    if (has_changed(place)) read_line(place);
+  }
+  consult(queue);
+  is_active_ = is_written || std::ranges::any_of(followed_, [](const Followed& followed) {
+                 return followed.state == JobState::running || !followed.in_queue.empty();
+               });
+}
+
+Part RecordMonitor::read_job(const std::string& name) const {
+  const auto cell = std::ranges::find(plan_.cells, name, &Cell::name);
+  if (cell == plan_.cells.end()) refuse("the record has no such job");
+  return read(*cell, Depth::whole);
 }
 
 Collection RecordMonitor::read_series(const std::string& tool, const std::string& model) const {

@@ -1,13 +1,15 @@
 // Follows a record as it is written, reading only the journals that have changed.
 #pragma once
 
+#include "app/queue_watch.hpp"
 #include "study/collection.hpp"
+#include "study/slurm_queue.hpp"
 
 namespace howbig {
 
 /// How one search, or one tool's instances of a model, stands.
 struct JobLine {
-  std::string state{};  ///< As state_in_words() has it.
+  std::string state{};  ///< As state_in_words() has it, or "pending" in Slurm's queue.
   bool is_running = false;
   std::string detail{};
   Strings warnings{};
@@ -25,7 +27,7 @@ class RecordMonitor {
   explicit RecordMonitor(fs::path folder) : folder_(std::move(folder)) {}
 
   /// Throws UserError if the record cannot be read.
-  void refresh();
+  void refresh(QueueWatch& queue);
 
   const fs::path& folder() const { return folder_; }
   /// A single search has a plan of one cell without a name, and an empty folder one of none.
@@ -33,8 +35,10 @@ class RecordMonitor {
   bool is_study() const { return is_study_; }
   /// One for each cell.
   const std::vector<JobLine>& lines() const { return lines_; }
-  /// Whether any process is at work on it.
+  /// Whether any process is at work on it, or any of its jobs is with Slurm.
   bool is_active() const { return is_active_; }
+  /// Why jobs may be with Slurm that are not shown as pending; empty if none may.
+  const std::string& queue_doubt() const { return queue_doubt_; }
   /// When its latest run was started; empty if there is none.
   const std::string& changed_at() const { return changed_at_; }
   /// These only grow, and no two monitors share one.
@@ -43,10 +47,21 @@ class RecordMonitor {
 
   /// Those of one tool on one model, whole.
   Collection read_series(const std::string& tool, const std::string& model) const;
+  Part read_job(const std::string& name) const;
 
  private:
+  struct Followed {
+    fs::path journal;
+    std::optional<Stamp> stamp{};
+    JobState state = JobState::queued;
+    bool is_finished = false;  // And would not be run again.
+    std::string in_queue{};    // What its line says of its place in Slurm's queue.
+  };
+
   void read_plan();
-  void refresh_line(std::size_t place);
+  bool has_changed(std::size_t place) const;
+  void read_line(std::size_t place);
+  void consult(QueueWatch& queue);
   Part read(const Cell& cell, Depth depth) const;
 
   fs::path folder_;
@@ -56,7 +71,12 @@ class RecordMonitor {
   std::string changed_at_;
   std::optional<Stamp> plan_stamp_;
   std::vector<JobLine> lines_;
-  std::vector<std::pair<fs::path, std::optional<Stamp>>> journals_;
+  std::vector<Followed> followed_;
+  Stamp queue_stamp_{};
+  double stirred_at_ = 0;  // When something last happened that changes Slurm's queue.
+  double listed_at_ = 0;
+  QueuedJobs queued_;
+  std::string queue_doubt_;
   std::int64_t revision_ = 0;
   std::int64_t plan_revision_ = 0;
 };

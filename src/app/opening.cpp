@@ -44,7 +44,8 @@ Header new_header(const Opening& opening, const fs::path& folder) {
 }
 
 // The first node stands in for this machine, which may be nothing like it.
-std::unique_ptr<Cluster> reach_cluster(Opening& opening, Observer& observer) {
+std::unique_ptr<Cluster> reach_cluster(Opening& opening, std::optional<Journal>& journal,
+                                       Observer& observer) {
   check_launchable(opening.order);
   const fs::path& out = opening.destination.out;
   const auto record = out.empty() ? std::nullopt : read_record(out);
@@ -56,7 +57,11 @@ std::unique_ptr<Cluster> reach_cluster(Opening& opening, Observer& observer) {
                   "start a new search with --from {0}",
                   out.string());
   }
-  if (record) Journal{out};  // Nor is a node waited for while another howbig has the record.
+  // The lock shows the search to `stop` while it waits, and keeps a second from waiting too.
+  if (!out.empty()) {
+    check_unclaimed(out);
+    journal.emplace(out, Journal::IfUnwritten::remove);
+  }
   const Snapshot* baseline = record && record->has_evidence() ? record->baseline() : nullptr;
   auto cluster = std::make_unique<Cluster>(
       opening.order, opening.slurm, baseline != nullptr ? std::optional(*baseline) : std::nullopt,
@@ -127,7 +132,8 @@ void check_resumable(const Record& record, const Opening& opening) {
 
 Session open_session(Opening opening, Context& context) {
   Order& order = opening.order;
-  auto cluster = order.workers.slurm ? reach_cluster(opening, context.observer) : nullptr;
+  std::optional<Journal> journal;
+  auto cluster = order.workers.slurm ? reach_cluster(opening, journal, context.observer) : nullptr;
   Inspection inspection = cluster ? Inspection{{}, cluster->first_snapshot()} : inspect(order);
   if (const fs::path& out = opening.destination.out;
       !cluster && (out.empty() || !is_file(journal_path(out)))) {
@@ -139,12 +145,12 @@ Session open_session(Opening opening, Context& context) {
   const fs::path folder =
       opening.destination.folder(fs::path(order.request.command.front()).filename());
   check_unclaimed(folder);
-  Journal journal(folder);
+  if (!journal) journal.emplace(folder);
 
   std::optional<Record> record = read_record(folder);
   if (!record) {
     record = Record{folder, new_header(opening, folder)};
-    journal.append(record->header);
+    journal->append(record->header);
   } else {
     check_resumable(*record, opening);
     check_same_machine(*record, inspection.snapshot);
@@ -156,7 +162,7 @@ Session open_session(Opening opening, Context& context) {
     runner = context.make_runner(order, {seats_for(order, inspection.devices, *record)},
                                  full_path(folder));
   }
-  return Session({std::move(journal), std::move(*record), std::move(inspection.snapshot),
+  return Session({std::move(*journal), std::move(*record), std::move(inspection.snapshot),
                   std::move(runner), std::move(order), opening.lock_file},
                  context);
 }

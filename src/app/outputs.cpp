@@ -33,9 +33,9 @@ const OutputFile& output_file(std::string_view name) {
   refuse("'{}' is not one of {}", name, join(names, ", "));
 }
 
-Outputs outputs_of(const StudyPlan& plan) {
+Settings report_settings(const std::string& text, const fs::path& file) {
   Settings settings;
-  for (const TomlEntry& entry : parse_toml(plan.text, plan.file)) {
+  for (const TomlEntry& entry : parse_toml(text, file)) {
     if (entry.path.front() != "report" || entry.is_table) continue;
     if (entry.path.size() != 2 || find_option(options_of<Outputs>(), entry.path[1]) == nullptr) {
       refuse_at(entry.where, "[report] has the keys files, columns and width");
@@ -44,21 +44,20 @@ Outputs outputs_of(const StudyPlan& plan) {
     at_place(entry.where,
              [&] { std::ranges::for_each(parse<Outputs>(settings).files, output_file); });
   }
-  return parse<Outputs>(settings);
+  return settings;
 }
 
-std::string make_output(const fs::path& record, const OutputFile& file, const Outputs& outputs) {
-  const Sources sources{{record}, {}, {}};
+std::string make_output(const Reporter& reporter, const OutputFile& file, const Outputs& outputs) {
   ReportOptions chosen{file.format, file.table, outputs.columns, outputs.width, {}, {}, {}};
   if (file.format) {
-    Report report = make_report(sources, chosen);
+    Report report = reporter.make(chosen);
     if (!report.has_its_table) refuse("the record has no {}", name_of(*file.table));
     return std::move(report.text);
   }
   const OwnedFolder scratch(make_temporary_folder());
   const fs::path path = scratch.path() / file.name;
   (path.stem() == "cactus" ? chosen.cactus_plots : chosen.plots) = {path};
-  make_report(sources, chosen);
+  reporter.make(chosen);
   return read_file(path).value();
 }
 
@@ -67,10 +66,12 @@ void write_outputs(const fs::path& record, const Outputs& outputs, Observer& obs
   const fs::path folder = record / "report";
   if (is_link(folder)) refuse("{} is a link; remove it", folder.string());
   make_folder(folder);
+  std::optional<Reporter> reporter;
   for (const std::string& name : outputs.files) {
     fs::remove(folder / name);  // It is out of date, and in a stranger's record it may be a link.
     try {
-      write_file(folder / name, make_output(record, output_file(name), outputs));
+      if (!reporter) reporter.emplace(Sources{{record}, {}, {}});
+      write_file(folder / name, make_output(*reporter, output_file(name), outputs));
       observer.noted("Made " + (folder / name).native());
     } catch (const UserError& error) {
       observer.warned(fmt::format("{} was not made: {}", name, error.what()));

@@ -32,11 +32,11 @@ void options(auto& each, Is<Outputs> auto& outputs) {
        {report, "width", "what LaTeX tables and plots must fit (default page)"});
 }
 
-/// Throws UserError, with the place of the mistake.
-Outputs outputs_of(const StudyPlan& plan);
+/// Those of a study file's text. Throws UserError, with the place of the mistake.
+Settings report_settings(const std::string& text, const fs::path& file);
 
 /// Its content. Throws UserError if the record has nothing for it.
-std::string make_output(const fs::path& record, const OutputFile& file, const Outputs& outputs);
+std::string make_output(const Reporter& reporter, const OutputFile& file, const Outputs& outputs);
 
 /// Into the record's report/. One that cannot be made gets a warning.
 void write_outputs(const fs::path& record, const Outputs& outputs, Observer& observer);

@@ -124,18 +124,22 @@ std::string render(const Sources& sources, const Figures& figures, const ColumnC
 
 }  // namespace
 
-Report make_report(const Sources& sources, const ReportOptions& chosen) {
-  Report report;
-  const auto [parts, agreement] = read_sources(sources, chosen.only, report.warnings);
-  Figures figures = gather(parts, agreement);
-  if (sources.problem && std::ranges::any_of(sources.paths, names_record)) {
-    figures.conditions.push_back(
+Reporter::Reporter(Sources sources, const Strings& only) : sources_(std::move(sources)) {
+  Shown shown = read_sources(sources_, only, warnings_);
+  parts_ = std::move(shown.parts);
+  figures_ = gather(parts_, shown.agreement);
+  if (sources_.problem && std::ranges::any_of(sources_.paths, names_record)) {
+    figures_.conditions.push_back(
         fmt::format("The runs are judged as if they had been stopped at {}.",
-                    format_budget(sources.problem->budget)));
+                    format_budget(sources_.problem->budget)));
   }
-  const ColumnChoice columns(figures, chosen.columns);
+}
+
+Report Reporter::make(const ReportOptions& chosen) const {
+  Report report{.text = {}, .warnings = warnings_};
+  const ColumnChoice columns(figures_, chosen.columns);
   for (const std::string& file : chosen.plots) {
-    const std::size_t pages = plot(main_charts(figures, columns), file, chosen.width);
+    const std::size_t pages = plot(main_charts(figures_, columns), file, chosen.width);
     if (pages == 1) continue;
     report.warnings.push_back(
         fmt::format("{} has {} pages; include each with \\includegraphics[page=N], or choose "
@@ -143,26 +147,24 @@ Report make_report(const Sources& sources, const ReportOptions& chosen) {
                     file, pages));
   }
   for (const std::string& file : chosen.cactus_plots) {
-    const std::vector<Chart> charts = cactus_charts(figures);
+    const std::vector<Chart> charts = cactus_charts(figures_);
     if (charts.empty()) {
       refuse_option("cactus", "no instance has been solved and timed; try --plot");
     }
     plot(charts, file, chosen.width);
   }
   if (chosen.format || chosen.table || (chosen.plots.empty() && chosen.cactus_plots.empty())) {
-    report.text = render(sources, figures, columns, chosen, report);
+    report.text = render(sources_, figures_, columns, chosen, report);
   }
-  if (figures.mixed_hardware) {
+  if (figures_.mixed_hardware) {
     report.warnings.emplace_back("these records were measured on different hardware");
   }
   return report;
 }
 
-Pairs overview_of(const fs::path& record) {
-  const Collection parts = read_collection(record);
-  const Figures figures = gather(parts, check_agreement(parts));
-  return overview_documents(name_of_report({{record}, {}, {}}, figures), figures,
-                            ColumnChoice(figures, {}), true);
+Pairs Reporter::overview() const {
+  return overview_documents(name_of_report(sources_, figures_), figures_,
+                            ColumnChoice(figures_, {}), true);
 }
 
 }  // namespace howbig

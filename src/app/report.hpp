@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/tables.hpp"
+#include "report/figures.hpp"
 #include "typeset/width.hpp"
 
 namespace howbig {
@@ -58,10 +59,24 @@ struct Report {
   bool has_its_table = true;  ///< If one was asked for.
 };
 
-/// Writes the plots' files.
-Report make_report(const Sources& sources, const ReportOptions& chosen);
+/// Reads its sources once, for any number of reports.
+class Reporter {
+ public:
+  /// With `only`, just the tools or models that match.
+  explicit Reporter(Sources sources, const Strings& only = {});
+  Reporter(const Reporter&) = delete;
+  Reporter& operator=(const Reporter&) = delete;
 
-/// What the page opens with, as overview_documents() gives it.
-Pairs overview_of(const fs::path& record);
+  /// Writes the plots' files.
+  Report make(const ReportOptions& chosen) const;
+  /// What the page opens with, as overview_documents() gives it.
+  Pairs overview() const;
+
+ private:
+  Sources sources_;
+  Strings warnings_;
+  Collection parts_;
+  Figures figures_;  // It points into the parts.
+};
 
 }  // namespace howbig

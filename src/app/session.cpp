@@ -12,6 +12,17 @@
 #include "study/turns.hpp"
 
 namespace howbig {
+namespace {
+
+// What --spend has ended is still an estimate, if its interval has both ends.
+bool settle_for_estimate(Result& result, const std::string& why) {
+  const auto interval = result.interval();
+  if (!interval || !interval->has_upper_end()) return false;
+  result.verdict = verdict::Estimated{*interval, why};
+  return true;
+}
+
+}  // namespace
 
 Session::Session(Parts parts, Context& context)
     : parts_(std::move(parts)),
@@ -321,10 +332,7 @@ Result Session::wind_up(const Problem& problem, const Decision& decision,
                         const std::optional<Obstacle>& obstacle) {
   abandon_all();
   Result result = summarise(record(), problem, decision);
-  if (obstacle && obstacle->rule == Rule::spend && result.interval() &&
-      result.interval()->has_upper_end()) {
-    result.verdict = verdict::Estimated{*result.interval(), obstacle->text};
-  } else if (obstacle) {
+  if (obstacle && !(obstacle->rule == Rule::spend && settle_for_estimate(result, obstacle->text))) {
     result.verdict = verdict::Unfinished{obstacle->text};
   }
   return result;
@@ -379,11 +387,9 @@ Result Session::conclude_if_final(const std::optional<Result>& earlier) {
   Result result = record().header.kind == Kind::forecast
                       ? summarise_forecast(record(), problem)
                       : summarise(record(), problem, decide(problem, as_trials(record().probes)));
-  // An estimate that --spend ended is still one.
   const auto* cut_short = earlier ? earlier->as<verdict::Estimated>() : nullptr;
-  if (cut_short != nullptr && !cut_short->reason.empty() && !result.is_final() &&
-      result.interval()) {
-    result.verdict = verdict::Estimated{*result.interval(), cut_short->reason};
+  if (cut_short != nullptr && !cut_short->reason.empty() && !result.is_final()) {
+    settle_for_estimate(result, cut_short->reason);
   }
   const bool owes_runs = problem.chance && !owed_runs().empty();
   return result.is_final() && !owes_runs ? conclude(result) : result;

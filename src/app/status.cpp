@@ -45,8 +45,7 @@ std::variant<Answer, StudyStanding, Listing> status_of(const fs::path& folder) {
   return Answer{std::move(record), std::move(result)};
 }
 
-ProbeInFull probe_of(const fs::path& folder, Size index) {
-  const Record record = require_record(folder);
+ProbeInFull probe_of(const Record& record, Size index) {
   const auto probe = std::ranges::find(record.probes, index, &Probe::index);
   if (probe == record.probes.end()) {
     refuse("there is no probe {}; the record has {}, numbered from 1", index, record.probes.size());

@@ -26,6 +26,6 @@ struct ProbeInFull {
 };
 
 /// Probes are numbered from 1.
-ProbeInFull probe_of(const fs::path& folder, Size index);
+ProbeInFull probe_of(const Record& record, Size index);
 
 }  // namespace howbig

@@ -29,7 +29,8 @@ void await_end(const fs::path& folder, bool asked) {
 bool stop_work(const fs::path& folder, const Strings& only) {
   const auto plan = read_study(folder);
   if (!plan) {
-    require_record(folder);
+    // One that waits for its first node has written nothing yet.
+    if (!is_being_written(folder)) require_record(folder);
     if (!only.empty()) refuse_option("only", "it is for a study; leave it out");
     const bool asked = signal_writer(folder);
     await_end(folder, asked);
@@ -40,7 +41,7 @@ bool stop_work(const fs::path& folder, const Strings& only) {
   // First whoever would start more.
   const bool had_conductor = only.empty() && signal_writer(folder);
   if (had_conductor) await_end(folder, true);
-  const bool may_be_queued = is_folder(folder / "slurm") && find_program("squeue");
+  const bool may_be_queued = is_folder(slurm_folder(folder)) && find_program("squeue");
   bool asked = may_be_queued && Slurm(folder, plan->slurm, [](const auto&) {}).cancel(jobs) > 0;
   const std::vector<Cell> cells = cells_of(jobs);
   for (const Cell& cell : cells) asked = signal_writer(cell_folder(folder, cell)) || asked;

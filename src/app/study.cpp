@@ -77,8 +77,9 @@ Settings Queueing::as_workers() const {
 
 // An unchanged file goes on as it was read then, even if that was by another release.
 StudyPlan plan_for(const fs::path& file, const fs::path& folder) {
-  StudyPlan plan = read_study_file(file);
-  outputs_of(plan);
+  const std::string text = read_user_text(file, kMostStudyMebibytes);
+  StudyPlan plan = parse_study(text, file);
+  plan.report = report_settings(text, file);
   auto recorded = folder.empty() ? std::nullopt : read_study(folder);
   const bool has_files =
       std::ranges::any_of(plan.cells, [](const Cell& cell) { return !cell.files.empty(); });
@@ -148,7 +149,7 @@ StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queuein
     submit(plan, folder, jobs, queueing.wait, observer);
     if (!queueing.wait) return Submitted{standing_of(folder, chosen)};
   }
-  write_outputs(folder, outputs_of(plan), observer);
+  write_outputs(folder, parse<Outputs>(plan.report), observer);
   StudyStanding standing = standing_of(folder, chosen);
   standing.is_of_a_command = plan.file.empty();
   return standing;
@@ -208,13 +209,16 @@ std::vector<JobEstimate> estimate_jobs(const StudyPlan& plan, const fs::path& fo
   return estimates;
 }
 
-std::optional<double> worst_seconds_of(const std::vector<JobEstimate>& jobs) {
+double known_seconds_of(const std::vector<JobEstimate>& jobs) {
   double seconds = 0;
-  for (const JobEstimate& job : jobs) {
-    if (!job.worst_seconds) return {};
-    seconds += *job.worst_seconds;
-  }
+  for (const JobEstimate& job : jobs) seconds += job.worst_seconds.value_or(0);
   return seconds;
+}
+
+std::optional<double> worst_seconds_of(const std::vector<JobEstimate>& jobs) {
+  if (std::ranges::any_of(jobs, [](const JobEstimate& job) { return !job.worst_seconds; }))
+    return {};
+  return known_seconds_of(jobs);
 }
 
 }  // namespace howbig

@@ -77,6 +77,8 @@ struct JobEstimate {
 /// `folder` may be empty.
 std::vector<JobEstimate> estimate_jobs(const StudyPlan& plan, const fs::path& folder,
                                        const Queueing& queueing);
+/// The sum of the worst cases that are known.
+double known_seconds_of(const std::vector<JobEstimate>& jobs);
 /// Unknown if that of any is.
 std::optional<double> worst_seconds_of(const std::vector<JobEstimate>& jobs);
 

@@ -32,7 +32,7 @@ std::optional<ProbeInFull> Tryout::outcome() const {
   if (!part.record || part.record->probes.empty()) {
     refuse("{}", part.error.empty() ? news.messages : part.error);
   }
-  return probe_of(part.record->folder, part.record->probes.back().index);
+  return probe_of(*part.record, part.record->probes.back().index);
 }
 
 }  // namespace howbig

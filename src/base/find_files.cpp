@@ -9,6 +9,9 @@
 namespace howbig {
 namespace {
 
+// So that a pattern such as /**/*.x does not search a whole machine.
+constexpr std::size_t kNamesForEachFile = 10;
+
 struct FileFinder {
   const fs::path& root;
   const fs::path& pattern;
@@ -16,6 +19,7 @@ struct FileFinder {
   const std::function<bool(const fs::path&)>& is_avoided;
   std::set<std::string> found{};
   std::vector<fs::path> above{};  // The real folders that ** has gone into, as links may loop.
+  std::size_t names_seen = 0;
 
   void keep(const fs::path& path) {
     const fs::path whole = (root / path).lexically_normal();
@@ -26,6 +30,19 @@ struct FileFinder {
   }
 
   // As in a shell, wildcards pass over hidden names.
+  Strings names_matching(const fs::path& folder, const fs::path& wildcard) {
+    Strings names;
+    for_each_name(folder, [&](int, const char* name) {
+      if (++names_seen > kNamesForEachFile * most) {
+        refuse(
+            "it looks at more than the limit of {} names; begin it with a folder nearer the files",
+            kNamesForEachFile * most);
+      }
+      if (::fnmatch(wildcard.c_str(), name, FNM_PERIOD) == 0) names.emplace_back(name);
+    });
+    return names;
+  }
+
   void descend(const fs::path& path, const fs::path::iterator& part) {
     if (part == pattern.end()) return keep(path);
     const auto rest = std::next(part);
@@ -40,9 +57,7 @@ struct FileFinder {
       descend(path, rest);
       above.push_back(real);
     }
-    for (const fs::path& entry : list_folder(root / path)) {
-      const fs::path name = entry.filename();
-      if (::fnmatch(part->c_str(), name.c_str(), FNM_PERIOD) != 0) continue;
+    for (const std::string& name : names_matching(root / path, *part)) {
       if (is_deep) descend(path / name, part);
       if (!is_deep || rest == pattern.end()) descend(path / name, rest);
     }

@@ -15,7 +15,7 @@ void for_each_name(const fs::path& folder,
 
 /// The files that match a pattern of the shell, in which ** stands for any folders. They are
 /// sorted, and relative to `folder` if they lie in it. A dangling link counts. Throws UserError if
-/// there are more than `most`.
+/// there are more than `most`, or if finding them takes a look at ten times as many names.
 Strings find_files(const fs::path& folder, const fs::path& pattern, std::size_t most,
                    const std::function<bool(const fs::path& folder)>& is_avoided);
 

@@ -91,7 +91,10 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   void consult() {
     request_.others_held = service_.held;
     HttpResponse response = service_.handler(request_);
-    if (!response.hold_seconds) return send(std::move(response), stays_);
+    if (!response.hold_seconds) {
+      request_ = {};
+      return send(std::move(response), stays_);
+    }
     ++service_.held;
     request_.held_seconds += *response.hold_seconds;
     deadline_.expires_after(std::chrono::milliseconds(std::lround(1000 * *response.hold_seconds)));

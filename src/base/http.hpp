@@ -2,6 +2,7 @@
 // thread, and waits for no client.
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -19,6 +20,7 @@ struct HttpRequest {
   std::string body;
   double held_seconds = 0;
   int others_held = 0;
+  std::any memo{};  ///< The handler's own, kept for as long as the request is held.
 };
 
 struct HttpResponse {
@@ -32,7 +34,7 @@ struct HttpResponse {
 
 class HttpServer {
  public:
-  using Handler = std::function<HttpResponse(const HttpRequest&)>;
+  using Handler = std::function<HttpResponse(HttpRequest&)>;
 
   /// Port 0 is any free one. Throws std::system_error if the port cannot be had.
   HttpServer(std::uint16_t port, std::size_t most_body_bytes, Handler handler);

@@ -22,7 +22,7 @@ int status(const Arguments& arguments) {
   arguments.expect_operands({"the record's folder"});
   const fs::path folder = arguments.operands.front();
   if (const auto index = arguments.get<ProbeChoice>().index) {
-    return show(probe_of(folder, *index), arguments);
+    return show(probe_of(require_record(folder), *index), arguments);
   }
   std::visit([&](const auto& standing) { show_status(standing, arguments); }, status_of(folder));
   return kAnswered;
@@ -41,7 +41,7 @@ int report(const Arguments& arguments) {
     }
     sources.problem = table_problem(order, arguments.get<Selection>());
   }
-  const Report made = make_report(sources, chosen);
+  const Report made = Reporter(sources, chosen.only).make(chosen);
   print(made.text);
   warn(made.warnings);
   return kAnswered;

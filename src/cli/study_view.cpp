@@ -206,9 +206,7 @@ Exit show(const std::vector<JobEstimate>& jobs, const Display& display) {
   std::vector<Strings> rows;
   std::map<std::pair<std::string, std::string>, Strings> commands;
   Json json{{"jobs", Json::array()}};
-  double hours = 0;
   for (const auto& [name, cells, done, worst] : jobs) {
-    hours += worst.value_or(0) / 3600;
     Strings tools;
     Json& entry = json["jobs"].emplace_back(Json{{"name", name}, {"done", done}});
     for (const Cell& cell : cells) {
@@ -226,6 +224,7 @@ Exit show(const std::vector<JobEstimate>& jobs, const Display& display) {
     if (worst) entry["worst_case_seconds"] = *worst;
   }
   const bool bounded = worst_seconds_of(jobs).has_value();
+  const double hours = known_seconds_of(jobs) / 3600;
   if (bounded) json["worst_case_hours"] = hours;
   std::vector<Strings> command_rows;
   for (const auto& [names, lines] : commands) {

@@ -161,6 +161,21 @@ void check_new(const Request& request) {
   std::ranges::for_each(texts_for_target(request), refuse_arithmetic);
 }
 
+std::set<std::string> stray_placeholders(const Request& request) {
+  static const Pattern kName(R"(^[A-Za-z_][\w-]*$)");
+  const Order order = parse_order(request);
+  const Bindings bindings =
+      order.bind({.n = order.problem.sizes.first(), .file = order.is_of_files ? "-" : ""}, "-");
+  std::set<std::string> names;
+  for (const std::string& text : texts_for_target(request)) {
+    mentions(bindings.fill(text), [&](std::string_view name) {
+      if (kName.matches(name)) names.emplace(name);
+      return false;
+    });
+  }
+  return names;
+}
+
 bool mentions_seed(const Request& request) {
   return std::ranges::any_of(texts_for_target(request), [](const std::string& text) {
     return mentions(text, [](std::string_view name) { return name == "seed"; });

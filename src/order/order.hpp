@@ -180,6 +180,9 @@ Order parse_order(const Request& request);
 /// Throws UserError at what only a new order is refused for, as a recorded one must still resume.
 void check_new(const Request& request);
 
+/// Names in braces that nothing fills. They reach the target as they stand, as awk's {print} must.
+std::set<std::string> stray_placeholders(const Request& request);
+
 bool mentions_seed(const Request& request);
 
 /// The variables that --threads sets.

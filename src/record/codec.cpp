@@ -200,6 +200,7 @@ void fields(auto& each, Is<StudyPlan> auto& plan) {
   each("cells", plan.cells);
   each("slurm", plan.slurm);
   each("jobs", plan.at_once);
+  each("report", plan.report);
 }
 
 namespace {

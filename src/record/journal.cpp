@@ -115,7 +115,12 @@ std::string last_setback(std::string_view text) {
 
 fs::path journal_path(const fs::path& folder) { return folder / "journal.jsonl"; }
 
-Journal::Journal(const fs::path& folder) : path_(journal_path(folder)) {
+Journal::Journal(const fs::path& folder, IfUnwritten unwritten) : path_(journal_path(folder)) {
+  for (fs::path path = path_;
+       unwritten == IfUnwritten::remove && !path.empty() && ::access(path.c_str(), F_OK) != 0;
+       path = path.parent_path()) {
+    provisional_.push_back(path);
+  }
   make_folder(folder);
   refuse_links({folder / "output", folder / "scratch", folder / "jobs", folder / "slurm"});
   refuse_links(list_folder(folder / "slurm"));
@@ -133,6 +138,15 @@ Journal::Journal(const fs::path& folder) : path_(journal_path(folder)) {
     }
     wait_for({}, 0.01);
   }
+  if (struct stat status{}; ::fstat(file_.get(), &status) == 0 && status.st_nlink == 0) {
+    refuse("{} was removed just as it was opened; try again", path_.string());
+  }
+}
+
+Journal::~Journal() {
+  if (provisional_.empty() || ::lseek(file_.get(), 0, SEEK_END) != 0) return;
+  std::error_code not_empty;
+  for (const fs::path& path : provisional_) fs::remove(path, not_empty);
 }
 
 void Journal::write(const Json& entry) {

@@ -13,10 +13,14 @@ fs::path journal_path(const fs::path& folder);
 
 class Journal {
  public:
+  enum class IfUnwritten { keep, remove };
+
   /// Creates the folder and the file if need be, and holds the lock until destroyed. A torn last
   /// line is cut off before the first append. Throws UserError, also if another process has the
   /// lock, or if writing to the record would follow a link out of it.
-  explicit Journal(const fs::path& folder);
+  explicit Journal(const fs::path& folder, IfUnwritten unwritten = IfUnwritten::keep);
+  Journal(Journal&&) = default;
+  ~Journal();
 
   /// Takes anything that encode() does, and returns once its line is on disk.
   void append(const auto& entry) { write(encode(entry)); }
@@ -25,6 +29,7 @@ class Journal {
   void write(const Json& entry);
 
   fs::path path_;
+  std::vector<fs::path> provisional_;  // To be removed if the file stays empty.
   Descriptor file_;
   std::optional<std::size_t> length_;
 };

@@ -47,6 +47,7 @@ struct StudyPlan {
   std::vector<Cell> cells{};
   StringMap slurm{};
   std::optional<Size> at_once{};  ///< The --jobs that it last ran with, which decides their CPUs.
+  Settings report{};              ///< Which tables and plots are made of it.
 };
 
 inline fs::path cell_folder(const fs::path& study, const Cell& cell) {

@@ -15,7 +15,6 @@ namespace {
 constexpr double kRunsOnANode = 4;  // Longer jobs wait longer in the queue.
 constexpr double kLeastIdle = 30;
 constexpr double kLongestIdle = 600;
-constexpr double kLongestPause = 60;  // Between attempts to get a node.
 constexpr double kLeastSilence = 10;  // Before Slurm is asked what has become of a node.
 constexpr int kMostFailures = 3;
 constexpr std::size_t kMostRefused = 16;
@@ -258,7 +257,7 @@ void Cluster::bear_silence(Node& node, double seconds) {
     return;
   }
   node.silence += seconds;
-  if (node.silence < std::clamp((now() - node.since) / 10, kLeastSilence, kLongestPause)) return;
+  if (node.silence < std::max(pause_after(now() - node.since), kLeastSilence)) return;
   node.silence = 0;
   if (!cancel_if_suspended(node.job, chosen_)) return;
   if (node.state == Node::State::busy) {
@@ -277,7 +276,7 @@ void Cluster::mourn(Node& node) {
   if (node.state != Node::State::queued || stop_request()) return;
   if (is_passing_trouble(complaint)) {
     warn_once("Slurm takes no further job for now, so howbig will ask again: " + complaint);
-    retry_at_ = now() + std::clamp((now() - began_) / 10, 2.0, kLongestPause);
+    retry_at_ = now() + pause_after(now() - began_);
   } else if (!allocation_.empty()) {
     refuse_node(node, complaint);
   } else {

@@ -17,10 +17,7 @@ std::string_view value_in(std::string_view line, std::string_view key) {
 }
 
 std::string ask_cluster(Strings command, const StringMap& options) {
-  if (options.contains("clusters")) {
-    command.insert(command.begin() + 1, "--clusters=" + options.at("clusters"));
-  }
-  return ask_slurm({command}).out;
+  return ask_slurm({on_cluster(std::move(command), options)}).out;
 }
 
 // scontrol's line for each partition that a job with these options may run in.
@@ -44,6 +41,20 @@ Strings partitions_for(const StringMap& options) {
 std::optional<std::string> slurm_variable(const std::string& name) {
   const char* value = std::getenv(name.c_str());
   return value != nullptr && *value != '\0' ? std::optional(value) : std::nullopt;
+}
+
+Strings on_cluster(Strings command, const StringMap& options) {
+  if (options.contains("clusters")) {
+    command.insert(command.begin() + 1, "--clusters=" + options.at("clusters"));
+  }
+  return command;
+}
+
+double pause_after(double waited_seconds) {
+  constexpr double kShareOfTheWait = 0.1;
+  constexpr double kShortestPause = 2;
+  constexpr double kLongestPause = 60;
+  return std::clamp(kShareOfTheWait * waited_seconds, kShortestPause, kLongestPause);
 }
 
 Captured ask_slurm(Launch launch, std::string_view input) {

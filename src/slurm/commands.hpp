@@ -11,6 +11,12 @@ namespace howbig {
 std::optional<std::string> slurm_variable(const std::string& name);
 inline bool is_in_slurm_job() { return slurm_variable("SLURM_JOB_ID").has_value(); }
 
+/// The command, for the cluster that a job's options name.
+Strings on_cluster(Strings command, const StringMap& options);
+
+/// Seconds until the controller is asked again: ever more, as it serves everyone.
+double pause_after(double waited_seconds);
+
 /// Runs a command, unmoved by the variables with which people filter and format squeue's output.
 Captured ask_slurm(Launch launch, std::string_view input = {});
 

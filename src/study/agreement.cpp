@@ -83,7 +83,13 @@ Agreement check_agreement(const Collection& parts) {
                                                subject.text("size "), name, join(claims, ", ")));
   }
   tell_the_first(disagreements, agreement.warnings);
+  std::set<std::string> under_way;
+  for (const Part& part : parts) {
+    if (part.state == JobState::queued || part.state == JobState::running)
+      under_way.insert(part.cell.model);
+  }
   for (const auto& [model, name] : unchecked) {
+    if (under_way.contains(model)) continue;
     agreement.warnings.push_back(fmt::format(
         "{}: nothing was compared, as no two tools reported {} at one size; give them instances "
         "in common",

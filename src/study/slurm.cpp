@@ -1,11 +1,8 @@
 #include "study/slurm.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "base/clock.hpp"
-#include "base/sha256.hpp"
 #include "slurm/commands.hpp"
 
 namespace howbig {
@@ -14,6 +11,12 @@ namespace {
 // Slurm expands each % in a file's name, unless that has a backslash; then it drops those.
 std::string as_file_pattern(const std::string& path) {
   return path.contains("\\") ? replace_all(path, "\\", "\\\\") : replace_all(path, "%", "%%");
+}
+
+// So that whoever watches the study knows to ask Slurm again.
+void mark_change_of_queue(const fs::path& study) {
+  std::error_code ignored;
+  fs::last_write_time(slurm_folder(study), fs::file_time_type::clock::now(), ignored);
 }
 
 }  // namespace
@@ -34,28 +37,23 @@ StringMap options_for_a_node(StringMap chosen) {
         "ntasks", "open-mode", "output", "propagate", "requeue"}) {
     chosen.erase(name);
   }
-  if (auto alias = chosen.extract("cluster")) chosen.emplace("clusters", alias.mapped());
-  return chosen;
+  return with_environment(std::move(chosen));
 }
 
 Slurm::Slurm(const fs::path& study, StringMap options, Warner warn)
     : study_(full_path(study)),
-      options_(std::move(options)),
+      options_(with_environment(std::move(options))),
       warn_(std::move(warn)),
-      tag_("howbig-" + sha256(study_.native()).substr(0, 8) + ":"),
       began_(now()) {
   if (!find_program("sbatch") || !find_program("squeue")) {
     refuse_option(
         "slurm", "it needs sbatch and squeue on the PATH; for another scheduler, use --print-jobs");
   }
-  if (auto alias = options_.extract("cluster")) options_.emplace("clusters", alias.mapped());
-  options_.merge(options_in_environment());
   allowed_ = allowed_seconds(options_);
   nodes_ = allowed_nodes(options_);
 }
 
-// The controller is asked ever more rarely, as it serves everyone.
-void Slurm::pause() const { wait_for({}, std::clamp((now() - began_) / 10, 2.0, 60.0)); }
+void Slurm::pause() const { wait_for({}, pause_after(now() - began_)); }
 
 void Slurm::bear(const std::string& trouble) {
   if (borne_.insert(trouble).second) {
@@ -64,18 +62,9 @@ void Slurm::bear(const std::string& trouble) {
   pause();
 }
 
-Launch Slurm::asking(Strings command) const {
-  if (options_.contains("clusters")) {
-    command.insert(command.begin() + 1, "--clusters=" + options_.at("clusters"));
-  }
-  return {std::move(command)};
-}
-
-StringMap Slurm::queued() {
-  const Launch launch = asking(
-      {"squeue", "--noheader", "--all", "--format=%i %j", fmt::format("--user={}", ::getuid())});
-  Captured reply = ask_slurm(launch);
-  for (; !reply.succeeded; reply = ask_slurm(launch)) {
+QueuedJobs Slurm::queued() {
+  Captured reply = list_queue(options_);
+  for (; !reply.succeeded; reply = list_queue(options_)) {
     // Where squeue has never worked, it is not about to.
     if (!has_answered_ && !is_passing_trouble(reply.err)) {
       refuse("squeue failed: {}", trim(reply.err));
@@ -83,23 +72,18 @@ StringMap Slurm::queued() {
     bear(fmt::format("squeue failed: {}", trim(reply.err)));
   }
   has_answered_ = true;
-  StringMap ids;
-  for (const std::string_view line : split(reply.out, "\n")) {
-    if (const auto at = line.find(tag_); at != line.npos) {
-      ids.emplace(trim(line.substr(at + tag_.size())), split(line, " ").front());
-    }
-  }
-  return ids;
+  return jobs_listed(reply.out, study_);
 }
 
 std::size_t Slurm::cancel(const std::vector<Job>& jobs) {
-  const StringMap ids = queued();
+  const QueuedJobs listed = queued();
   Strings command{"scancel"};
   for (const Job& job : jobs) {
-    if (ids.contains(job.name)) command.push_back(ids.at(job.name));
+    if (listed.contains(job.name)) command.push_back(listed.at(job.name).id);
   }
   if (command.size() == 1) return 0;
-  const Captured reply = ask_slurm(asking(command));
+  const Captured reply = ask_slurm({on_cluster(command, options_)});
+  mark_change_of_queue(study_);
   if (!reply.succeeded) refuse("scancel failed: {}", trim(reply.err));
   return command.size() - 1;
 }
@@ -117,11 +101,12 @@ Strings Slurm::options_for(const Job& job) const {
 }
 
 std::string Slurm::submit(const Job& job) {
-  const fs::path logs = study_ / "slurm";
+  const fs::path logs = slurm_folder(study_);
   make_folder(logs);
   const std::string prefix = options_.contains("job-name") ? options_["job-name"] + ":" : "";
   Launch launch{
-      .command = {"sbatch", "--parsable", fmt::format("--job-name={}{}{}", prefix, tag_, job.name),
+      .command = {"sbatch", "--parsable",
+                  fmt::format("--job-name={}{}{}", prefix, queue_tag(study_), job.name),
                   "--open-mode=append", "--output=" + as_file_pattern(logs / (job.name + ".log"))},
       .directory = logs};
   std::ranges::move(options_for(job), std::back_inserter(launch.command));
@@ -130,6 +115,7 @@ std::string Slurm::submit(const Job& job) {
       fmt::format("#!/bin/sh\nexec {} --slurm\n", shell_line(job_command(study_, job)));
   for (;;) {
     const Captured reply = ask_slurm(launch, script);
+    mark_change_of_queue(study_);
     if (reply.succeeded) return std::string(trim(reply.out.substr(0, reply.out.find(';'))));
     if (!is_passing_trouble(reply.err)) refuse("sbatch failed: {}", trim(reply.err));
     bear(fmt::format("sbatch failed: {}", trim(reply.err.substr(0, reply.err.find('\n')))));

@@ -3,8 +3,8 @@
 
 #include <set>
 
-#include "base/spawn.hpp"
 #include "study/jobs.hpp"
+#include "study/slurm_queue.hpp"
 
 namespace howbig {
 
@@ -16,8 +16,8 @@ class Slurm {
   /// Throws UserError if sbatch is not there.
   Slurm(const fs::path& study, StringMap options, Warner warn);
 
-  /// The study's jobs that are pending or running, by name, with Slurm's ids.
-  StringMap queued();
+  /// The study's jobs that are pending or running.
+  QueuedJobs queued();
   /// The options of sbatch. Throws UserError if the job could never run.
   Strings options_for(const Job& job) const;
   /// Returns Slurm's id for the job, if that was heard.
@@ -27,14 +27,12 @@ class Slurm {
   std::size_t cancel(const std::vector<Job>& jobs);
 
  private:
-  Launch asking(Strings command) const;
   void bear(const std::string& trouble);
   void pause() const;
 
   fs::path study_;
   StringMap options_;
   Warner warn_;
-  std::string tag_;  ///< Marks the jobs of this study folder.
   std::optional<double> nodes_;
   std::optional<double> allowed_;
   double began_;

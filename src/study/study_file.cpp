@@ -122,10 +122,6 @@ StudyPlan parse_study(const std::string& text, const fs::path& file) {
           cells_in(sections, directory), sections.slurm};
 }
 
-StudyPlan read_study_file(const fs::path& file) {
-  return parse_study(read_user_text(file, kMostStudyMebibytes), file);
-}
-
 StudyPlan study_of(const Request& request, const std::vector<Cell>& earlier) {
   Sections sections{
       .tools = {{.name =

@@ -17,7 +17,6 @@ void check_length_of_study(const std::string& text);
 
 /// These throw UserError, with the line and column of the mistake.
 StudyPlan parse_study(const std::string& text, const fs::path& file);
-StudyPlan read_study_file(const fs::path& file);
 /// The same for an order with --vary or --files. The values of `earlier` are kept.
 StudyPlan study_of(const Request& request, const std::vector<Cell>& earlier);
 

@@ -1,6 +1,8 @@
 // What the workbench's page may ask of the server. workbench/types.d.ts has the same from its side.
 #pragma once
 
+#include <variant>
+
 #include "app/monitor.hpp"
 #include "app/tryout.hpp"
 #include "app/workspace.hpp"
@@ -15,12 +17,15 @@ struct Desk {
   Workspace workspace;
   Background background;
   std::optional<Tryout> tryout;
+  QueueWatch queue;
   std::map<fs::path, RecordMonitor> monitors;
 };
 
-/// Takes JSON, and gives JSON or a file's content. Throws UserError.
-using Call = std::string (*)(Desk& desk, const Json& given);
-using Calls = std::map<std::string, Call, std::less<>>;
+/// A call takes JSON, and gives JSON or a file's content. It throws UserError.
+using DeskCall = std::string (*)(Desk& desk, const Json& given);
+/// One that needs only the files, and may be slow. It is answered aside, so that nothing waits.
+using SideCall = std::string (*)(const Workspace& workspace, const Json& given);
+using Calls = std::map<std::string, std::variant<DeskCall, SideCall>, std::less<>>;
 
 /// A call's answer if it would tell only what was given as `known`. The server then asks it again.
 inline constexpr const char* kNothingNew = "null";

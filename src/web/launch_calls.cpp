@@ -16,8 +16,8 @@ void fields(auto& each, Is<Wish> auto& wish) {
 
 namespace {
 
-std::string show_proposal(Desk& desk, const Json& given) {
-  const Proposal proposal = propose(desk.workspace, given);
+std::string show_proposal(const Workspace& workspace, const Json& given) {
+  const Proposal proposal = propose(workspace, given);
   Json orders = Json::array();
   for (const auto& [name, text] : proposal.orders) {
     orders.push_back({{"name", name}, {"text", text}});
@@ -43,7 +43,7 @@ std::string start_proposal(Desk& desk, const Json& given) {
 
 std::string start_stopping(Desk& desk, const Json& given) {
   const std::string record = given.at("record");
-  // One that waits for its first node has yet to open its record.
+  // One that was only just launched has yet to open its record.
   if (!given.contains("job")) desk.background.ask_to_stop(desk.workspace.inside(record));
   desk.background.start(desk.workspace.inside(record),
                         stop_command(record, given.value("job", "")));

@@ -12,7 +12,7 @@ namespace {
 const RecordMonitor& monitor_named(Desk& desk, const std::string& record) {
   const fs::path folder = desk.workspace.inside(record);
   RecordMonitor& monitor = desk.monitors.try_emplace(folder, folder).first->second;
-  monitor.refresh();
+  monitor.refresh(desk.queue);
   return monitor;
 }
 
@@ -101,49 +101,47 @@ std::string watch_record(Desk& desk, const Json& given) {
   const std::int64_t since = given.at("since");
   const Background::News news = desk.background.news_of(monitor.folder());
   const bool is_active = monitor.is_active() || news.is_running;
-  const std::string mark =
-      fmt::format("{} {} {}", monitor.revision(), is_active, news.messages.size());
+  const std::string mark = fmt::format("{} {} {} {}", monitor.revision(), is_active,
+                                       news.messages.size(), monitor.queue_doubt());
   if (given.value("known", Json()) == mark) return kNothingNew;
   Json lines = Json::array();
   for (std::size_t place = 0; place < plan.cells.size(); ++place) {
     const JobLine& line = monitor.lines()[place];
     if (line.revision > since) lines.push_back(line_data(plan.cells[place], line));
   }
-  return dump({{"revision", monitor.revision()},
-               {"is_whole", since < monitor.plan_revision()},
-               {"lines", std::move(lines)},
-               {"mark", mark},
-               {"is_study", monitor.is_study()},
-               {"file", study_file_of(desk, plan)},
-               {"uses_slurm", is_folder(monitor.folder() / "slurm")},
-               {"names_slurm", !plan.slurm.empty()},
-               {"is_active", is_active},
-               {"has_refused", news.has_refused},
-               {"messages", news.messages}});
+  return dump(
+      {{"revision", monitor.revision()},
+       {"is_whole", since < monitor.plan_revision()},
+       {"lines", std::move(lines)},
+       {"mark", mark},
+       {"is_study", monitor.is_study()},
+       {"file", study_file_of(desk, plan)},
+       {"uses_slurm", is_folder(slurm_folder(monitor.folder()))},
+       {"queue_doubt", monitor.queue_doubt()},
+       {"names_slurm", !plan.slurm.empty()},
+       {"has_agreement",
+        std::ranges::any_of(plan.cells, [](const Cell& cell) { return !cell.agree.empty(); })},
+       {"is_active", is_active},
+       {"has_refused", news.has_refused},
+       {"messages", news.messages}});
 }
 
-std::string show_disputes(Desk& desk, const Json& given) {
-  const RecordMonitor& monitor = monitor_of(desk, given);
-  std::vector<Cell> cells = monitor.plan().cells;
+std::string show_disputes(const Workspace& workspace, const Json& given) {
+  const fs::path folder = workspace.inside(given.at("record"));
+  std::vector<Cell> cells = read_study(folder).value_or(StudyPlan()).cells;
   std::erase_if(cells, [&](const Cell& cell) {
     return cell.agree.empty() || given.value("model", cell.model) != cell.model;
   });
-  return dump(check_agreement(read_parts(monitor.folder(), cells)).warnings);
-}
-
-Collection series_asked(Desk& desk, const Json& given) {
-  return monitor_of(desk, given).read_series(given.at("tool"), given.at("model"));
+  return dump(check_agreement(read_parts(folder, cells)).warnings);
 }
 
 Part job_asked(Desk& desk, const Json& given) {
-  for (Part& part : series_asked(desk, given)) {
-    if (given.at("job") == part.cell.name) return std::move(part);
-  }
-  refuse("the record has no such job");
+  return monitor_of(desk, given).read_job(given.at("job"));
 }
 
 std::string show_series(Desk& desk, const Json& given) {
-  return dump(series_data(series_asked(desk, given)));
+  return dump(
+      series_data(monitor_of(desk, given).read_series(given.at("tool"), given.at("model"))));
 }
 
 std::string show_cost(Desk& desk, const Json& given) {
@@ -154,37 +152,40 @@ std::string show_cost(Desk& desk, const Json& given) {
 std::string show_output(Desk& desk, const Json& given) {
   const Part part = job_asked(desk, given);
   if (!part.record) refuse("nothing has been run");
-  const ProbeInFull run = probe_of(part.record->folder, given.at("probe"));
+  const ProbeInFull run = probe_of(*part.record, given.at("probe"));
   Json json{{"line", run.probe.line}};
   for (const auto& [stream, text] : run.output) json[stream] = text;
   return dump(json);
 }
 
-std::string show_overview(Desk& desk, const Json& given) {
-  const RecordMonitor& monitor = monitor_of(desk, given);
+Reporter reporter_of(const Workspace& workspace, const Json& given) {
+  return Reporter({{workspace.inside(given.at("record"))}, {}, {}});
+}
+
+std::string show_overview(const Workspace& workspace, const Json& given) {
   Strings members;
-  for (const auto& [id, json] : overview_of(monitor.folder())) {
+  for (const auto& [id, json] : reporter_of(workspace, given).overview()) {
     members.push_back(dump(id) + ":" + json);
   }
   return "{" + join(members, ",") + "}";
 }
 
 std::string show_outputs(Desk& desk, const Json& given) {
-  const Outputs outputs = outputs_of(monitor_of(desk, given).plan());
+  const Outputs outputs = parse<Outputs>(monitor_of(desk, given).plan().report);
   return dump({{"files", outputs.files},
                {"columns", join(outputs.columns, ", ")},
                {"width", outputs.width}});
 }
 
-std::string download_output(Desk& desk, const Json& given) {
-  return make_output(desk.workspace.inside(given.at("record")),
+std::string download_output(const Workspace& workspace, const Json& given) {
+  return make_output(reporter_of(workspace, given),
                      output_file(given.at("name").get<std::string>()),
                      parse<Outputs>(given.at("options").get<Settings>()));
 }
 
-std::string compare_two(Desk& desk, const Json& given) {
-  const Comparison comparison = compare_records(desk.workspace.inside(given.at("before")),
-                                                desk.workspace.inside(given.at("after")), {});
+std::string compare_two(const Workspace& workspace, const Json& given) {
+  const Comparison comparison = compare_records(workspace.inside(given.at("before")),
+                                                workspace.inside(given.at("after")), {});
   Json pairs = Json::array();
   for (const PairComparison& pair : comparison.pairs) {
     pairs.push_back(

@@ -83,14 +83,15 @@ Json mistake_data(const Mistake& mistake) {
   return json;
 }
 
-std::string revise_study(Desk& desk, const Json& given) {
+std::string revise_study(const Workspace& workspace, const Json& given) {
   std::string text = given.at("text");
   check_length_of_study(text);
   if (given.contains("change")) text = changed_text(text, given["change"]);
-  const DraftReview review = review_draft(text, desk.workspace.study_file(given.at("file")));
+  const DraftReview review = review_draft(text, workspace.study_file(given.at("file")));
   Json json{
       {"text", text},
       {"jobs", review.jobs},
+      {"strays", review.strays},
       {"asked", {{"tool", keys_asked_of("tool", text)}, {"model", keys_asked_of("model", text)}}}};
   FieldWriter{json}("worst", review.worst_seconds);
   FieldWriter{json}("sections", review.fields);
@@ -101,13 +102,21 @@ std::string revise_study(Desk& desk, const Json& given) {
   return dump(json);
 }
 
-// Without a size it only tells what would be run.
-std::string start_tryout(Desk& desk, const Json& given) {
+StudyPlan plan_given(const Workspace& workspace, const Json& given) {
   check_length_of_study(given.at("text"));
-  const StudyPlan plan = parse_study(given["text"], desk.workspace.study_file(given.at("file")));
+  return parse_study(given["text"], workspace.study_file(given.at("file")));
+}
+
+std::string preview_tryout(const Workspace& workspace, const Json& given) {
+  const Cell run = single_run(plan_given(workspace, given), given.at("tool"), given.at("model"), 1);
+  return dump({{"order", order_text(run.request)},
+               {"instance", run.files.empty() ? "" : run.files.front()}});
+}
+
+std::string start_tryout(Desk& desk, const Json& given) {
+  const StudyPlan plan = plan_given(desk.workspace, given);
   const Cell run =
       single_run(plan, given.at("tool"), given.at("model"), parse_size(given.value("size", "1")));
-  if (!given.contains("size")) return dump(order_text(run.request));
   return dump(desk.tryout.emplace(plan, run, desk.background).id());
 }
 
@@ -170,9 +179,9 @@ std::string pick_metric(Desk& desk, const Json& given) {
 }  // namespace
 
 Calls study_calls() {
-  return {{"setting", describe_setting}, {"open", open_study},   {"save", save_study},
-          {"revise", revise_study},      {"try", start_tryout},  {"untry", end_tryout},
-          {"tried", show_tryout},        {"metric", pick_metric}};
+  return {{"setting", describe_setting}, {"open", open_study},        {"save", save_study},
+          {"revise", revise_study},      {"preview", preview_tryout}, {"try", start_tryout},
+          {"untry", end_tryout},         {"tried", show_tryout},      {"metric", pick_metric}};
 }
 
 }  // namespace howbig

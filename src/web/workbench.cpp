@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/clock.hpp"
+#include "base/side_work.hpp"
 #include "base/signals.hpp"
 #include "web/assets.hpp"
 #include "web/calls.hpp"
@@ -40,7 +41,42 @@ HttpResponse page_file(const std::string& path, const Guard& guard) {
 }
 
 // The page is told what a call cost, so that it can ask rarely for what is dear.
-HttpResponse answer_call(Desk& desk, const HttpRequest& request) try {
+HttpResponse answer_with(std::string body, double cpu_seconds) {
+  return {200,
+          "application/octet-stream",
+          std::move(body),
+          {{"Call-Cost", fmt::format("{:.4f}", cpu_seconds)}, {"Call-Time", timestamp()}}};
+}
+
+HttpResponse answer_at_desk(DeskCall call, Desk& desk, const HttpRequest& request) {
+  const double began = now(CLOCK_PROCESS_CPUTIME_ID);
+  std::string body = call(desk, Json::parse(request.body));
+  const double cost = now(CLOCK_PROCESS_CPUTIME_ID) - began;
+  if (body == kNothingNew && request.held_seconds < kLongestHold &&
+      request.others_held < kMostHeld) {
+    return {.hold_seconds = std::clamp(cost / kShareOfACore, kSecondsBetweenLooks, kLongestHold)};
+  }
+  return answer_with(std::move(body), cost);
+}
+
+HttpResponse answer_aside(SideCall call, const Workspace& workspace, HttpRequest& request) {
+  constexpr double kShareOfTheWait = 0.1;
+  constexpr double kShortestPause = 0.002;
+  constexpr double kLongestPause = 0.1;
+  if (!request.memo.has_value()) {
+    request.memo =
+        std::make_shared<SideWork>([&] { return call(workspace, Json::parse(request.body)); });
+  }
+  auto outcome = std::any_cast<const std::shared_ptr<SideWork>&>(request.memo)->take();
+  if (!outcome) {
+    return {.hold_seconds =
+                std::clamp(kShareOfTheWait * request.held_seconds, kShortestPause, kLongestPause)};
+  }
+  return outcome->succeeded ? answer_with(std::move(outcome->text), outcome->cpu_seconds)
+                            : plain_text(400, outcome->text);
+}
+
+HttpResponse answer_call(Desk& desk, HttpRequest& request) try {
   static const Calls kCalls = [] {
     Calls all = study_calls();
     all.merge(record_calls());
@@ -49,24 +85,17 @@ HttpResponse answer_call(Desk& desk, const HttpRequest& request) try {
   }();
   const auto call = kCalls.find(std::string_view(request.path).substr(1));
   if (call == kCalls.end()) return plain_text(404, "There is no such call.");
-  const double began = now(CLOCK_PROCESS_CPUTIME_ID);
-  std::string body = call->second(desk, Json::parse(request.body));
-  const double cost = now(CLOCK_PROCESS_CPUTIME_ID) - began;
-  if (body == kNothingNew && request.held_seconds < kLongestHold &&
-      request.others_held < kMostHeld) {
-    return {.hold_seconds = std::clamp(cost / kShareOfACore, kSecondsBetweenLooks, kLongestHold)};
+  if (const auto* aside = std::get_if<SideCall>(&call->second)) {
+    return answer_aside(*aside, desk.workspace, request);
   }
-  return {200,
-          "application/octet-stream",
-          std::move(body),
-          {{"Call-Cost", fmt::format("{:.4f}", cost)}, {"Call-Time", timestamp()}}};
+  return answer_at_desk(std::get<DeskCall>(call->second), desk, request);
 } catch (const UserError& error) {
   return plain_text(400, error.what());
 } catch (const std::exception& error) {
   return plain_text(400, std::string("the request could not be answered: ") + error.what());
 }
 
-HttpResponse respond(Desk& desk, const Guard& guard, const HttpRequest& request) {
+HttpResponse respond(Desk& desk, const Guard& guard, HttpRequest& request) {
   if (const auto objection = guard.objection(request)) return plain_text(403, *objection);
   if (request.method == "GET") return page_file(request.path, guard);
   if (request.method == "POST" && request.path.starts_with('/')) return answer_call(desk, request);
@@ -92,7 +121,7 @@ void serve_workbench(const fs::path& folder, const Serving& serving,
   Signals signals;
   Desk desk(folder);
   const Guard guard;
-  const auto server = listen_on(serving.port, [&](const HttpRequest& request) {
+  const auto server = listen_on(serving.port, [&](HttpRequest& request) {
     HttpResponse response = respond(desk, guard, request);
     std::ranges::move(Guard::headers(), std::back_inserter(response.headers));
     return response;

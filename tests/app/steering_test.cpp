@@ -66,4 +66,34 @@ TEST_CASE("one job is stopped, or a whole study, and nothing is lost", "[app]") 
   CHECK_THAT(resumed.err, Has("files.tex was not made"));
 }
 
+TEST_CASE("a search that waits for its first node can be stopped, and leaves nothing", "[app]") {
+  const Sandbox box;
+  make_folder(box / "bin");
+  box.script("bin/scontrol", "true");
+  box.script("bin/srun", "true");
+  box.script("bin/salloc",
+             fmt::format("touch {}; exec sleep 50", shell_quote((box / "asked").native())));
+  const std::string search =
+      "PATH=$PWD/bin:$PATH howbig run --time 9 --slurm --out new/r -q -- true {n}";
+  const pid_t waiting = box.start(search);
+  REQUIRE(eventually([&] { return is_file(box / "asked"); }));
+  CHECK_THAT(box.run(search).err, Has("another howbig is writing"));
+  CHECK(box.run("howbig stop new/r --json").json()["stopped"] == true);
+  CHECK(Sandbox::finish(waiting) == 128 + SIGTERM);
+  CHECK_FALSE(is_folder(box / "new"));
+}
+
+TEST_CASE("a study's tables are made though its text, once concealed, is no longer TOML", "[app]") {
+  const Sandbox box;
+  box.write("p.toml",
+            "limit.w = 3\n[tool.t]\ncommand = ['echo', 'howbig: w={n}']\n[report]\nfiles = "
+            "['tables.md']\n");
+  REQUIRE(
+      box.run("API_TOKEN=\"files = ['tables\" howbig study p.toml --out s --print-jobs").status ==
+      0);
+  REQUIRE_THAT(read_study(box / "s")->text, !Has("files = "));
+  CHECK(box.run("howbig resume s -q").status == 0);
+  CHECK_THAT(box.read("s/report/tables.md"), Has("| t | 3 |"));
+}
+
 }  // namespace howbig::test

@@ -1,6 +1,7 @@
 // --let, --vary, --chance and files, through the executable. Budgets are on a metric, to be exact.
 #include <set>
 
+#include "base/folders.hpp"
 #include "order/variables.hpp"
 #include "support/sandbox.hpp"
 
@@ -226,6 +227,14 @@ TEST_CASE_METHOD(Evaluation, "files are compared by name, and a missing one is n
   fs::remove(box / "f/c");
   box.run("howbig reproduce t --out u");
   CHECK_THAT(box.run("howbig status u").out, Has("1 to run") && Has("f/c does not exist"));
+}
+
+TEST_CASE("a pattern that would search without end is refused", "[study]") {
+  const Sandbox box;
+  REQUIRE(box.run("mkdir -p a/b && touch a/b/one.x $(seq -f a/%g.y 20)").status == 0);
+  const auto is_avoided = [](const fs::path&) { return false; };
+  CHECK(find_files(box / "", "**/*.x", 10, is_avoided) == Strings{"a/b/one.x"});
+  CHECK_THROWS_WITH(find_files(box / "", "**/*.x", 2, is_avoided), Has("limit of 20 names"));
 }
 
 }  // namespace howbig::test

@@ -1,26 +1,16 @@
 """Uses the workbench as a researcher would, in a folder that tests/system/workbench made."""
 
 import http.server
-import json
-import subprocess
 import sys
 import threading
 from pathlib import Path
 
-from selenium.common.exceptions import StaleElementReferenceException, TimeoutException
 from selenium.webdriver.common.keys import Keys
 
-from browsing import expect, find, finish, press, start_browser, texts, wait
+from bench import Bench
+from browsing import expect, find, finish, press, start_browser, texts
 
 MARKUP = "<img src=x onerror=document.title=1>"
-
-# It reports n² states, and stands still above size 3 while a file `hold` exists, for a minute at most.
-COUNTER = """#!/bin/sh
-for _ in $(seq 600); do
-  [ "$1" -gt 3 ] && [ -e hold ] && sleep 0.1
-done
-echo "explored $(($1 * $1)) states in 7 rounds"
-"""
 
 HAND_WRITTEN = """# Notes that must stay.
 time = "90s"   # enough
@@ -33,78 +23,6 @@ metric.states = '(\\d+) states'
 """
 
 
-class Bench:
-    def __init__(self, browser, work, pictures):
-        self.browser, self.folder, self.pictures = browser, work / "paper", pictures
-        self.downloads = work / "downloads"
-        self.folder.mkdir()
-        (self.folder / "counter").write_text(COUNTER)
-        (self.folder / "counter").chmod(0o755)
-        browser.execute_cdp_cmd("Browser.setDownloadBehavior", {"behavior": "allow", "downloadPath": str(self.downloads)})
-        self.start()
-
-    def start(self):
-        self.server = subprocess.Popen(["howbig", "serve", self.folder, "--port", "0", "--quiet"], stdout=subprocess.PIPE, text=True)
-        self.address = self.server.stdout.readline().strip()
-
-    def end(self):
-        self.server.terminate()
-        return self.server.wait()
-
-    def howbig(self, *words):
-        return subprocess.run(["howbig", *words], cwd=self.folder, capture_output=True, text=True).stdout
-
-    def jobs(self, record):
-        return json.loads(self.howbig("status", record, "--json"))["jobs"]
-
-    def go(self, screen=""):
-        self.browser.get(f"{self.address}#{screen}")
-
-    def until(self, attempt):
-        """The page may be drawn anew at any moment."""
-        def once():
-            try:
-                return attempt()
-            except StaleElementReferenceException:
-                return None
-        return wait(self.browser, once)
-
-    def shown(self, selector):
-        return [element for element in find(self.browser, selector) if element.is_displayed() and element.is_enabled()]
-
-    def click(self, text, selector="button, a, summary, .choices label, .outputs b"):
-        def attempt():
-            scope = (find(self.browser, "dialog") or [self.browser])[0]
-            for element in find(scope, selector):
-                if element.text.split("\n")[0] == text and element.is_enabled():
-                    self.browser.execute_script("arguments[0].scrollIntoView({ block: 'center' })", element)
-                    element.click()
-                    return True
-        self.until(attempt)
-
-    def click_nth(self, selector, place):
-        self.until(lambda: self.browser.execute_script("arguments[0].click()", self.shown(selector)[place]) or True)
-
-    def type(self, selector, text):
-        self.until(lambda: self.shown(selector))[0].send_keys(Keys.CONTROL, "a", Keys.NULL, Keys.DELETE, text)
-
-    def sees(self, what, selector, text):
-        def has_it():
-            return any(text in own for own in texts(self.browser, selector))
-        try:
-            self.until(has_it)
-        except TimeoutException:
-            pass
-        expect(what, text, text if has_it() else texts(self.browser, selector))
-
-    def writes(self, text):
-        self.until(lambda: text in find(self.browser, ".toml")[0].get_attribute("value"))
-
-    def picture(self, name):
-        if self.pictures:
-            self.browser.save_screenshot(f"{self.pictures}/{name}.png")
-
-
 def check_composing(bench):
     bench.go()
     bench.sees("an empty folder says how to begin", ".files", "New study")
@@ -115,12 +33,22 @@ def check_composing(bench):
     bench.sees("a pipe is refused beside its field", "[data-key=command]", "no shell runs this")
     bench.until(lambda: "Save" not in [button.text for button in bench.shown(".actions button")])
     expect("and no half of it is kept", False, "counter" in find(bench.browser, ".toml")[0].get_attribute("value"))
-    bench.type("[data-key=command] textarea", "./counter {n}")
+    bench.click_nth(".square", 0)
+    bench.click_nth(".composer aside button.problem", 0)
+    expect("what was refused waits to be mended", "./counter {n} | tail", bench.shown("[data-key=command] textarea")[0].get_attribute("value"))
+    bench.type("[data-key=command] textarea", "./counter {n} {depth}")
     bench.type(".card > .fields [data-key=time] input", "soon")
     bench.sees("a bad budget is refused beside its field", "[data-key=time] .problem", "soon")
     bench.picture("mistake")
     bench.type(".card > .fields [data-key=time] input", "2m")
     bench.sees("the cost is in view", ".cost", "1 job · at worst about 24 min")
+    bench.sees("braces that nothing fills are pointed out", ".strays", "{depth}")
+    bench.type("[data-key=command] textarea", "./counter {n}")
+    bench.until(lambda: not bench.shown(".strays"))
+    bench.click("Rename")
+    bench.type("dialog input", "counter" + Keys.ENTER)
+    bench.until(lambda: not find(bench.browser, "dialog"))
+    expect("the focus survives a dialog", "Rename", bench.browser.switch_to.active_element.text)
 
     bench.click("Search", ".square")
     bench.type(".inspector .input:first-child input", "12")
@@ -130,6 +58,7 @@ def check_composing(bench):
     bench.picture("metric")
     bench.click("Add the metric")
     bench.sees("the metric is part of the order", ".orders", "--metric")
+    expect("and the earlier result is marked", 1, len(bench.shown(".outdated")))
     bench.click("Run once")
     bench.sees("a picked number becomes a metric", ".tried", "states 144")
 
@@ -232,6 +161,16 @@ def check_hand_written_file(bench):
     bench.writes("90s")
 
 
+def check_trying_a_file(bench):
+    (bench.folder / "files.toml").write_text('time = "9s"\nfiles = "count*"\n[tool.wc]\ncommand = ["wc", "-l", "{file}"]\n')
+    bench.go("study?file=files.toml")
+    bench.click("Every file", ".square")
+    bench.sees("the file to be tried is named", ".inspector .about", "once on counter")
+    expect("and has no size", [], bench.shown(".inspector .input"))
+    bench.click("Run once")
+    bench.sees("it is run", ".printed", "5 ")
+
+
 def check_by_hand(bench):
     bench.click("By hand")
     bench.click("Launch…")
@@ -319,8 +258,8 @@ def main():
     with start_browser(work) as browser:
         bench = Bench(browser, work, sys.argv[2])
         try:
-            for check in (check_composing, check_watching, check_results, check_hand_written_file, check_by_hand, check_archive,
-                          check_strangers, check_other_site):
+            for check in (check_composing, check_watching, check_results, check_hand_written_file, check_by_hand, check_trying_a_file,
+                          check_archive, check_strangers, check_other_site):
                 check(bench)
         finally:
             bench.picture("last")

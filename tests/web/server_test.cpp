@@ -1,70 +1,6 @@
-#include <netinet/in.h>
-#include <sys/socket.h>
-
-#include <csignal>
-
-#include "order/pattern.hpp"
-#include "support/sandbox.hpp"
+#include "web/served.hpp"
 
 namespace howbig::test {
-namespace {
-
-// The real server, on the sandbox's folder `served`.
-class Served {
- public:
-  explicit Served(const Sandbox& box) {
-    make_folder(box / "served");
-    pid_ = box.start("howbig serve served --port 0 -q >address");
-    REQUIRE(eventually([&] { return box.read("address").ends_with('\n'); }));
-    const std::string address = box.read("address");
-    port_ = std::stoi(std::string(Pattern(R"(^http://127\.0\.0\.1:(\d+)/)").capture(address)));
-    query = Pattern(R"(\?token=[0-9a-f]{48})").capture(address);
-  }
-  ~Served() {
-    ::kill(pid_, SIGTERM);
-    Sandbox::finish(pid_);
-  }
-  Served(const Served&) = delete;
-  Served& operator=(const Served&) = delete;
-
-  Descriptor connect(in_addr_t host = INADDR_LOOPBACK) const {
-    Descriptor socket(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0));
-    const sockaddr_in address{AF_INET, htons(static_cast<std::uint16_t>(port_)), {htonl(host)}, {}};
-    if (::connect(socket.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0) {
-      socket.close();
-    }
-    return socket;
-  }
-
-  std::string ask(const std::string& line, const std::string& headers = "Host: localhost:1\r\n",
-                  const std::string& body = "") const {
-    const Descriptor socket = connect();
-    write_all(socket.get(),
-              fmt::format("{} HTTP/1.1\r\n{}Connection: close\r\n\r\n{}", line, headers, body));
-    return read_all(socket.get()).value_or("");
-  }
-
-  std::string post(const std::string& call, const Json& given) const {
-    const std::string body = dump(given);
-    const std::string reply =
-        ask("POST /" + call + query,
-            fmt::format("Host: localhost\r\nContent-Length: {}\r\n", body.size()), body);
-    return reply.substr(reply.find("\r\n\r\n") + 4);
-  }
-  Json call(const std::string& name, const Json& given) const {
-    return Json::parse(post(name, given));
-  }
-
-  std::string query;
-
- private:
-  pid_t pid_;
-  int port_;
-};
-
-const std::string kCounting = "limit.w = 20\n[tool.t]\ncommand = ['echo', 'howbig: w={n}']\n";
-
-}  // namespace
 
 TEST_CASE("the server lets in only its owner's page", "[web]") {
   const Sandbox box;
@@ -177,26 +113,36 @@ TEST_CASE("only the commands that were shown are launched", "[web]") {
   CHECK_FALSE(is_file(box / "served/unseen"));
 }
 
-TEST_CASE("watching tells only what has changed, and sees a writer die", "[web]") {
+TEST_CASE("a slow call keeps no other waiting, and ends when its page is closed", "[web]") {
   const Sandbox box;
   const Served server(box);
-  box.write("served/a.toml",
-            "time = 60\n[tool.t]\ncommand = ['sleep', '5{n}']\n[model.a]\n[model.b]\n");
-  REQUIRE(box.run("howbig study served/a.toml --out served/r --print-jobs").status == 0);
-  Json standing{{"revision", 0}};
-  const auto changes = [&] {
-    standing = server.call("watch", {{"record", "r"}, {"since", standing["revision"]}});
-    return standing["lines"];
-  };
-  CHECK(changes().size() == 2);
-  CHECK(changes().empty());
-  const pid_t job = box.start("howbig job served/r b.t.search -q");
-  REQUIRE(
-      eventually([&] { return !changes().empty() && !standing["lines"][0]["flights"].empty(); }));
-  CHECK(standing["lines"].size() == 1);
-  ::kill(job, SIGKILL);
-  Sandbox::finish(job);
-  CHECK(changes().at(0)["state"] == "stopped");
+  make_folder(box / "bin");
+  box.script("bin/gnuplot", fmt::format("echo $$ $TMPDIR >{}; exec sleep 50",
+                                        shell_quote((box / "plotter").native())));
+  box.write("served/a.toml", kCounting);
+  REQUIRE(box.run("howbig study served/a.toml --out served/r -q").status == 0);
+  Descriptor slow = server.send(
+      "download", {{"record", "r"}, {"name", "plots.svg"}, {"options", Json::object()}});
+  REQUIRE(eventually([&] { return box.read("plotter").ends_with('\n'); }));
+  CHECK(server.call("overview", {{"record", "r"}}).contains("limits"));
+  const std::string plotter = box.read("plotter");
+  const auto words = split(plotter, " \n");
+  const auto is_plotting = [&] { return fs::exists(fmt::format("/proc/{}/exe", words.at(0))); };
+  CHECK(is_plotting());
+  slow.close();
+  CHECK(eventually([&] { return !is_plotting() && !is_folder(words.at(1)); }));
+}
+
+TEST_CASE("a draft is told of braces that nothing fills", "[web]") {
+  const Sandbox box;
+  const Served server(box);
+  const std::string text =
+      "time = 9\nlet.h = '1/n'\nvary.k = [1, 2]\nprepare = 'echo ${HOME} {seed} {depth} >{dir}/f'\n"
+      "[tool.t]\ncommand = ['t', '{n:03}', '{h}', '{k}', '{tool.name}', '--x={ph}', '{}', '{a,b}', "
+      "'{file}']\n";
+  const Json review = server.call("revise", {{"file", "a.toml"}, {"text", text}});
+  CHECK(review["strays"] == Json{"depth", "file", "ph"});
+  CHECK_FALSE(review.contains("mistake"));
 }
 
 }  // namespace howbig::test

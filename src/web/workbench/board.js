@@ -46,7 +46,7 @@ class BoardView {
     const { command, files, vary } = this.draft.fieldsOf([kind, name]);
     add(button, "b", name);
     for (const text of [command || files, vary].filter(Boolean)) add(button, "small", text);
-    button.classList.toggle("faulty", isSame(this.draft.review.mistake?.section, [kind, name]));
+    button.classList.toggle("faulty", isSame(this.draft.review.mistake?.section, [kind, name]) || this.draft.refusalsOf([kind, name]).length > 0);
   }
 
   draw() {
@@ -73,7 +73,8 @@ class BoardView {
   /** @param {Chosen} chosen */
   update({ tool, model }) {
     const { board, sections = [], mistake } = this.draft.review;
-    const look = JSON.stringify([board, sections.map(([, { command, files, vary }]) => [command, files, vary]), mistake?.section]);
+    const look = JSON.stringify([board, sections.map(([, { command, files, vary }]) => [command, files, vary]), mistake?.section,
+      this.draft.refusals.map(({ section }) => section)]);
     if (look !== this.drawn) this.draw();
     this.drawn = look;
     const pressed = this.buttons.get(JSON.stringify([tool, model]));

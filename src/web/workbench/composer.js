@@ -34,8 +34,11 @@ function addOutputChoice(parent, draft, setting) {
 /** @type {(parent: Element, draft: Draft, reveal: (mistake: Mistake) => boolean) => () => void} */
 function addTextAndCost(parent, draft, reveal) {
   const cost = add(parent, "p", "", "cost");
+  const strays = add(parent, "p", "", "strays");
+  /** @returns {Mistake | undefined} */
+  const firstMistake = () => draft.refusals.map(({ section, key, why }) => ({ section, key, line: 0, problem: `${key}: ${why}` }))[0] || draft.review.mistake;
   const problem = addButton(parent, "", () => {
-    const { mistake } = draft.review;
+    const mistake = firstMistake();
     if (!mistake || reveal(mistake)) return;
     const start = editor.value.split("\n").slice(0, Math.max(mistake.line - 1, 0)).reduce((sum, line) => sum + line.length + 1, 0);
     editor.setSelectionRange(start, start);
@@ -56,7 +59,10 @@ function addTextAndCost(parent, draft, reveal) {
     draft.changed();
   });
   return () => {
-    const { mistake, jobs, worst, text } = draft.review;
+    const { jobs, worst, text } = draft.review;
+    const mistake = firstMistake();
+    const names = draft.review.strays.map((name) => `{${name}}`).join(", ");
+    setText(strays, names && `Nothing fills ${names}, so the program gets the braces too. To give it values, use vary.`);
     if (!unsent && !editor.classList.contains("refused") && editor.value !== text) editor.value = text;
     setText(cost, mistake ? "Not ready to run" : costText(jobs, worst));
     setText(problem, mistake ? (mistake.line ? `Line ${mistake.line}: ` : "") + mistake.problem : "");
@@ -81,7 +87,7 @@ function addConflict(parent, draft) {
 function addFileActions(actions, draft, wish, setting, tell) {
   const saved = add(actions, "small");
   const undoer = addAction(actions, "Undo", () => draft.undo(), tell);
-  const isRefused = () => !!document.querySelector(".refused");
+  const isRefused = () => draft.refusals.length > 0 || !!document.querySelector(".toml.refused");
   async function saveAll() {
     await draft.queue;
     await new Promise((resolve) => setTimeout(resolve));
@@ -101,7 +107,7 @@ function addFileActions(actions, draft, wish, setting, tell) {
   launcher.className = "primary";
   return () => {
     setText(saved, draft.isDirty || isRefused() ? "not saved" : "saved");
-    undoer.disabled = !draft.history.length;
+    undoer.disabled = !draft.history.length && !draft.refusals.length;
     saver.disabled = !draft.isDirty || isRefused();
     launcher.disabled = !!draft.review.mistake || isRefused();
     setText(launcher, draft.isDirty ? "Save and launch…" : "Launch…");

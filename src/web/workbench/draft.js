@@ -1,5 +1,5 @@
 // A study file that is being edited. Its text is the only truth: the server applies each change to it.
-/* global call */
+/* global call, messageOf */
 /* exported Draft, drafts, isSame */
 
 /** @type {Map<string, Draft>} Those that were opened stay, with what is not saved, while the user looks elsewhere. */
@@ -18,11 +18,13 @@ class Draft {
     this.saved = saved;
     this.seenVersion = saved.version;
     /** @type {Review} While the text cannot be read, it keeps the last board and fields that could. */
-    this.review = { text: saved.text, jobs: 0, asked: {} };
+    this.review = { text: saved.text, jobs: 0, strays: [], asked: {} };
     this.isReadable = false;
     this.hasConflict = false;
     /** How often it has been replaced from outside. Then even a field that has the focus must follow. */
     this.edition = 0;
+    /** @type {{ section: string[], key: string, text: string, why: string }[]} What was typed and could not go into the text. */
+    this.refusals = [];
     /** @type {string[]} */
     this.history = [];
     /** What was last changed. */
@@ -42,12 +44,24 @@ class Draft {
   }
 
   get isDirty() {
-    return this.text !== this.saved.text || !this.saved.version;
+    return this.text !== this.saved.text || !this.saved.version || this.refusals.length > 0;
   }
 
   /** @param {string[]} section */
   fieldsOf(section) {
     return this.review.sections?.find(([own]) => isSame(own, section))?.[1] || {};
+  }
+
+  /** @param {string[]} section */
+  refusalsOf(section) {
+    return this.refusals.filter((refusal) => isSame(refusal.section, section));
+  }
+
+  /** @type {(section: string[], key: string, text: string) => Promise<void>} */
+  async setField(section, key, text) {
+    const why = await this.edit({ kind: "field", section, key, text }, JSON.stringify([section, key])).then(() => "", messageOf);
+    this.refusals = this.refusals.filter((refusal) => refusal.key !== key || !isSame(refusal.section, section));
+    if (why) this.refusals.push({ section, key, text, why });
   }
 
   /**
@@ -68,6 +82,9 @@ class Draft {
     const review = await call("revise", { file: this.file, text, change });
     this.isReadable = !!review.sections;
     this.review = { sections: this.review.sections, board: this.review.board, ...review };
+    if (change?.kind === "rename") this.refusalsOf(change.section).forEach((refusal) => { refusal.section = [change.section[0], change.name]; });
+    this.refusals = this.refusals.filter(({ section: [kind, name] }) =>
+      name === undefined || this.board[kind === "tool" ? "tools" : "models"].includes(name));
   }
 
   /**
@@ -93,7 +110,8 @@ class Draft {
   undo() {
     return this.inTurn(() => {
       this.subject = "";
-      return this.revise(this.history.pop() ?? this.text);
+      ++this.edition;
+      return this.refusals.pop() ? Promise.resolve() : this.revise(this.history.pop() ?? this.text);
     });
   }
 
@@ -120,6 +138,7 @@ class Draft {
       if (latest.version === this.saved.version || this.hasConflict) return;
       // Undoing must not take back another's edit unasked.
       this.history = insists ? [this.text] : [];
+      this.refusals = [];
       this.subject = "";
       await this.revise(latest.text);
       this.saved = latest;

@@ -10,7 +10,7 @@ class Feed {
     this.byName = new Map();
     /** @type {Standing} */
     this.standing = { revision: 0, is_whole: true, lines: [], mark: "", is_study: false, file: "", uses_slurm: false, names_slurm: false,
-      is_active: false, has_refused: false, messages: "" };
+      queue_doubt: "", has_agreement: false, is_active: false, has_refused: false, messages: "" };
   }
 
   get lines() {
@@ -38,7 +38,7 @@ class Feed {
    */
   timeLeft() {
     const { lines } = this;
-    const open = lines.filter(({ state }) => ["running", "queued", "stopped"].includes(state));
+    const open = lines.filter(({ state }) => ["running", "pending", "queued", "stopped"].includes(state));
     if (!open.length || open.some(({ worst }) => worst === undefined)) return {};
     /** @type {(some: JobLine[], amountOf: (line: JobLine) => number) => number} */
     const sum = (some, amountOf) => some.reduce((total, line) => total + amountOf(line), 0);
@@ -54,7 +54,9 @@ class Feed {
       return Math.max(share * worst - spent - flown, flights.length ? Math.min(share, 1) * limit - flown : 0, 0);
     };
     const atOnce = Math.max(1, lines.filter(({ flights }) => flights.length).length);
+    // Nobody knows how long Slurm's queue will take.
+    const isHeldUp = open.some(({ state }) => state === "pending") && !open.some(({ state }) => state === "running");
     const likely = sum(open, (line) => left(line, shares[line.kind])) / atOnce;
-    return { worst: sum(open, (line) => left(line, 1)), likely: likely || undefined };
+    return { worst: sum(open, (line) => left(line, 1)), likely: (!isHeldUp && likely) || undefined };
   }
 }

@@ -1,5 +1,5 @@
 // The form of one section of a study file, made from the table of options.
-/* global add, addFold, addProblem, isSame, messageOf */
+/* global add, addFold, addProblem, isSame */
 /* exported Fields, keysNamed, ownKey, sectionKeys */
 
 /** The board and the choice of a venue stand for these. */
@@ -68,32 +68,30 @@ class Fields {
     const control = addControl(holder, key);
     const tell = addProblem(holder);
     add(holder, "small", key.help.replace(/(?<= )(--|')(?=\w)|'$/g, "") + (key.has_lines && key.label.includes("=") ? "; one a line" : ""));
-    let refusal = "";
     let [unsent, edition] = [0, draft.edition];
     control.addEventListener("input", async () => {
       const text = control instanceof HTMLInputElement && key.is_flag ? (control.checked ? "true" : "") : control.value;
       ++unsent;
-      refusal = await draft.edit({ kind: "field", section, key: key.key, text }, JSON.stringify([section, key.key])).then(() => "", messageOf);
+      await draft.setField(section, key.key, text);
       --unsent;
-      control.classList.toggle("refused", !!refusal);
       draft.changed();
     });
     const update = () => {
-      const text = draft.fieldsOf(section)[key.key] || "";
+      const refusal = draft.refusalsOf(section).find((own) => own.key === key.key);
+      const text = refusal?.text ?? (draft.fieldsOf(section)[key.key] || "");
       const isReplaced = edition !== draft.edition;
       edition = draft.edition;
-      if (isReplaced) refusal = "";
       control.classList.toggle("refused", !!refusal);
       if (control instanceof HTMLInputElement && key.is_flag) {
         if (!unsent) control.checked = text === "true";
-      } else if (isReplaced || (document.activeElement !== control && !refusal && !unsent)) {
+      } else if (isReplaced || (document.activeElement !== control && !unsent)) {
         control.value = text;
       }
       const inherited = section.length === 2 && !key.has_lines && draft.fieldsOf([])[key.key];
       control.setAttribute("placeholder", inherited || (key.key === "command" ? "./program --size {n}" : key.label));
       if (control instanceof HTMLTextAreaElement) control.rows = Math.min(control.value.split("\n").length + +(control.value.length > 80), 8);
       const { mistake } = draft.review;
-      const problem = refusal || (mistake && mistake.key === key.key && isSame(mistake.section, section) ? mistake.problem : "");
+      const problem = refusal?.why || (mistake && mistake.key === key.key && isSame(mistake.section, section) ? mistake.problem : "");
       tell(problem);
       control.setAttribute("aria-invalid", String(!!problem));
     };
@@ -103,7 +101,8 @@ class Fields {
   update() {
     const { draft, section, others } = this;
     const { mistake, asked } = draft.review;
-    const keys = others.length ? [...Object.keys(draft.fieldsOf(section)), ...(asked[section[0]] || [])] : [];
+    const typed = [...Object.keys(draft.fieldsOf(section)), ...draft.refusalsOf(section).map(({ key }) => key)];
+    const keys = others.length ? [...typed, ...(asked[section[0]] || [])] : [];
     for (const name of keys.filter((key) => !SET_ELSEWHERE.includes(key))) {
       if (this.updaters.has(name)) continue;
       const help = section.length ? `your own, as {${section[0]}.${name}}; [] is no argument at all` : "";

@@ -1,5 +1,5 @@
 // A record's jobs, live: the runs in flight, and a row for each job.
-/* global add, addAction, addButton, addFilter, addLink, addressOf, call, counted, hostOf, offerLaunch, seriesName, setText, spoken */
+/* global add, addAction, addButton, addFilter, addLink, addressOf, call, counted, hostOf, keepingFocus, offerLaunch, seriesName, setText, spoken */
 /* exported addFlights, addJobs, venueOf */
 
 /** @type {(feed: Feed, setting: Setting) => string} Where it has run, or else where its study says. */
@@ -56,7 +56,7 @@ function fillJob(row, feed, line, setting, tell) {
   const actions = add(row, "td");
   // The tools of a model's instances take turns in one job.
   const stopping = ["instances", "files"].includes(line.kind) ? "Stop all tools" : "Stop";
-  if (line.state === "running") return void addAction(actions, stopping, () => call("stop", { record, job: line.name }), tell);
+  if (["running", "pending"].includes(line.state)) return void addAction(actions, stopping, () => call("stop", { record, job: line.name }), tell);
   if (feed.standing.is_active) return;
   const wish = { record, venue: venueOf(feed, setting), only: line.name };
   if (line.state !== "finished") addButton(actions, "Run…", () => offerLaunch(`Run ${seriesName(line)}`, { ...wish }, setting));
@@ -85,7 +85,7 @@ function addJobs({ page, state, setting }, feed, tell) {
     const shown = found.slice(0, limit).map((line) => {
       const { row = document.createElement("tr"), look = "" } = rows.get(line.name) || {};
       const latest = `${line.revision} ${feed.standing.is_active}`;
-      if (look !== latest) fillJob(row, feed, line, setting, tell);
+      if (look !== latest) keepingFocus(row, () => fillJob(row, feed, line, setting, tell));
       rows.set(line.name, { row, look: latest });
       return row;
     });

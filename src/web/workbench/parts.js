@@ -1,6 +1,6 @@
 // What the screens are made of.
 /* global add, addButton, messageOf */
-/* exported addAction, addCard, addChoices, addInput, addProblem, addStates, addTitle, addressOf, ask, hostOf, openDialog, setText, spoken */
+/* exported addAction, addCard, addChoices, addInput, addProblem, addStates, addTitle, addressOf, ask, hostOf, keepingFocus, openDialog, setText, spoken */
 
 /** @type {(screen: string, state?: Record<string, string> | URLSearchParams) => string} */
 const addressOf = (screen, state = {}) => `#${screen}?${new URLSearchParams(state)}`;
@@ -86,21 +86,40 @@ function addChoices(parent, label, choices, chosen, choose) {
 function addStates(parent, states, linkOf) {
   const bar = add(parent, "div", "", "progress");
   const words = add(parent, "div", "", "counts");
-  for (const state of ["finished", "failed", "error", "running", "stopped", "queued"].filter((name) => states[name])) {
+  for (const state of ["finished", "failed", "error", "running", "pending", "stopped", "queued"].filter((name) => states[name])) {
     add(bar, "span", "", state).style.flexGrow = String(states[state]);
     const count = add(words, linkOf ? "a" : "span", `${states[state]} ${state}`, state);
     if (linkOf) count.setAttribute("href", linkOf(state));
   }
 }
 
+/** @type {(place: Element) => void} */
+function focusWithin(place) {
+  const control = [...place.querySelectorAll("a, button, input")].find((own) => own.checkVisibility());
+  if (control instanceof HTMLElement) control.focus({ preventScroll: true });
+}
+
+/** @type {(place: Element, redraw: () => void) => void} */
+function keepingFocus(place, redraw) {
+  const hadFocus = place.contains(document.activeElement);
+  redraw();
+  if (hadFocus && !place.contains(document.activeElement)) focusWithin(place);
+}
+
 /** @type {(title: string) => { dialog: HTMLDialogElement, body: HTMLElement, actions: HTMLElement }} */
 function openDialog(title) {
+  /** @type {Element[]} What opened it may be gone by the end, and then the focus goes to its nearest kin. */
+  const origins = [];
+  for (let origin = document.activeElement; origin; origin = origin.parentElement) origins.push(origin);
   const dialog = add(document.body, "dialog");
   dialog.setAttribute("aria-label", title);
   add(dialog, "h2", title);
   const [body, actions] = [add(dialog, "div", "", "body"), add(dialog, "div", "", "actions")];
   addButton(actions, "Cancel", () => dialog.close());
-  dialog.addEventListener("close", () => dialog.remove());
+  dialog.addEventListener("close", () => {
+    dialog.remove();
+    if (document.activeElement === document.body) focusWithin(origins.find((origin) => origin.isConnected) || document.body);
+  });
   dialog.showModal();
   return { dialog, body, actions };
 }

@@ -27,10 +27,10 @@ function addStanding(parent, feed) {
     drawn = standing.revision;
     const { worst, likely } = feed.timeLeft();
     const spent = lines.reduce((sum, line) => sum + line.spent, 0);
-    const isIdle = !standing.is_active && !standing.uses_slurm && lines.some(({ state }) => state === "queued" || state === "stopped");
+    const isIdle = !standing.is_active && lines.some(({ state }) => state === "queued" || state === "stopped");
     const absence = standing.is_active ? "Starting…" : "There is no record here.";
     setText(time, lines.length ? [`${spoken(spent)} of machine time spent`, worst && `at worst about ${spoken(worst)} to go`,
-      likely && standing.is_active && `probably done in ${spoken(likely)}`, isIdle && "nothing is running"].filter(Boolean).join(" · ") : absence);
+      likely && standing.is_active && `probably done in ${spoken(likely)}`, isIdle && (standing.queue_doubt || "nothing is running")].filter(Boolean).join(" · ") : absence);
     complain(standing.has_refused ? messageOf(standing.messages) : "");
     setText(messages, messageOf(standing.messages));
     fold.hidden = standing.has_refused || !standing.messages;
@@ -43,8 +43,8 @@ function addDisputes(parent, feed, model) {
   const pace = new Pace("disputes");
   let seen = 0;
   return async () => {
-    const { revision, is_active: isActive } = feed.standing;
-    if (revision === seen || (isActive && !pace.isDue)) return;
+    const { revision, is_active: isActive, has_agreement: hasAgreement } = feed.standing;
+    if (!hasAgreement || revision === seen || (isActive && !pace.isDue)) return;
     pace.mark();
     seen = revision;
     const warnings = await call("disputes", { record: feed.record, model });
@@ -64,12 +64,10 @@ function addRecordActions(actions, feed, setting, tell) {
   resumer.className = "primary";
   stopper.hidden = resumer.hidden = true;
   return () => {
-    const { file, is_active: isActive, uses_slurm: usesSlurm } = feed.standing;
+    const { file, is_active: isActive } = feed.standing;
     const isUnfinished = feed.lines.some(({ state }) => state !== "finished" && (state !== "failed" || feed.standing.is_study));
     Object.assign(editor, { href: addressOf("study", { file, record }), hidden: !file });
-    // Jobs that wait in Slurm's queue hold no lock.
-    stopper.hidden = !isActive && !(usesSlurm && feed.lines.some(({ state }) => state === "queued"));
-    setText(stopper, isActive ? "Stop" : "Cancel any in Slurm's queue");
+    stopper.hidden = !isActive;
     resumer.hidden = isActive || !isUnfinished;
   };
 }

@@ -8,6 +8,7 @@ function addResults({ page }, feed, tell) {
   const stale = add(page, "p", "There are newer runs than these tables and plots have. ", "quiet");
   addAction(stale, "Bring them in", load, tell);
   const body = add(page, "div");
+  add(body, "p", "Making the tables and plots…", "quiet");
   const pace = new Pace("overview");
   /** @type {Record<string, URLSearchParams>} Each section keeps its filter and order when it is drawn again. */
   const states = {};

@@ -16,8 +16,8 @@ function beliefText({ largest, over, estimate, low, high, suggested, is_random: 
   return sentences.filter(Boolean).join(" ") || "Nothing is known yet.";
 }
 
-/** @type {(parent: Element, feed: Feed, visit: Visit, of: OfSeries) => (advice: Advice | undefined) => void} */
-function addSteering(parent, feed, { setting, signal }, of) {
+/** @type {(parent: Element, feed: Feed, visit: Visit) => (advice: Advice | undefined) => void} */
+function addSteering(parent, feed, { setting, signal }) {
   const card = addCard(parent, "By hand");
   const belief = add(card, "p", "", "belief");
   const suggestion = add(card, "p", "", "about");
@@ -36,7 +36,7 @@ function addSteering(parent, feed, { setting, signal }, of) {
   async function price() {
     const wanted = size.value.trim();
     const [text, problem] = wanted && advice
-      ? await call("cost", { ...of, job: advice.job, size: wanted }).then((words) => [words, ""], (error) => ["", messageOf(error)]) : ["", ""];
+      ? await call("cost", { record: feed.record, job: advice.job, size: wanted }).then((words) => [words, ""], (error) => ["", messageOf(error)]) : ["", ""];
     if (wanted !== size.value.trim()) return;
     setText(cost, text);
     tell(problem);
@@ -89,7 +89,7 @@ function addSeries(visit, feed) {
   const top = add(page, "div", "", "steering");
   const plots = add(top, "div");
   const side = add(top, "div");
-  const steer = addSteering(side, feed, visit, of);
+  const steer = addSteering(side, feed, visit);
   const updateFlights = addFlights(side, feed, isOwn);
   const runs = add(page, "div", "", "runs");
   /** @param {string} changes */
@@ -118,7 +118,7 @@ function addSeries(visit, feed) {
     runs.replaceChildren();
     showRuns(runs, all, {
       environmentOf: (id) => environments[id],
-      outputOf: (job, probe) => call("output", { ...of, job, probe }).catch((error) => ({ line: messageOf(error) })),
+      outputOf: (job, probe) => call("output", { record: feed.record, job, probe }).catch((error) => ({ line: messageOf(error) })),
     }, hostOf("record", feed.record, state, linkOf));
     if (probesSeen < 0 && (state.has("at") || state.has("probe"))) runs.scrollIntoView();
     probesSeen = probes;

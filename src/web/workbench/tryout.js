@@ -35,21 +35,25 @@ function addPrinted(parent, lines, pick) {
 function addTryout(parent, draft, tool, model) {
   const holder = add(parent, "div");
   add(holder, "h3", "Try it");
-  add(holder, "p", "This runs once, on this machine, and is not recorded.", "about");
+  const about = add(holder, "p", "", "about");
   const order = add(add(holder, "div", "", "orders"), "pre");
   const controls = add(holder, "div", "", "row");
   const size = addInput(controls, "Size", draft.fieldsOf(["model", model]).min || draft.fieldsOf([]).min || "10");
   const tell = addProblem(holder);
+  const outdated = Object.assign(add(holder, "p", "This result is from before your last change.", "stopped outdated"), { hidden: true });
   const result = add(holder, "div", "", "tried");
   // What runs is the text whose order is in sight, even if the draft has moved on.
-  let [asked, shown, id] = ["", "", ""];
+  let [asked, shown, instance, id, triedOrder] = ["", "", "", "", ""];
   const runner = addAction(controls, "Run once", async () => {
     result.replaceChildren();
-    id = await call("try", { file: draft.file, text: shown, tool, model, size: size.value });
+    outdated.hidden = true;
+    triedOrder = order.textContent;
+    const subject = instance || `n = ${size.value}`;
+    id = await call("try", { file: draft.file, text: shown, tool, model, size: instance ? "1" : size.value });
     stopper.hidden = false;
     const running = new AbortController();
     addEventListener("pagehide", () => navigator.sendBeacon(`untry${location.search}`, JSON.stringify({ id })), { signal: running.signal });
-    await awaitEnd().finally(() => {
+    await awaitEnd(subject).finally(() => {
       running.abort();
       stopper.hidden = true;
     });
@@ -57,14 +61,15 @@ function addTryout(parent, draft, tool, model) {
   const stopper = Object.assign(addButton(controls, "Stop", () => call("untry", { id })), { hidden: true });
   size.addEventListener("keydown", (event) => event.key === "Enter" && runner.click());
 
-  async function awaitEnd() {
+  /** @param {string} subject */
+  async function awaitEnd(subject) {
     for (let pause = 20; result.isConnected; pause = Math.min(2 * pause, 1000)) {
       await new Promise((resolve) => setTimeout(resolve, pause));
       const { outcome, facts, lines } = await call("tried", { id });
       if (!outcome) continue;
       const verdict = add(result, "p");
       add(verdict, "span", outcome, `badge ${toneOf({ outcome })}`);
-      verdict.append(` ${facts.join(" · ")}`);
+      verdict.append(` ${[subject, ...facts].join(" · ")}`);
       return addPrinted(result, lines, (line, piece) => pickMetric(draft, tool, id, line, piece));
     }
     await call("untry", { id });
@@ -75,10 +80,14 @@ function addTryout(parent, draft, tool, model) {
     if (text === asked) return;
     asked = text;
     runner.disabled = true;
-    const words = await call("try", { file, text, tool, model }).catch(() => "");
+    const preview = await call("preview", { file, text, tool, model }).catch(() => undefined);
     if (text !== asked) return;
     shown = text;
-    setText(order, words || "Nothing can be tried while the study has a mistake, or this cell runs nothing.");
-    runner.disabled = !words;
+    instance = preview?.instance ?? instance;
+    setText(about, `This runs once${instance ? ` on ${instance}` : ""}, on this machine, and is not recorded.`);
+    setText(order, preview?.order ?? "Nothing can be tried while the study has a mistake, or this cell runs nothing.");
+    /** @type {HTMLElement} */ (size.parentElement).hidden = !!instance;
+    outdated.hidden = !result.children.length || order.textContent === triedOrder;
+    runner.disabled = !preview;
   };
 }

@@ -36,6 +36,8 @@ interface Review {
   text: string;
   jobs: number;
   worst?: number;
+  /** Names in braces that nothing fills. */
+  strays: string[];
   /** The keys of one's own that placeholders ask for. */
   asked: Record<string, string[]>;
   sections?: [section: string[], fields: Record<string, string>][];
@@ -95,7 +97,7 @@ interface JobLine {
   tool: string;
   model: string;
   kind: string;
-  state: Job["state"];
+  state: Job["state"] | "pending";
   detail: string;
   warnings: string[];
   node: string;
@@ -116,6 +118,9 @@ interface Standing {
   is_study: boolean;
   file: string;
   uses_slurm: boolean;
+  /** Why jobs may be with Slurm that are not shown as pending. */
+  queue_doubt: string;
+  has_agreement: boolean;
   is_active: boolean;
   names_slurm: boolean;
   has_refused: boolean;
@@ -136,6 +141,7 @@ interface Advice {
 }
 
 type Nothing = Record<string, never>;
+type OfCell = { file: string; text: string; tool: string; model: string };
 type OfSeries = { record: string; tool: string; model: string };
 
 /** For each call, what it is given and what it answers. One that is told what is `known` waits for news, and may answer null. */
@@ -144,8 +150,9 @@ interface Calls {
   open: [{ file: string; known?: string }, { text: string; version: string } | null];
   save: [{ file: string; text: string; version: string }, { version?: string }];
   revise: [{ file: string; text: string; change?: Change }, Review];
-  /** With a size it starts, and answers its id; without, what it would run. */
-  try: [{ file: string; text: string; tool: string; model: string; size?: string }, string];
+  preview: [OfCell, { order: string; instance: string }];
+  /** Answers its id. */
+  try: [OfCell & { size: string }, string];
   untry: [{ id: string }, Nothing];
   tried: [{ id: string }, { outcome?: string; facts: string[]; lines: string[][] }];
   metric: [{ id: string; line: number; piece: number }, { name: string; pattern: string; value: string }];
@@ -156,8 +163,8 @@ interface Calls {
   watch: [{ record: string; since: number; known?: string }, Standing | null];
   disputes: [{ record: string; model?: string }, string[]];
   series: [OfSeries, { runs: Runs; environments: Record<string, Environment>; warnings: string[]; charts: Chart[]; advice?: Advice }];
-  cost: [OfSeries & { job: string; size: string }, string];
-  output: [OfSeries & { job: string; probe: number }, Output];
+  cost: [{ record: string; job: string; size: string }, string];
+  output: [{ record: string; job: string; probe: number }, Output];
   overview: [{ record: string }, Record<string, unknown>];
   outputs: [{ record: string }, { files: string[]; columns: string; width: string }];
   compare: [{ before: string; after: string }, { holds: boolean; conclusion: string; pairs: { name: string; holds: boolean; rows: string[][] }[] }];

@@ -1,0 +1,72 @@
+#include "study/slurm_queue.hpp"
+#include "web/served.hpp"
+
+namespace howbig::test {
+
+TEST_CASE("watching tells only what has changed, and sees a writer die", "[web]") {
+  const Sandbox box;
+  const Served server(box);
+  box.write("served/a.toml",
+            "time = 60\n[tool.t]\ncommand = ['sleep', '5{n}']\n[model.a]\n[model.b]\n");
+  REQUIRE(box.run("howbig study served/a.toml --out served/r --print-jobs").status == 0);
+  Json standing{{"revision", 0}};
+  const auto changes = [&] {
+    standing = server.call("watch", {{"record", "r"}, {"since", standing["revision"]}});
+    return standing["lines"];
+  };
+  CHECK(changes().size() == 2);
+  CHECK(changes().empty());
+  const pid_t job = box.start("howbig job served/r b.t.search -q");
+  REQUIRE(
+      eventually([&] { return !changes().empty() && !standing["lines"][0]["flights"].empty(); }));
+  CHECK(standing["lines"].size() == 1);
+  ::kill(job, SIGKILL);
+  Sandbox::finish(job);
+  CHECK(changes().at(0)["state"] == "stopped");
+}
+
+TEST_CASE("a controller that hangs or fails holds nothing up, and its silence is told", "[web]") {
+  const Sandbox box;
+  const Served server(box);
+  make_folder(box / "bin");
+  box.script("bin/squeue", fmt::format("cd {}; echo \"$@\" >asked; for _ in $(seq 500); do [ -e "
+                                       "hold ] && sleep 0.1; done; cat queue",
+                                       shell_quote((box / "").native())));
+  box.write("served/a.toml", kCounting + "[model.a]\n[model.b]\n[slurm]\ncluster = 'far'");
+  REQUIRE(box.run("touch hold; howbig study served/a.toml --out served/r --print-jobs").status ==
+          0);
+  const auto watch = [&] { return server.call("watch", {{"record", "r"}, {"since", 0}}); };
+  CHECK(watch()["queue_doubt"] == "");
+
+  make_folder(slurm_folder(box / "served/r"));
+  CHECK(watch()["queue_doubt"] == "Slurm has yet to answer");
+  REQUIRE(eventually([&] { return box.read("asked").contains("--clusters=far"); }));
+  CHECK(watch()["queue_doubt"] == "Slurm has yet to answer");
+  fs::remove(box / "hold");
+  REQUIRE(
+      eventually([&] { return dump(watch()["queue_doubt"]).contains("could not be asked: cat"); }));
+
+  box.write("queue", fmt::format("7|PENDING|ReqNodeNotAvail, May be "
+                                 "reserved|mine:{}b.t.search\n8|PENDING|None|{}a.t.search\n",
+                                 queue_tag(box / "served/r"), queue_tag(box / "other")));
+  REQUIRE(eventually([&] { return watch()["queue_doubt"] == ""; }));
+  const Json standing = watch();
+  CHECK(standing["is_active"] == true);
+  CHECK(standing["lines"][0]["state"] == "queued");
+  CHECK(standing["lines"][1]["state"] == "pending");
+  CHECK(standing["lines"][1]["detail"] == "Slurm job 7 waits: ReqNodeNotAvail, May be reserved");
+}
+
+TEST_CASE("tools that have yet to run are not said to have nothing in common", "[web]") {
+  const Sandbox box;
+  const Served server(box);
+  box.write("served/a.toml",
+            "time = 9\nagree = ['w']\ncommand = ['echo', 'howbig: w={n}']\n[tool.a]\n[tool.b]\n"
+            "[model.m]\nonly.a = [1]\nonly.b = [2]\n");
+  REQUIRE(box.run("howbig study served/a.toml --out served/r --only a -q").status == 0);
+  CHECK(server.call("disputes", {{"record", "r"}}).empty());
+  box.run("howbig resume served/r -q");
+  CHECK_THAT(server.post("disputes", {{"record", "r"}}), Has("nothing was compared"));
+}
+
+}  // namespace howbig::test
