@@ -95,6 +95,7 @@ interface Chart {
 
 /** As in the journal. Integers from 2^53 on are strings. */
 interface Probe {
+  started_at?: string;
   index: number;
   n: number | string;
   outcome: string;

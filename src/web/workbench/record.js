@@ -1,6 +1,6 @@
 // A record: how it stands, what can be done with it, and its tabs.
 /* global add, addAction, addButton, addDownloads, addFold, addJobs, addLink, addLongList, addProblem, addressOf, addResults, addSeries, addStates, addTitle, call,
-   Feed, follow, messageOf, offerLaunch, Pace, setText, spoken, venueOf */
+   Feed, follow, keepingFocus, messageOf, offerLaunch, Pace, setText, spoken, venueOf */
 /* exported showRecord */
 
 /** @type {Feed | undefined} It stays, so that going from tab to tab asks only for what is new. */
@@ -14,17 +14,20 @@ function addStanding(parent, feed) {
   const fold = addFold(parent, "What the command said");
   const messages = add(fold, "pre");
   fold.hidden = true;
-  let drawn = 0;
+  let drawn = "";
   return () => {
     const { lines, record, standing } = feed;
-    if (standing.revision !== drawn && standing.is_study) {
-      /** @type {Record<string, number>} */
-      const counts = {};
-      for (const { state } of lines) counts[state] = (counts[state] || 0) + 1;
-      states.replaceChildren();
-      addStates(states, counts, (filter) => addressOf("record", { record, filter }));
+    /** @type {Record<string, number>} */
+    const counts = {};
+    for (const { state } of lines) counts[state] = (counts[state] || 0) + 1;
+    // Any change at all has the browser go over the whole page.
+    if (JSON.stringify(counts) !== drawn && standing.is_study) {
+      drawn = JSON.stringify(counts);
+      keepingFocus(states, () => {
+        states.replaceChildren();
+        addStates(states, counts, (filter) => addressOf("record", { record, filter }));
+      });
     }
-    drawn = standing.revision;
     const { worst, likely } = feed.timeLeft();
     const spent = lines.reduce((sum, line) => sum + line.spent, 0);
     const isIdle = !standing.is_active && lines.some(({ state }) => state === "queued" || state === "stopped");
@@ -107,7 +110,12 @@ function showRecord(visit) {
   /** @type {(() => Promise<void>) | undefined} */
   let updateTab;
   let [isFirst, isDrawing] = [true, false];
+  let timer = 0;
+  signal.addEventListener("abort", () => clearTimeout(timer));
   async function draw() {
+    // Clocks go on without news, and a dear view's turn comes.
+    clearTimeout(timer);
+    if (!signal.aborted) timer = setTimeout(() => document.hidden || draw(), 8000);
     updaters.forEach((update) => update());
     if (!updateTab && feed.lines.length) updateTab = addTab(visit, feed, tell);
     if (updateTab && !feed.lines.length) return void dispatchEvent(new Event("hashchange"));
@@ -121,7 +129,4 @@ function showRecord(visit) {
     isFirst = false;
     await draw();
   }, tellOfPoll);
-  // Clocks go on without news, and a dear view's turn comes.
-  const timer = setInterval(() => isFirst || document.hidden || draw(), 5000);
-  signal.addEventListener("abort", () => clearInterval(timer));
 }

@@ -98,6 +98,18 @@ function addSeries(visit, feed) {
   /** @type {Calls["series"][1] | undefined} */
   let data;
   let [told, seen, probesSeen] = ["", "", -1];
+  /** @type {{ run: string, output: Promise<Output> } | undefined} The run that is shown seldom changes with a new one. */
+  let shown;
+
+  /** @type {(job: string, probe: number) => Promise<Output>} */
+  function outputOf(job, probe) {
+    const started = data?.runs.jobs.find(({ name }) => name === job)?.probes.find(({ index }) => index === probe)?.started_at;
+    const run = `${job} ${probe} ${started}`;
+    if (!started || shown?.run !== run) {
+      shown = { run, output: call("output", { record: feed.record, job, probe }).catch((error) => ({ line: messageOf(error) })) };
+    }
+    return shown.output;
+  }
 
   /** @param {JobLine[]} lines */
   function drawResults(lines) {
@@ -118,7 +130,7 @@ function addSeries(visit, feed) {
     runs.replaceChildren();
     showRuns(runs, all, {
       environmentOf: (id) => environments[id],
-      outputOf: (job, probe) => call("output", { record: feed.record, job, probe }).catch((error) => ({ line: messageOf(error) })),
+      outputOf,
     }, hostOf("record", feed.record, state, linkOf));
     if (probesSeen < 0 && (state.has("at") || state.has("probe"))) runs.scrollIntoView();
     probesSeen = probes;
@@ -132,9 +144,9 @@ function addSeries(visit, feed) {
     updateFlights();
     if (revisions !== seen && (pace.isDue || !lines.some((line) => line.state === "running"))) {
       pace.mark();
-      data = await call("series", of);
+      const latest = data = await call("series", of);
       seen = revisions;
-      draw(data, lines.reduce((sum, line) => sum + line.probes, 0));
+      pace.timeDrawing(() => draw(latest, lines.reduce((sum, line) => sum + line.probes, 0)));
     }
     steer(data?.advice);
   };

@@ -39,17 +39,25 @@ const fetchFile = async (record, name, options) => (await post("download", { rec
 /** @param {unknown} error */
 const messageOf = (error) => (error instanceof Error ? error.message : String(error)).replace(/^howbig: /gm, "").trim();
 
-/** Keeps a dear call to a small share of a core, which the server shares with what is being measured. */
+/** Keeps a dear call, and the drawing of its answer, to a small share of a core, as both may disturb what is being measured. */
 class Pace {
   /** @param {keyof Calls} name */
   constructor(name) {
     this.name = name;
     this.last = -Infinity;
+    this.drawingSeconds = 0;
   }
 
   get isDue() {
     const shareOfACore = 0.0025;
-    return shareOfACore * (performance.now() - this.last) / 1000 >= (costs[this.name] || 0);
+    return shareOfACore * (performance.now() - this.last) / 1000 >= Math.max(costs[this.name] || 0, this.drawingSeconds);
+  }
+
+  /** @param {() => void} draw */
+  timeDrawing(draw) {
+    const began = performance.now();
+    draw();
+    this.drawingSeconds = (performance.now() - began) / 1000;
   }
 
   mark() {
