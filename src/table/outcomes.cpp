@@ -131,6 +131,13 @@ std::string judge_run(TableRun& run, const Sheet& sheet, const Amounts& budget, 
   const Amounts used = probe.used();
   probe.completed = probe.outcome == Outcome::ok;
   probe.limited_by = exhausted_by(probe.outcome, budget);
+  // A run that met a lower limit than the budget's counts only if it overran another resource.
+  const bool was_cut_short = run.short_bounds.contains(probe.limited_by) ||
+                             (!run.short_bounds.empty() && probe.outcome == Outcome::failed);
+  if (was_cut_short) {
+    probe.outcome = Outcome::over;
+    probe.limited_by.clear();
+  }
   std::string unmeasured;
   for (const auto& [resource, limit] : budget) {
     const auto amount = used.find(resource);
@@ -147,6 +154,13 @@ std::string judge_run(TableRun& run, const Sheet& sheet, const Amounts& budget, 
                       sheet.place(*run.row), probe.n, format_duration(amount->second)));
       probe.outcome = Outcome::interrupted;
     }
+  }
+  if (was_cut_short && probe.limited_by.empty()) {
+    const auto& [resource, amount] = *run.short_bounds.begin();
+    warnings.push_back(fmt::format(
+        "{}: size {} needs more than {}, which may be within the budget, so it proves nothing",
+        sheet.place(*run.row), probe.n, format_amount(resource, amount)));
+    probe.outcome = Outcome::interrupted;
   }
   return unmeasured;
 }

@@ -27,6 +27,7 @@ struct TableRun {
   Probe probe{};                 ///< Not yet judged against the budget.
   bool stated = false;           ///< The row says in words how it ended.
   std::string numeric_status{};  ///< The title of a status that was taken for an exit status.
+  Amounts short_bounds{};        ///< Cells such as >4GiB that stop short of their limit.
 
   /// Whether any of its cells says that it has not ended.
   bool is_running() const;

@@ -144,6 +144,15 @@ class RunReader {
     return decimal(seconds / own_unit);
   }
 
+  void note_lower_bound(const std::string& resource, double amount, TableRun& run) const {
+    constexpr double kEqualButForRounding = 0.999;
+    const auto limit = budget_.find(resource);
+    const bool is_short = limit != budget_.end() && amount < kEqualButForRounding * limit->second;
+    if (is_short) run.short_bounds[resource] = amount;
+    // A bare failure yields to any cause that another cell gives.
+    run.note(is_short ? Outcome::failed : overrun_of(resource));
+  }
+
   // Returns whether the cell holds an amount.
   bool read_measure(const Measure& measure, TableRun& run) const try {
     const std::string_view cell = run.row->at(measure.column);
@@ -158,7 +167,7 @@ class RunReader {
     if (cell.front() == '<' && limit != budget_.end() && value > limit->second) {
       refuse("'{}' may or may not be within the budget; write the amount", cell);
     }
-    if (cell.front() == '>') run.note(overrun_of(measure.resource));
+    if (cell.front() == '>') note_lower_bound(measure.resource, value, run);
     store(run.probe, measure.resource, value, text);
     return true;
   } catch (const UserError&) {

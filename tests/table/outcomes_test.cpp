@@ -39,4 +39,20 @@ TEST_CASE("a column about something else is not the outcome", "[table]") {
   check_readings({{unclear, "1=1 2=4"}}, {kMinute.budget, {}, {{"lint", {"*"}}}});
 }
 
+TEST_CASE("a lower bound proves an overrun only if it reaches the budget", "[table]") {
+  const TableQuery both{{{"memory", 0x1p34}, {"time", 60}}};
+  check_readings(
+      {{"n,memory,time\n1,>4GiB,1\n2,>16GiB,1\n3,>20GiB,1\n", "1=interrupted 2=memout 3=memout"},
+       {"n,memory,time\n1,1GiB,>0\n2,1GiB,>55\n3,1GiB,>60\n",
+        "1=interrupted 2=interrupted 3=timeout"},
+       {"n,memory,time,status\n1,>4GiB,1,OOM\n2,>4GiB,1,ok\n3,1GiB,>5,OOM\n",
+        "1=interrupted 2=interrupted 3=memout"},
+       {"n,memory,time\n1,>4GiB,TO\n2,>4GiB,>60\n3,>4GiB,70\n4,>16GiB,>5\n",
+        "1=timeout 2=timeout 3=timeout 4=memout"}},
+      both);
+  check_readings({{"n,states\n1,>60\n2,>1000\n", "1=interrupted 2=over"}}, {{{"states", 1000}}});
+  CHECK_THAT(join(parse_table("n,memory,time\n7,>4GiB,1\n", both).at(0).warnings, ""),
+             Has("line 2: size 7 needs more than 4 GiB"));
+}
+
 }  // namespace howbig::test
