@@ -167,18 +167,11 @@ std::string judge_run(TableRun& run, const Sheet& sheet, const Amounts& budget, 
 
 }  // namespace
 
-bool TableRun::is_running() const {
-  return probe.outcome == Outcome::interrupted &&
-         std::ranges::any_of(row->cells, [](const auto& cell) {
-           const std::string word = lower(trim(cell));
-           return word.starts_with("running") || word.starts_with("pending");
-         });
-}
-
-void TableRun::note(Outcome outcome) {
+void TableRun::note(Outcome outcome, std::string_view cell) {
   const bool vague = probe.outcome == Outcome::failed && outcome != Outcome::ok;
   if (probe.outcome == Outcome::ok || vague) probe.outcome = outcome;
   stated = true;
+  said_running |= matches_any({"running*", "pending*"}, lower(trim(cell)));
 }
 
 std::optional<Witness> witness_at(const Sheet& sheet, std::size_t column, const TableQuery& query) {
@@ -224,11 +217,11 @@ void hear(const Witness& witness, const Sheet& sheet, const Amounts& budget, Tab
     if (flag_in(cell) == true && (kind == Kind::flag || used_up)) run.note(meaning);
     if (flag_in(cell) == false && meaning == Outcome::ok) run.note(unfinished);
   } else if (kind == Kind::error) {
-    if (!is_no_error(cell)) run.note(told.value_or(Outcome::failed));
+    if (!is_no_error(cell)) run.note(told.value_or(Outcome::failed), cell);
   } else if (kind == Kind::remark) {
-    if (told > Outcome::ok) run.note(told.value_or(Outcome::failed));
+    if (told > Outcome::ok) run.note(told.value_or(Outcome::failed), cell);
   } else if (told || gave_up(cell)) {
-    run.note(told.value_or(unfinished));
+    run.note(told.value_or(unfinished), cell);
   } else if (kind == Kind::exit_status || (kind == Kind::status && to_number(cell))) {
     if (kind == Kind::status) run.numeric_status = title;
     within(title, [&] { hear_exit_status(cell, run); });

@@ -28,11 +28,12 @@ struct TableRun {
   bool stated = false;           ///< The row says in words how it ended.
   std::string numeric_status{};  ///< The title of a status that was taken for an exit status.
   Amounts short_bounds{};        ///< Cells such as >4GiB that stop short of their limit.
+  bool said_running = false;     ///< Or pending, by a cell that tells of its outcome.
 
-  /// Whether any of its cells says that it has not ended.
-  bool is_running() const;
+  bool is_running() const { return said_running && probe.outcome == Outcome::interrupted; }
   /// Keeps the outcome that says most: any failure over a pass, and a cause over a bare failure.
-  void note(Outcome outcome);
+  /// `cell` is the text that it was read from, if any.
+  void note(Outcome outcome, std::string_view cell = {});
 };
 
 /// These throw UserError where it is unclear whether a run failed.

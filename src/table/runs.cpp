@@ -157,7 +157,7 @@ class RunReader {
   bool read_measure(const Measure& measure, TableRun& run) const try {
     const std::string_view cell = run.row->at(measure.column);
     const auto outcome = outcome_in(cell);
-    if (outcome) run.note(*outcome);
+    if (outcome) run.note(*outcome, cell);
     if (outcome || is_blank(cell)) return false;
     const bool bound = cell.size() > 1 && (cell.front() == '<' || cell.front() == '>');
     const std::string_view written = trim(cell.substr(bound ? 1 : 0));

@@ -55,4 +55,14 @@ TEST_CASE("a lower bound proves an overrun only if it reaches the budget", "[tab
              Has("line 2: size 7 needs more than 4 GiB"));
 }
 
+TEST_CASE("only a cell that tells of the outcome says that a run is in flight", "[table]") {
+  const auto in_flight = [](const std::string& rows) {
+    return parse_table("n,tool,time,status\n" + rows, kMinute).at(0).running.size();
+  };
+  CHECK(in_flight("1,running,1,ok\n2,running,9,cancelled\n") == 0);
+  CHECK(in_flight("1,a,1,ok\n2,a,9,Running\n3,a,pending,\n") == 2);
+  check_readings(
+      {{"n,tool,time,status\n1,running,1,ok\n2,running,70,cancelled\n", "1=1 2=interrupted"}});
+}
+
 }  // namespace howbig::test
