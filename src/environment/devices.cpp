@@ -39,6 +39,10 @@ void claim_gpus(const Policy& policy, Devices& devices) {
         "run where nvidia-smi works, with a howbig that is not statically linked");
   }
   const auto granted = granted_gpus(policy);
+  if (granted && granted->empty()) {
+    refuse("{} is empty, which grants no GPU; ask your scheduler for one, or unset the variable",
+           kVisibleGpus);
+  }
   Strings names = policy.gpus.empty() ? granted.value_or(Strings()) : policy.gpus;
   for (std::string& name : names) {
     const std::string asked = name;

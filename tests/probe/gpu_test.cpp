@@ -198,4 +198,16 @@ TEST_CASE("GPU memory is sampled, wherever NVML gets its process ids", "[gpu]") 
              Has("no GPU 1"));
 }
 
+TEST_CASE("an empty CUDA_VISIBLE_DEVICES grants no GPU", "[gpu]") {
+  const Sandbox box;
+  const std::string run = "CUDA_VISIBLE_DEVICES= LD_LIBRARY_PATH=" + built("tests/nvml") +
+                          " howbig run --out r --sizes 1 ";
+  for (const char* options : {"--gpu-memory 50%", "--gpu-memory 1MiB", "--gpu 0 --time 9s"}) {
+    const Reply reply = box.run(run + options + " -- true {n}");
+    CHECK(reply.status == 2);
+    CHECK_THAT(reply.err, Has("grants no GPU"));
+  }
+  CHECK(box.run(run + "--time 9s -- true {n}").out == "1\n");
+}
+
 }  // namespace howbig::test
