@@ -7,19 +7,21 @@
 namespace howbig {
 namespace {
 
+// An empty variable counts as unset.
+std::optional<fs::path> path_in(const char* variable) {
+  const char* value = std::getenv(variable);
+  return value != nullptr && *value != 0 ? std::optional<fs::path>(value) : std::nullopt;
+}
+
 std::optional<fs::path> machine_file(const Order& order) {
   if (const auto& file = order.policy.declaration_file) {
     return fs::path(order.request.directory) / *file;
   }
-  if (const char* named = std::getenv("HOWBIG_DECLARE_FILE"); named != nullptr && *named != 0) {
-    return named;
-  }
-  const char* configuration = std::getenv("XDG_CONFIG_HOME");
-  const char* home = std::getenv("HOME");
-  if (configuration == nullptr && home == nullptr) return {};
-  const fs::path usual =
-      (configuration != nullptr ? fs::path(configuration) : fs::path(home) / ".config") / "howbig" /
-      "machine.toml";
+  if (auto named = path_in("HOWBIG_DECLARE_FILE")) return named;
+  auto configuration = path_in("XDG_CONFIG_HOME");
+  if (const auto home = path_in("HOME"); home && !configuration) configuration = *home / ".config";
+  if (!configuration) return {};
+  const fs::path usual = *configuration / "howbig" / "machine.toml";
   return is_file(usual) ? std::optional(usual) : std::nullopt;
 }
 

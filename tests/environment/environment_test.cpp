@@ -161,4 +161,11 @@ TEST_CASE("what only resembles a secret is recorded as it is", "[environment]") 
   CHECK_FALSE(box.read("r/journal.jsonl").contains("{secret"));
 }
 
+TEST_CASE("an empty XDG_CONFIG_HOME stands for ~/.config", "[environment]") {
+  const Sandbox box;
+  box.write(".config/howbig/machine.toml", "rack = 'home'\n");
+  box.write("howbig/machine.toml", "rack = 'working directory'\n");
+  CHECK(box.run("XDG_CONFIG_HOME= howbig env --json").json()["facts"]["rack"]["value"] == "home");
+}
+
 }  // namespace howbig::test
