@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "belief/knowledge.hpp"
+#include "plan/decide.hpp"
 #include "plan/move.hpp"
 #include "scale.hpp"
 
@@ -34,8 +35,11 @@ Size next_to_scout(const Knowledge& known, Size planned, double seconds_left) {
 
 Decision scout(const Problem& problem, const std::vector<Trial>& trials, double seconds_left) {
   using namespace planner;
-  Decision decision = decide(problem, trials);
-  const Knowledge known(problem, trials);
+  // A rehearsal is no part of a climb, and a forecast makes no use of the step that it finds.
+  Tuning tuning = kTuning;
+  tuning.switched_off.set(static_cast<std::size_t>(planner::Rule::rehearse));
+  Decision decision = planner::decide(problem, trials, tuning);
+  const Knowledge known(problem, trials, tuning);
   const Trend& time = known.trend(resource::kTime);
   if (!decision.next || time.empty() || !known.evidence.failures.empty()) return decision;
 
