@@ -156,7 +156,10 @@ void Preloader::hear(Probe& probe, const ImportCost& charged, const fs::path& te
     give_up(probe, printable(lines.back()));
     probe.interrupt(Rule::preload, "it is run again without --preload");
   } else if (!parts_ && probe.outcome == Outcome::ok) {
-    parts_.emplace(lines.begin(), lines.end());
+    // The report also tells which of the named modules were used.
+    std::erase_if(parts_.emplace(lines.begin(), lines.end()), [&](const std::string& part) {
+      return std::ranges::contains(order_.preload, part);
+    });
   } else {
     drop_unused(probe, charged.weighty_parts, lines);
   }

@@ -431,11 +431,10 @@ def serve() -> list[str]:
         if gate := fork_pair(howbig, descriptors[0], supervisor, cpus):
             program = become_target(gate, imports)
             witness = Witness(report, imports.packages)
-            watched = [] if learn else imports.weighty_parts
-            witness.guard_settings(watched)
+            witness.guard_settings(imports.weighty_parts)
             if learn:
                 witness.learn_parts()
-            for part in watched:
+            for part in imports.weighty_parts:
                 witness.watch(part)
             return program
 

@@ -69,6 +69,17 @@ TEST_CASE_METHOD(Preloading, "an import after the peak does not add to it", "[pr
   CHECK_THAT(reply.err, Has("before it used heavy"));
 }
 
+TEST_CASE_METHOD(Preloading, "a first probe that runs out of memory after its imports is believed",
+                 "[preload]") {
+  write("site-packages/heavy/__init__.py", "table = b'x' * (80 << 20)");
+  box.write("main.py", "import heavy, sys\nx = b'x' * (int(sys.argv[1]) << 20)");
+  const Reply reply =
+      run("--memory 200MiB --strategy bisect --start 250 --preload heavy --sizes 1,50,250");
+  CHECK(reply.out == "50\n");
+  CHECK(box.record().probes.at(0).outcome == Outcome::memout);
+  CHECK_THAT(reply.err, !Has("without --preload"));
+}
+
 TEST_CASE_METHOD(Preloading, "the user's own modules are left to each probe", "[preload]") {
   make_folder(box / "lib/mine");
   box.write("lib/mine/__init__.py", "");
