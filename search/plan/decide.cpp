@@ -158,7 +158,7 @@ Decision decide(const Problem& problem, const std::vector<Trial>& trials, const 
   if (team.workers < 1) throw std::invalid_argument("there must be a worker");
   Problem guided = problem;
   if (guided.start) guided.start = problem.sizes.round_down(*guided.start);
-  if (problem.chance) return survey(guided, trials, team);
+  if (problem.chance) return survey(guided, trials, tuning, team);
   return Course({guided, trials, tuning}).decide(team);
 }
 

@@ -32,8 +32,8 @@ std::string limiting_resource(const Problem& problem, const std::vector<Trial>& 
 
 class Survey {
  public:
-  Survey(const Problem& problem, std::vector<Trial> trials)
-      : problem_(problem), sizes_(problem.sizes), trials_(std::move(trials)) {
+  Survey(const Problem& problem, std::vector<Trial> trials, const Tuning& tuning)
+      : problem_(problem), tuning_(tuning), sizes_(problem.sizes), trials_(std::move(trials)) {
     if (!votes_.empty()) odds_ = believe(kTuning.chances.draws);
     // Else it would end on the first few draws that happen to lie close.
     if (odds_ && odds_->is_of_costs && is_narrow() && is_borne_out()) {
@@ -285,7 +285,7 @@ class Survey {
     // Where small sizes overrun too, no run is cheap.
     const Votes small = votes_from(0, allowed(places.back()));
     const double overhead =
-        kTuning.lookahead.overhead + this->overhead() + small.overruns / (small.runs() + 1.0);
+        tuning_.lookahead.overhead + this->overhead() + small.overruns / (small.runs() + 1.0);
     const auto price = [&](std::size_t depth) {
       return overhead + std::exp(-static_cast<double>(depth));
     };
@@ -330,6 +330,7 @@ class Survey {
   }
 
   const Problem& problem_;
+  const Tuning& tuning_;
   const Sizes& sizes_;
   std::vector<Trial> trials_;
   VotesBySize votes_ = votes_of(trials_);
@@ -341,10 +342,11 @@ class Survey {
 
 }  // namespace
 
-Decision survey(const Problem& problem, const std::vector<Trial>& trials, const Team& team) {
+Decision survey(const Problem& problem, const std::vector<Trial>& trials, const Tuning& tuning,
+                const Team& team) {
   std::vector<Trial> allowed = trials;
   std::erase_if(allowed, [&](const Trial& trial) { return !problem.sizes.contains(trial.n); });
-  return Survey(problem, std::move(allowed)).decide(team);
+  return Survey(problem, std::move(allowed), tuning).decide(team);
 }
 
 }  // namespace howbig::planner

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "howbig/search.hpp"
+#include "tuning.hpp"
 
 namespace howbig::planner {
 
 /// For a problem with a chance. It never cancels a run, which would leave out the slow ones.
-Decision survey(const Problem& problem, const std::vector<Trial>& trials, const Team& team);
+Decision survey(const Problem& problem, const std::vector<Trial>& trials, const Tuning& tuning,
+                const Team& team);
 
 }  // namespace howbig::planner

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "howbig/search.hpp"
+#include "plan/decide.hpp"
 #include "support/catch.hpp"
 
 namespace howbig::test {
@@ -124,6 +125,18 @@ TEST_CASE("no run of a random cost is cancelled", "[search]") {
   CHECK(decision.status == Status::searching);
   REQUIRE(decision.run.size() == 1);
   CHECK(decision.run.front().n == 999);
+}
+
+TEST_CASE("a survey is planned with the tuning that it is given", "[search]") {
+  const Problem problem{.budget = {{"time", 1}}, .tolerance = 0.01, .chance = 0.5};
+  const std::vector<Trial> trials = surveyed(restarting).trials;
+  const auto cheap_runs = [&](double overhead) {
+    planner::Tuning tuning;
+    tuning.lookahead.overhead = overhead;
+    return std::ranges::count_if(planner::decide(problem, trials, tuning, Team{200}).run,
+                                 [](const Errand& errand) { return errand.n < 180; });
+  };
+  CHECK(cheap_runs(100) < cheap_runs(0.003));
 }
 
 }  // namespace howbig::test
