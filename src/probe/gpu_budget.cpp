@@ -79,7 +79,7 @@ void GpuBudget::take_reading(Probe& probe) const {
           reported != probe.metrics.end() ? to_number(to_text(reported->second)) : std::nullopt;
       bytes > 0) {
     probe.gpu_bytes = std::llround(std::min(*bytes, budget_));
-    probe.gpu_accounting = "reported";
+    probe.gpu_accounting = GpuSource::reported;
   }
   probe.gpu_bytes = std::min<std::int64_t>(probe.gpu_bytes.value_or(0), std::llround(budget_));
 }

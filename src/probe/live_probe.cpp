@@ -151,9 +151,13 @@ void LiveProbe::finish_target(Measurement measured) {
   probe_.cpu_seconds = in_microseconds(measured.cpu_seconds);
   probe_.bytes = std::llround(measured.bytes);
   if (measured.gpu_bytes) probe_.gpu_bytes = std::llround(*measured.gpu_bytes);
-  if (measured.gpu_accounting) probe_.gpu_accounting = name_of(*measured.gpu_accounting);
+  if (measured.gpu_accounting) {
+    probe_.gpu_accounting =
+        measured.gpu_accounting == GpuAccounting::process ? GpuSource::process : GpuSource::device;
+  }
   if (measured.leftovers > 0) probe_.leftovers = measured.leftovers;
-  probe_.enforcement = common_.delegated_cgroup.empty() ? "polling" : "cgroup";
+  probe_.enforcement =
+      common_.delegated_cgroup.empty() ? Enforcement::polling : Enforcement::cgroup;
   classify(probe_, site_.order, measured, output_->finish(probe_));
   if (imports_) site_.preloader->hear(probe_, *imports_, temporary_.path());
   if (gpu_) gpu_->judge(probe_, measured);

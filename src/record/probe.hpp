@@ -59,6 +59,16 @@ constexpr auto names_of(Rule) {
                     "lost",      "gpu",     "preload",   "raised",       "retried"};
 }
 
+/// What held a run to its limit on memory.
+enum class Enforcement { polling, cgroup };
+
+constexpr auto names_of(Enforcement) { return std::array{"polling", "cgroup"}; }
+
+/// Whence a reading of GPU memory is: NVML's figures by process, a device's total, or the target.
+enum class GpuSource { process, device, reported };
+
+constexpr auto names_of(GpuSource) { return std::array{"process", "device", "reported"}; }
+
 using Scalars = std::map<std::string, Scalar, std::less<>>;
 
 /// What a probe overran, before its study's budget was raised. It follows from the amendments.
@@ -89,8 +99,9 @@ struct Probe {
   bool beside_others = false;      ///< Other probes had the same machine for a part of its time.
   std::string cpus{};              ///< With --jobs on one machine: its own,
   std::string gpus{};              ///< and likewise.
-  std::string enforcement{};       ///< "polling" or "cgroup"
-  std::string gpu_accounting{};    ///< "process", "device" or "reported"
+
+  std::optional<Enforcement> enforcement{};
+  std::optional<GpuSource> gpu_accounting{};
   bool gpu_enforced = false;  ///< Its devices had only the budget free, so `gpu_bytes` only guides.
   std::string gpu_sampled{};  ///< A device that had more, and why.
   std::string cold{};         ///< Why --preload was given up at this probe.

@@ -226,7 +226,7 @@ Result summarise(const Record& record, const Problem& problem, const Decision& d
   result.chance = problem.chance;
   if (problem.chance) result.growth.clear();  // A law is fitted to each size's cheapest run.
   if (const Probe* pass = record.probe_at(decision.largest, true);
-      pass != nullptr && !pass->gpu_accounting.empty() && !pass->gpu_enforced) {
+      pass != nullptr && pass->gpu_accounting && !pass->gpu_enforced) {
     result.warnings.push_back(
         fmt::format("the bound rests on samples, which can miss a brief peak: the budget was not "
                     "enforced on {}",

@@ -190,7 +190,7 @@ TEST_CASE("GPU memory is sampled, wherever NVML gets its process ids", "[gpu]") 
   CHECK(result["limited_by"] == "gpu_memory");
   const Record record = box.record();
   CHECK(record.probes.at(0).gpu_bytes == 100 << 20);
-  CHECK(record.probes.at(0).gpu_accounting == accounting);
+  CHECK(name_of(record.probes.at(0).gpu_accounting.value()) == accounting);
   CHECK(record.environments.at(0).text("host.gpu.1.name") == "Stand-in");
   CHECK(box.read("r/output/1.stdout") == "1\n");
   CHECK_THAT(box.run(run + "--gpu 2 --time 1s -- true {n}").err, Has("no GPU 2"));

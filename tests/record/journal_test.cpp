@@ -52,6 +52,14 @@ TEST_CASE("a record of format 1 opens whole", "[record]") {
   }
 }
 
+TEST_CASE("how a probe was measured keeps its names in the journal", "[record]") {
+  const Json line{{"enforcement", GENERATE("polling", "cgroup")},
+                  {"gpu_accounting", GENERATE("process", "device", "reported")}};
+  const Json again = encode(line.get<Probe>());
+  CHECK(again.at("enforcement") == line.at("enforcement"));
+  CHECK(again.at("gpu_accounting") == line.at("gpu_accounting"));
+}
+
 TEST_CASE("a record has one writer, and is never overwritten", "[record]") {
   Sandbox box;
   const std::string run = "howbig run --time 50s --out r --resume -- misbehave sleep 50 sleep {n}";
