@@ -120,6 +120,9 @@ struct Forecast {
   std::string limited_by{};
 };
 
+/// How the warning of a collapse in cost begins. The size follows.
+inline constexpr std::string_view kCollapseWarning = "cost collapses at size ";
+
 struct Decision {
   Status status = Status::searching;
   std::optional<Size> next{};       ///< While searching: the size to run.

@@ -181,7 +181,7 @@ std::vector<std::string> caveats(const Problem& problem, const Evidence& evidenc
     notes.push_back("the target failed at size " + gone_round + "; the search went round");
   }
   if (collapse) {
-    notes.push_back("cost collapses at size " + std::to_string(*collapse) +
+    notes.push_back(std::string(kCollapseWarning) + std::to_string(*collapse) +
                     ", which is not taken as fitting: does the size overflow in the target?");
   }
   for (const auto n : {evidence.largest, evidence.over}) {

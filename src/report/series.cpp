@@ -161,12 +161,13 @@ void warn_of_instances(Series& series) {
         fmt::format("size {} fitted as an instance, though size {} did not in the search", *beyond,
                     *series.limit->over));
   }
-  // The planner may have said it already, with a guess at why.
-  constexpr std::string_view kCollapse = "cost collapses at size";
-  const auto says_it = [&](const std::string& warning) { return warning.starts_with(kCollapse); };
+  // The planner may have said it already, with a guess at why. A record keeps only its words.
+  const auto says_it = [&](const std::string& warning) {
+    return warning.starts_with(kCollapseWarning);
+  };
   if (collapsed && std::ranges::none_of(series.warnings, says_it)) {
     series.warnings.push_back(
-        fmt::format("{} {}, which is not taken as fitting", kCollapse, *collapsed));
+        fmt::format("{}{}, which is not taken as fitting", kCollapseWarning, *collapsed));
   }
 }
 
