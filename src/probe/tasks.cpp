@@ -11,6 +11,8 @@ constexpr double kBackstop = 86400;
 constexpr double kIdleBackstop = 60;
 constexpr double kIdlePreparing = 600;
 constexpr double kLeastIdleBackstop = 5;
+constexpr double kBackstopPerCpuSecond = 20;
+constexpr double kIdlePerCpuSecond = 10;
 
 constexpr const char* kSharedMemoryFolder = "/dev/shm";
 
@@ -64,9 +66,10 @@ Task target_task(Task common, const ProbeSite& site, const Seat& seat, const Bin
   limits.memory = order.limit(resource::kMemory).value_or(HUGE_VAL);
   limits.gpu_memory = order.limit(resource::kGpuMemory).value_or(HUGE_VAL);
   if (!order.limit(resource::kTime)) {
-    set_backstops(limits, order,
-                  std::isfinite(limits.cpu) ? kIdleBackstop + 20 * limits.cpu : kBackstop,
-                  std::min(kLeastIdleBackstop + 10 * limits.cpu, kIdleBackstop));
+    set_backstops(
+        limits, order,
+        std::isfinite(limits.cpu) ? kIdleBackstop + kBackstopPerCpuSecond * limits.cpu : kBackstop,
+        std::min(kLeastIdleBackstop + kIdlePerCpuSecond * limits.cpu, kIdleBackstop));
   }
   return common;
 }

@@ -100,13 +100,15 @@ void warn_of_environment(const Record& record, Strings& warnings) {
 
 // What the run that ended the search may have been trying to say.
 void suggest_options(const Probe& decisive, Strings& warnings) {
+  constexpr int kSatisfiable = 10;
+  constexpr int kUnsatisfiable = 20;
   const int status = decisive.exit_code.value_or(-1);
   if (decisive.rule == Rule::signature && status == 0) {
     warnings.emplace_back(
         "the target exited with 0 after a line that means giving up; if that line is harmless, "
         "give --no-signatures");
   }
-  if (decisive.rule == Rule::exit && (status == 10 || status == 20)) {
+  if (decisive.rule == Rule::exit && (status == kSatisfiable || status == kUnsatisfiable)) {
     warnings.emplace_back("SAT solvers exit with 10 or 20 on success: try --ok-exit 10,20");
   }
 }
@@ -162,7 +164,9 @@ std::optional<std::string> lost_probe_text(const Record& record) {
 }
 
 std::optional<double> avoidable_start_up(const Record& record) {
-  constexpr double kBareStart = 0.1;  // Python itself takes less.
+  constexpr double kBareStart = 0.1;     // Python itself takes less.
+  constexpr double kTellingShare = 0.5;  // Of all the time spent.
+  constexpr std::size_t kLeastProbes = 3;
   const Request& request = record.header.request;
   const bool is_python = split_python(request.command) ||
                          (!request.command.empty() && request.command.front().ends_with(".py"));
@@ -176,8 +180,8 @@ std::optional<double> avoidable_start_up(const Record& record) {
     if (probe.outcome == Outcome::ok) least = std::min(least, probe.seconds.value_or(0));
   }
   const double share = least * static_cast<double>(record.probes.size()) / record.spent();
-  const bool matters =
-      record.probes.size() > 2 && std::isfinite(least) && least > kBareStart && share > 0.5;
+  const bool matters = record.probes.size() >= kLeastProbes && std::isfinite(least) &&
+                       least > kBareStart && share > kTellingShare;
   return matters ? std::optional(least) : std::nullopt;
 }
 
@@ -200,7 +204,9 @@ std::map<std::string, Growth> growth_laws(const std::vector<Trial>& trials, Amou
 }
 
 Tally tally(const Record& record) {
-  Tally tally{static_cast<int>(record.probes.size()), std::round(record.spent() * 1e6) / 1e6,
+  constexpr double kMicrosecondsPerSecond = 1e6;
+  const double spent = std::round(record.spent() * kMicrosecondsPerSecond) / kMicrosecondsPerSecond;
+  Tally tally{static_cast<int>(record.probes.size()), spent,
               growth_laws(as_trials(record.probes), record.header.budget)};
   warn_of_environment(record, tally.warnings);
   warn_of_probes(record, tally.warnings);

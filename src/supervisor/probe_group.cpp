@@ -17,7 +17,9 @@ ProbeGroup::ProbeGroup(const fs::path& delegated, double memory_limit)
   if (!std::isfinite(memory_limit)) return;
   // The kernel also charges page tables and buffers, which the reported figure leaves out. The
   // margin keeps a run that fits by that figure from being killed by this one.
-  const double hard_limit = 1.02 * memory_limit + (8 << 20);
+  constexpr double kMarginFactor = 1.02;
+  constexpr double kMarginBytes = 8 << 20;
+  const double hard_limit = kMarginFactor * memory_limit + kMarginBytes;
   tell_cgroup(folder_ / "memory.max", fmt::format("{:.0f}", hard_limit));
   tell_cgroup(folder_ / "memory.swap.max", "0");
   tell_cgroup(folder_ / "memory.oom.group", "1");

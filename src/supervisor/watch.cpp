@@ -31,6 +31,16 @@ constexpr double kShortestPause = 0.001;
 constexpr double kLongestPause = 0.095;  // So that waking late still keeps to 100 ms.
 constexpr double kGpuPause = 0.02;
 constexpr double kGuardPeriod = 0.25;
+// A pause is at most these shares of the run so far, so that short runs get their samples too, and
+// of the time since the CPU meter saw a change.
+constexpr double kShareOfRun = 0.25;
+constexpr double kShareOfCalm = 0.1;
+constexpr double kCpuLimitSlack = 0.002;  // Or polls would crowd ever closer before that limit.
+// A poll's cost is smoothed, and capped so that one exact reading of memory does not blind the
+// polls after it.
+constexpr double kWeightOfLatestCost = 0.25;
+constexpr double kFastestCostRise = 2;
+constexpr double kTrivialCost = 1e-4;
 // The end of work that goes idle rather than exits is timed to this share of the run, within
 // bounds.
 constexpr double kLeftoverResolution = 0.01;
@@ -38,11 +48,14 @@ constexpr double kShortestLeftoverPause = 0.005;
 constexpr double kLongestLeftoverPause = 0.02;
 
 constexpr double kGrowthBytes = 256 << 10;
+constexpr double kStillGrowing = 0.01;  // Seconds after memory last grew by that much.
 constexpr double kBusyCpu = 0.01;
 // A paused run is ended once the job has had this long to be continued in full.
 constexpr double kTimeToContinue = 1;
 // Seeing the end this late spoils a run that may have kept to its time limit.
 constexpr double kLateAtLimit = 0.02;
+constexpr double kShortestSuspension = 0.5;
+constexpr int kShellStatusOfKill = 128 + SIGKILL;
 
 bool is_crash(int signal) {
   return signal == SIGSEGV || signal == SIGABRT || signal == SIGBUS || signal == SIGFPE ||
@@ -233,7 +246,7 @@ class Watch {
     howbig_.send(so_far);
   }
 
-  bool suspended() const { return time_suspended() - suspended_before_ > 0.5; }
+  bool suspended() const { return time_suspended() - suspended_before_ > kShortestSuspension; }
 
   bool paused() const { return pauses_.spoil(result_.seconds); }
 
@@ -247,22 +260,24 @@ class Watch {
   double next_pause(double at) {
     static const auto kCores = static_cast<double>(::sysconf(_SC_NPROCESSORS_ONLN));
     const double own_cpu = now(CLOCK_THREAD_CPUTIME_ID);
-    // Smoothed, and capped so that one exact reading of memory does not blind the polls after it.
-    poll_cost_ += (std::min(own_cpu - own_cpu_, 2 * poll_cost_ + 1e-4) - poll_cost_) / 4;
+    const double cost = std::min(own_cpu - own_cpu_, kFastestCostRise * poll_cost_ + kTrivialCost);
+    poll_cost_ += kWeightOfLatestCost * (cost - poll_cost_);
     own_cpu_ = own_cpu;
 
     const double headroom = std::min(limits_.memory, ceiling_) - memory_.current();
     double pause = headroom / kFastestAllocation;
-    const bool growing = at - grew_at_ < 0.01;
+    const bool growing = at - grew_at_ < kStillGrowing;
     const double thrift = memory_.needs_close_watch() ? kThriftInCloseWatch : kThrift;
     if (!growing) pause = std::max(pause, thrift * poll_cost_);
-    if (cpu_.needs_close_watch()) pause = std::min(pause, (now() - cpu_.changed_at()) / 10);
+    if (cpu_.needs_close_watch()) {
+      pause = std::min(pause, kShareOfCalm * (now() - cpu_.changed_at()));
+    }
     if (ended_) {
       pause = std::min(pause, std::clamp(kLeftoverResolution * at, kShortestLeftoverPause,
                                          kLongestLeftoverPause));
     }
-    // Short runs get their share of samples too.
-    return std::min({pause, at / 4, (limits_.cpu - result_.cpu_seconds) / kCores + 0.002,
+    const double until_cpu_limit = (limits_.cpu - result_.cpu_seconds) / kCores;
+    return std::min({pause, kShareOfRun * at, until_cpu_limit + kCpuLimitSlack,
                      gpu_ ? kGpuPause : kLongestPause});
   }
 
@@ -293,7 +308,7 @@ class Watch {
     if (gpu_) gpu_->finish();
     stop_if(group_ && group_->hit_limit(), StopCause::memory);
     check_limits();
-    const bool killed = result_.signal == SIGKILL || result_.exit_code == 128 + SIGKILL;
+    const bool killed = result_.signal == SIGKILL || result_.exit_code == kShellStatusOfKill;
     stop_if(killed && machine_oom_kills() > oom_kills_before_, memory_culprit());
 
     const bool gave_up =
