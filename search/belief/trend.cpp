@@ -74,14 +74,10 @@ double Trend::chance_under(double x, double amount) const {
 
 double Trend::amount_at(double x, double chance) const {
   constexpr double kWidestRatio = 1e30;
-  constexpr int kHalvings = 24;
-  double low = readings_.top().value / kWidestRatio;
-  double high = readings_.top().value * kWidestRatio;
-  for (int i = 0; i < kHalvings; ++i) {
-    const double middle = std::sqrt(low * high);
-    (chance_under(x, middle) < chance ? low : high) = middle;
-  }
-  return std::max(high, readings_.floor);
+  const auto amount = [&](double folds) { return readings_.top().value * std::exp(folds); };
+  const double folds = solve([&](double at) { return chance_under(x, amount(at)); }, chance,
+                             -std::log(kWidestRatio), std::log(kWidestRatio));
+  return std::max(amount(folds), readings_.floor);
 }
 
 double Trend::degree() const {

@@ -26,12 +26,6 @@ bool is_bisections_turn(const Knowledge& known) {
   return misses > known.tuning.fallback.patience && history.size() % 2 == 0;
 }
 
-// Whether the target crashed there, or met a cap of its own.
-bool is_cap(const Knowledge& known, Size ceiling) {
-  return ceiling != known.evidence.over ||
-         !known.problem.budget.contains(known.evidence.at(ceiling).overrun->limited_by);
-}
-
 // How many of the latest probes were dear, and had one outcome.
 std::ptrdiff_t streak(const Knowledge& known) {
   const auto& history = known.evidence.history;
@@ -157,6 +151,11 @@ Move follow_trend(const Knowledge& known, std::optional<Size> ceiling) {
 }
 
 }  // namespace
+
+bool is_cap(const Knowledge& known, Size ceiling) {
+  return ceiling != known.evidence.over ||
+         !known.problem.budget.contains(known.evidence.at(ceiling).overrun->limited_by);
+}
 
 Move narrow(const Knowledge& known, std::optional<Size> ceiling) {
   const Problem& problem = known.problem;

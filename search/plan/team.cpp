@@ -5,6 +5,7 @@
 
 #include "plan/jumps.hpp"
 #include "plan/spread.hpp"
+#include "plan/strategy.hpp"
 #include "scale.hpp"
 
 namespace howbig::planner {
@@ -103,8 +104,7 @@ class Foreman {
   }
 
   bool follow_belief() {
-    const bool at_a_cap = evidence_.over && !problem_.budget.contains(
-                                                evidence_.at(*evidence_.over).overrun->limited_by);
+    const bool at_a_cap = evidence_.over && is_cap(known_, *evidence_.over);
     const bool is_fine =
         evidence_.over &&
         evidence_.over <= times(*evidence_.largest, 1 + 2 * known_.tuning.work.finest_tolerance);
