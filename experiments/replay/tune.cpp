@@ -147,7 +147,7 @@ Turns slope_at(const Turns& turns, const Practice& practice, int round) {
     Turns nudges(turns.size());
     for (double& nudge : nudges) nudge = dice.one_of(std::array{-kNudge, kNudge});
     const int workers = practice.aim == Aim::wait ? dice.one_of(kTeamSizes) : 1;
-    const auto loss_at = [&, &c = c, &problem = problem](const Turns& at) {
+    const auto loss_at = [&](const Turns& at) {
       return loss(c, problem, turned(at, practice.aim), workers);
     };
     return (loss_at(turns + nudges) - loss_at(turns - nudges)) / (2.0 * nudges);

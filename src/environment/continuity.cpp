@@ -78,8 +78,7 @@ std::optional<std::string> file_change(const Record& record, const Order& order,
   const std::vector<NamedFile> files = named_files(order, first_bindings(order));
   for (const auto& [key, fact] : record.baseline()->facts) {
     if (!is_file_hash(key) || record.wrote_to(key)) continue;
-    const auto file =
-        std::ranges::find_if(files, [&key = key](const NamedFile& f) { return f.key == key; });
+    const auto file = std::ranges::find_if(files, [&](const NamedFile& f) { return f.key == key; });
     if (file == files.end()) return key + " is gone";
     if (file->role == NamedFile::Role::redirection) continue;
     if (!hashes.contains(file->path)) hashes[file->path] = sha256_of_file(file->path);

@@ -33,8 +33,7 @@ std::map<std::string, Real> values_at(const Formulas& formulas, Size n) {
     return values.at(name);
   };
   for (const auto& [name, expression] : formulas) {
-    values[name] =
-        about("let", [&, &expression = expression] { return evaluate(expression, value_of); });
+    values[name] = about("let", [&] { return evaluate(expression, value_of); });
   }
   values.erase("n");
   return values;

@@ -51,7 +51,7 @@ void Key::gather(const std::vector<Chart>& charts) {
   std::ranges::stable_sort(items_, {}, [](const Item& item) { return item.curve.style; });
   for (const Chart& chart : charts) {
     for (const auto& [symbol, meaning] : chart.meanings) {
-      const auto says_it = [&meaning = meaning](const Item& item) {
+      const auto says_it = [&](const Item& item) {
         return item.symbol && item.curve.name == meaning;
       };
       if (std::ranges::none_of(items_, says_it)) {

@@ -156,7 +156,7 @@ class PairComparer {
     for (const auto& [name, any] : names) {
       const bool agreed = std::ranges::contains(agree_, name);
       if (name.starts_with("checksum") || (is_duration(name) && !agreed)) continue;
-      const auto text = [&name = name](const Probe& p) {
+      const auto text = [&](const Probe& p) {
         return p.metrics.contains(name) ? to_text(p.metrics.at(name)) : "(absent)";
       };
       (text(a) == text(b) ? equal_ : unequal_).insert(name);

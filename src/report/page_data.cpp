@@ -98,7 +98,7 @@ Json take_common(Json& objects) {
   Json common = Json::object();
   if (objects.empty()) return common;
   for (const auto& [key, value] : objects.front().items()) {
-    const auto has_it = [&key = key, &value = value](const Json& object) {
+    const auto has_it = [&](const Json& object) {
       return object.contains(key) && object[key] == value;
     };
     if (std::ranges::all_of(objects, has_it)) common[key] = value;

@@ -56,8 +56,7 @@ class Assigner {
       if (!std::ranges::contains(resources, resource)) resources.push_back(resource);
     }
     for (const auto& [role, title] : query_.titles) {
-      within(column_option(role, title),
-             [&, &role = role, &title = title] { take_given(role, title); });
+      within(column_option(role, title), [&] { take_given(role, title); });
     }
     std::optional<std::size_t> size = size_ ? size_ : size_by_title();
     if (size) taken_.insert(*size);

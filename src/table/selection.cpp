@@ -12,7 +12,7 @@ std::vector<const Row*> select_rows(const Sheet& sheet, std::size_t size_column,
   rows.reserve(sheet.rows.size());
   for (const Row& row : sheet.rows) rows.push_back(&row);
   for (const auto& [title, values] : query.wanted) {
-    const std::size_t column = about("where", [&, &title = title] { return sheet.require(title); });
+    const std::size_t column = about("where", [&] { return sheet.require(title); });
     std::set<const Row*> chosen;
     for (const std::string& value : values) {
       std::vector<const Row*> found = rows;

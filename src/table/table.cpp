@@ -79,7 +79,6 @@ std::vector<RunSeries> read_series(const Sheet& sheet, const Columns& columns,
       if (!run.is_running()) continue;
       if (is_overdue(run.probe, query.budget)) {
         run.probe.outcome = Outcome::timeout;
-        run.probe.limited_by = resource::kTime;
       } else {
         series.running.push_back({run.probe.n, run.probe.seconds.value_or(0)});
       }

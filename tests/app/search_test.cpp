@@ -118,7 +118,7 @@ TEST_CASE_METHOD(Bench, "a pause at any place changes nothing but the count of p
 TEST_CASE_METHOD(Bench, "a size that is always interrupted ends the search unfinished", "[app]") {
   const auto [rule, tries] = GENERATE(std::pair{Rule::signal, 2U}, std::pair{Rule::paused, 5U},
                                       std::pair{Rule::backstop, 1U});
-  machine.mishap = [rule = rule](Probe& probe) { probe.interrupt(rule, "why"); };
+  machine.mishap = [rule](Probe& probe) { probe.interrupt(rule, "why"); };
   CHECK(run().result.is<verdict::Unfinished>());
   CHECK(machine.sizes == std::vector<Size>(tries, 1));
 }

@@ -132,7 +132,7 @@ TEST_CASE("a size that wraps round is seen in whatever is limited, or in the wor
   const Amounts units{{"memory", 1e7}, {"work", 1}, {"cpu", 0.1}};
   const Problem problem{.budget = {{limited, 100 * units.at(limited)}},
                         .sizes = Sizes::range(1, 100'000'000'000)};
-  const Simulation run = simulate(problem, [&, &growing = growing](Size n) {
+  const Simulation run = simulate(problem, [&](Size n) {
     Trial trial{n, Fit::fits, units};
     trial.used[growing] *= 1 + static_cast<std::uint32_t>(n) / 2e9;
     trial.used["time"] = 0.002;
