@@ -1,5 +1,6 @@
 // The runs that inform a forecast: a climb that ends just within the time left.
 #include <algorithm>
+#include <cmath>
 
 #include "belief/knowledge.hpp"
 #include "plan/decide.hpp"
@@ -24,7 +25,12 @@ Size next_to_scout(const Knowledge& known, Size planned, double seconds_left) {
   const double furthest = time.crossing(left).quantile(1 - tuning.chance_to_finish);
   const bool final_run = step * (1 + tuning.step / 2) > left;
   const double x = final_run ? furthest : time.crossing(step).quantile(0.5);
-  const Size n = std::min({std::max(size_at(x), sizes.after(low)), size_at(furthest), planned});
+  const Size wanted = std::min(std::max(size_at(x), sizes.after(low)), planned);
+  // On a tread, a crossing that is far away is so vague that it may seem to have been passed.
+  const bool is_vague =
+      !final_run && size_at(furthest) <= low &&
+      (std::isinf(left) || time.chance_under(position(wanted), left) >= tuning.chance_to_finish);
+  const Size n = is_vague ? wanted : std::min(wanted, size_at(furthest));
   if (time.rise() >= tuning.least_rise || known.evidence.over) return sizes.round_down(n);
   // While growth is hidden the trend is only a fear, and nothing is lost by going on.
   return sizes.round_down(std::max({n, times(low, tuning.blind_step), sizes.after(low)}));

@@ -160,8 +160,9 @@ TEST_CASE("the step of a table that doubles is found in miniature", "[search]") 
   CHECK(spent < 4 * kTables);
 }
 
-TEST_CASE("a forecast with time to spare goes on where a search would rehearse", "[search]") {
-  const double first = GENERATE(5.0, 6.5, 8.0);
+TEST_CASE("a forecast with time to spare goes on to the step of a table that doubles", "[search]") {
+  const double first = GENERATE(5.0, 6.5, 7.25, 8.0);
+  const double seconds_left = GENERATE(60.0, 1e6, HUGE_VAL);
   const Target table = taking_memory(
       [=](double n) {
         return 1e7 + 10 * n + 40 * first * std::exp2(std::ceil(std::log2(n / first)));
@@ -169,7 +170,7 @@ TEST_CASE("a forecast with time to spare goes on where a search would rehearse",
       [](double used) { return used / 1e10; });
   std::vector<Trial> trials;
   Decision decision;
-  while ((decision = scout(kTenGigabytes, trials, 1e6)).next) {
+  while ((decision = scout(kTenGigabytes, trials, seconds_left)).next) {
     REQUIRE(trials.size() < 100);
     trials.push_back(table(*decision.next));
   }
