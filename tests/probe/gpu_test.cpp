@@ -190,12 +190,24 @@ TEST_CASE("GPU memory is sampled, wherever NVML gets its process ids", "[gpu]") 
   CHECK(result["limited_by"] == "gpu_memory");
   const Record record = box.record();
   CHECK(record.probes.at(0).gpu_bytes == 100 << 20);
-  CHECK(record.probes.at(0).gpu_accounting == accounting);
+  CHECK(name_of(record.probes.at(0).gpu_accounting.value()) == accounting);
   CHECK(record.environments.at(0).text("host.gpu.1.name") == "Stand-in");
   CHECK(box.read("r/output/1.stdout") == "1\n");
   CHECK_THAT(box.run(run + "--gpu 2 --time 1s -- true {n}").err, Has("no GPU 2"));
   CHECK_THAT(box.run("CUDA_VISIBLE_DEVICES=1 " + run + "--gpu 1 --time 1s -- true {n}").err,
              Has("no GPU 1"));
+}
+
+TEST_CASE("an empty CUDA_VISIBLE_DEVICES grants no GPU", "[gpu]") {
+  const Sandbox box;
+  const std::string run = "CUDA_VISIBLE_DEVICES= LD_LIBRARY_PATH=" + built("tests/nvml") +
+                          " howbig run --out r --sizes 1 ";
+  for (const char* options : {"--gpu-memory 50%", "--gpu-memory 1MiB", "--gpu 0 --time 9s"}) {
+    const Reply reply = box.run(run + options + " -- true {n}");
+    CHECK(reply.status == 2);
+    CHECK_THAT(reply.err, Has("grants no GPU"));
+  }
+  CHECK(box.run(run + "--time 9s -- true {n}").out == "1\n");
 }
 
 }  // namespace howbig::test
