@@ -102,21 +102,16 @@ void RecordMonitor::read_line(std::size_t place) {
   followed.is_finished = part.state == JobState::done &&
                          (part.result() == nullptr || !part.result()->is<verdict::Failed>());
   followed.in_queue.clear();
-  if (line.is_running && part.state != JobState::running && !followed.is_finished) {
-    stirred_at_ = now();
-    queued_.erase(cell.job);
-  }
   line = line_of(part);
   line.worst_seconds = worst;
   revision_ = line.revision = next_revision();
 }
 
 void RecordMonitor::consult(QueueWatch& queue) {
-  const auto may_wait = [](const Followed& followed) {
-    return followed.state != JobState::running && !followed.is_finished;
-  };
   queue_doubt_.clear();
-  if (!is_folder(slurm_folder(folder_)) || std::ranges::none_of(followed_, may_wait)) return;
+  if (!is_folder(slurm_folder(folder_)) || std::ranges::none_of(followed_, &Followed::may_wait)) {
+    return;
+  }
   if (const Stamp stamp = stamp_of(slurm_folder(folder_));
       std::exchange(queue_stamp_, stamp) != stamp) {
     stirred_at_ = now();
@@ -129,12 +124,12 @@ void RecordMonitor::consult(QueueWatch& queue) {
   if (!listing.trouble.empty()) queue_doubt_ = "Slurm could not be asked: " + listing.trouble;
   for (std::size_t place = 0; place < lines_.size(); ++place) {
     Followed& followed = followed_[place];
-    const auto job = may_wait(followed) ? queued_.find(plan_.cells[place].job) : queued_.end();
+    const auto job = followed.may_wait() ? queued_.find(plan_.cells[place].job) : queued_.end();
     const std::string text =
         job != queued_.end() ? place_in_queue(job->second, followed.state) : "";
     if (text == followed.in_queue) continue;
     read_line(place);
-    if (text.empty() || !may_wait(followed)) continue;
+    if (text.empty() || !followed.may_wait()) continue;
     lines_[place].state = "pending";
     lines_[place].detail = followed.in_queue = text;
   }
@@ -146,12 +141,17 @@ void RecordMonitor::refresh(QueueWatch& queue) {
   plan_stamp_ = stamp;
   const bool is_written = is_being_written(folder_);
   for (std::size_t place = 0; place < lines_.size(); ++place) {
-    if (has_changed(place)) read_line(place);
+    if (!has_changed(place)) continue;
+    const bool was_under_way = followed_[place].is_under_way();
+    read_line(place);
+    // What Slurm last said of a job that has just stopped no longer holds.
+    if (was_under_way && followed_[place].may_wait()) {
+      stirred_at_ = now();
+      queued_.erase(plan_.cells[place].job);
+    }
   }
   consult(queue);
-  is_active_ = is_written || std::ranges::any_of(followed_, [](const Followed& followed) {
-                 return followed.state == JobState::running || !followed.in_queue.empty();
-               });
+  is_active_ = is_written || std::ranges::any_of(followed_, &Followed::is_under_way);
 }
 
 Part RecordMonitor::read_job(const std::string& name) const {

@@ -56,6 +56,9 @@ class RecordMonitor {
     JobState state = JobState::queued;
     bool is_finished = false;  // And would not be run again.
     std::string in_queue{};    // What its line says of its place in Slurm's queue.
+
+    bool is_under_way() const { return state == JobState::running || !in_queue.empty(); }
+    bool may_wait() const { return state != JobState::running && !is_finished; }
   };
 
   void read_plan();

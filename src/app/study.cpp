@@ -216,9 +216,9 @@ double known_seconds_of(const std::vector<JobEstimate>& jobs) {
 }
 
 std::optional<double> worst_seconds_of(const std::vector<JobEstimate>& jobs) {
-  if (std::ranges::any_of(jobs, [](const JobEstimate& job) { return !job.worst_seconds; }))
-    return {};
-  return known_seconds_of(jobs);
+  const auto is_unknown = [](const JobEstimate& job) { return !job.worst_seconds; };
+  return std::ranges::any_of(jobs, is_unknown) ? std::nullopt
+                                               : std::optional(known_seconds_of(jobs));
 }
 
 }  // namespace howbig

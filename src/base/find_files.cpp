@@ -52,8 +52,9 @@ struct FileFinder {
     if (!is_folder(root / path) || is_avoided(root / path)) return;
     const bool is_deep = *part == "**";
     if (is_deep) {
-      const fs::path real = fs::canonical(root / path);
-      if (std::ranges::contains(above, real)) return;
+      std::error_code gone;
+      const fs::path real = fs::canonical(root / path, gone);
+      if (gone || std::ranges::contains(above, real)) return;
       descend(path, rest);
       above.push_back(real);
     }

@@ -26,6 +26,25 @@ void warn_of_changed_files(const Collection& parts, Strings& warnings) {
   }
 }
 
+// Each is a model and a metric. Tools that have yet to run may still be compared.
+void warn_of_unchecked(const Collection& parts,
+                       const std::set<std::pair<std::string, std::string>>& unchecked,
+                       Strings& warnings) {
+  std::set<std::string> under_way;
+  for (const Part& part : parts) {
+    if (part.state == JobState::queued || part.state == JobState::running) {
+      under_way.insert(part.cell.model);
+    }
+  }
+  for (const auto& [model, name] : unchecked) {
+    if (under_way.contains(model)) continue;
+    warnings.push_back(fmt::format(
+        "{}: nothing was compared, as no two tools reported {} at one size; give them instances "
+        "in common",
+        model, name));
+  }
+}
+
 void tell_the_first(const std::map<std::string, Strings>& disagreements, Strings& warnings) {
   constexpr std::ptrdiff_t kMostTold = 10;
   for (const auto& [model, all] : disagreements) {
@@ -83,18 +102,7 @@ Agreement check_agreement(const Collection& parts) {
                                                subject.text("size "), name, join(claims, ", ")));
   }
   tell_the_first(disagreements, agreement.warnings);
-  std::set<std::string> under_way;
-  for (const Part& part : parts) {
-    if (part.state == JobState::queued || part.state == JobState::running)
-      under_way.insert(part.cell.model);
-  }
-  for (const auto& [model, name] : unchecked) {
-    if (under_way.contains(model)) continue;
-    agreement.warnings.push_back(fmt::format(
-        "{}: nothing was compared, as no two tools reported {} at one size; give them instances "
-        "in common",
-        model, name));
-  }
+  warn_of_unchecked(parts, unchecked, agreement.warnings);
   warn_of_changed_files(parts, agreement.warnings);
   return agreement;
 }

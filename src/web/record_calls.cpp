@@ -171,7 +171,7 @@ std::string show_overview(const Workspace& workspace, const Json& given) {
 }
 
 std::string show_outputs(Desk& desk, const Json& given) {
-  const Outputs outputs = parse<Outputs>(monitor_of(desk, given).plan().report);
+  const auto outputs = parse<Outputs>(monitor_of(desk, given).plan().report);
   return dump({{"files", outputs.files},
                {"columns", join(outputs.columns, ", ")},
                {"width", outputs.width}});

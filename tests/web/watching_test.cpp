@@ -36,20 +36,20 @@ TEST_CASE("a controller that hangs or fails holds nothing up, and its silence is
   REQUIRE(box.run("touch hold; howbig study served/a.toml --out served/r --print-jobs").status ==
           0);
   const auto watch = [&] { return server.call("watch", {{"record", "r"}, {"since", 0}}); };
-  CHECK(watch()["queue_doubt"] == "");
+  const auto doubt = [&] { return watch()["queue_doubt"].get<std::string>(); };
+  CHECK(doubt().empty());
 
   make_folder(slurm_folder(box / "served/r"));
-  CHECK(watch()["queue_doubt"] == "Slurm has yet to answer");
+  CHECK(doubt() == "Slurm has yet to answer");
   REQUIRE(eventually([&] { return box.read("asked").contains("--clusters=far"); }));
-  CHECK(watch()["queue_doubt"] == "Slurm has yet to answer");
+  CHECK(doubt() == "Slurm has yet to answer");
   fs::remove(box / "hold");
-  REQUIRE(
-      eventually([&] { return dump(watch()["queue_doubt"]).contains("could not be asked: cat"); }));
+  REQUIRE(eventually([&] { return doubt().contains("could not be asked: cat"); }));
 
   box.write("queue", fmt::format("7|PENDING|ReqNodeNotAvail, May be "
                                  "reserved|mine:{}b.t.search\n8|PENDING|None|{}a.t.search\n",
                                  queue_tag(box / "served/r"), queue_tag(box / "other")));
-  REQUIRE(eventually([&] { return watch()["queue_doubt"] == ""; }));
+  REQUIRE(eventually([&] { return doubt().empty(); }));
   const Json standing = watch();
   CHECK(standing["is_active"] == true);
   CHECK(standing["lines"][0]["state"] == "queued");
