@@ -9,7 +9,6 @@
 namespace howbig {
 namespace {
 
-// So that a pattern such as /**/*.x does not search a whole machine.
 constexpr std::size_t kNamesForEachFile = 10;
 
 struct FileFinder {
@@ -55,6 +54,7 @@ struct FileFinder {
       std::error_code gone;
       const fs::path real = fs::canonical(root / path, gone);
       if (gone || std::ranges::contains(above, real)) return;
+      if (real == "/") refuse("it would search the whole machine; begin it with a folder");
       descend(path, rest);
       above.push_back(real);
     }

@@ -235,6 +235,7 @@ TEST_CASE("a pattern that would search without end is refused", "[study]") {
   const auto is_avoided = [](const fs::path&) { return false; };
   CHECK(find_files(box / "", "**/*.x", 10, is_avoided) == Strings{"a/b/one.x"});
   CHECK_THROWS_WITH(find_files(box / "", "**/*.x", 2, is_avoided), Has("limit of 20 names"));
+  CHECK_THROWS_WITH(find_files(box / "", "/**/*.x", 10, is_avoided), Has("whole machine"));
 }
 
 }  // namespace howbig::test

@@ -145,4 +145,17 @@ TEST_CASE("a draft is told of braces that nothing fills", "[web]") {
   CHECK_FALSE(review.contains("mistake"));
 }
 
+TEST_CASE("a number that both streams print is not taken as a metric", "[web]") {
+  const Sandbox box;
+  const Served server(box);
+  const std::string text =
+      "time = 9\n[tool.t]\ncommand = ['sh', '-c', 'echo edges {n}; echo states {n}; echo states 1 "
+      ">&2']\n";
+  const Json id = server.call(
+      "try", {{"file", "a.toml"}, {"text", text}, {"tool", "t"}, {"model", ""}, {"size", "7"}});
+  REQUIRE(eventually([&] { return server.call("tried", {{"id", id}}).contains("outcome"); }));
+  CHECK(server.call("metric", {{"id", id}, {"line", 0}, {"piece", 1}})["value"] == "7");
+  CHECK_THAT(server.post("metric", {{"id", id}, {"line", 1}, {"piece", 1}}), Has("both streams"));
+}
+
 }  // namespace howbig::test

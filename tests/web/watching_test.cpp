@@ -69,4 +69,17 @@ TEST_CASE("tools that have yet to run are not said to have nothing in common", "
   CHECK_THAT(server.post("disputes", {{"record", "r"}}), Has("nothing was compared"));
 }
 
+TEST_CASE("a job of files tells how many it has solved, and resuming which study it goes on with",
+          "[web]") {
+  const Sandbox box;
+  const Served server(box);
+  box.write("served/a.toml",
+            "time = 9\nfiles = '*.in'\n[tool.t]\ncommand = ['grep', 'yes', '{file}']\n");
+  box.write("served/one.in", "yes");
+  REQUIRE(box.run("howbig study served/a.toml --out served/r -q").status == 0);
+  CHECK(server.call("watch", {{"record", "r"}, {"since", 0}})["lines"][0]["detail"] ==
+        "solved 1 of 1");
+  CHECK_THAT(server.post("propose", {{"record", "r"}}), Has("as it was launched"));
+}
+
 }  // namespace howbig::test
