@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -31,6 +32,13 @@ Entries score_entries(const Figures& figures, const Series& series, int files_of
   return {solved, score.par2 ? number_entry(legible(*score.par2, 3), *score.par2) : Entry()};
 }
 
+bool have_same_files(const Rivals& rivals) {
+  const auto names = std::views::keys(first_of(rivals).files);
+  return std::ranges::all_of(rivals, [&](const Series* series) {
+    return series == nullptr || std::ranges::equal(std::views::keys(series->files), names);
+  });
+}
+
 void mark_extreme(GridRow& row, std::size_t column, int sign) {
   std::vector<Entry*> entries;
   for (Entries& group : row.groups) {
@@ -58,7 +66,7 @@ Grid files_table(const Figures& figures) {
     for (const Series* series : rivals) {
       row.groups.push_back(series != nullptr ? score_entries(figures, *series, count) : absent());
     }
-    if (!can_be_ranked(figures, rivals)) continue;
+    if (!can_be_ranked(figures, rivals) || !have_same_files(rivals)) continue;
     mark_extreme(row, 0, 1);
     mark_extreme(row, 1, -1);
     add_once(grid.legend, "Bold: the best on its model.");

@@ -238,4 +238,13 @@ TEST_CASE("a pattern that would search without end is refused", "[study]") {
   CHECK_THROWS_WITH(find_files(box / "", "/**/*.x", 10, is_avoided), Has("whole machine"));
 }
 
+TEST_CASE("tools that were given other files are not ranked", "[study]") {
+  const Sandbox box;
+  box.write("p.toml",
+            "time = 9\ncommand = ['cat', '{file}']\n[tool.a]\nfiles = '*.in'\n[tool.b]\nfiles = "
+            "'1.in'\n");
+  REQUIRE(box.run("touch 1.in 2.in; howbig study p.toml --out s -q").status == 0);
+  CHECK_THAT(box.run("howbig report s").out, Has("of 1") && !Has("**"));
+}
+
 }  // namespace howbig::test
