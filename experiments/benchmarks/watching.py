@@ -15,8 +15,8 @@ from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.support.wait import WebDriverWait
 
-SETTLING_SECONDS = 15
-WATCHED_SECONDS = 30
+SETTLING_SECONDS = 30
+WATCHED_SECONDS = 60
 
 
 def cpu_seconds(pid: int) -> float:

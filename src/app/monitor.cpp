@@ -18,7 +18,8 @@ std::int64_t next_revision() {
 
 JobLine line_of(const Part& part) {
   JobLine line{state_in_words(part), part.state == JobState::running};
-  if (part.result() != nullptr || part.state == JobState::error) line.detail = detail_of(part);
+  if (part.result() != nullptr || part.state == JobState::error || !part.record)
+    line.detail = detail_of(part);
   if (!part.record) return line;
   const Record& record = *part.record;
   const Result* result = part.result();
@@ -38,15 +39,18 @@ JobLine line_of(const Part& part) {
   return line;
 }
 
-// Empty unless the job has yet to take the cell up. One that has tried it lingers for a moment.
+// Empty unless the cell waits for the job. One that has tried it lingers for a moment.
 std::string place_in_queue(const QueuedJob& job, JobState state) {
+  if (job.state == "SUSPENDED" || job.state == "STOPPED") {
+    return fmt::format("Slurm job {} is suspended", job.id);
+  }
+  if (state == JobState::running || job.state == "COMPLETING") return {};
   if (job.state == "PENDING") {
     return fmt::format("Slurm job {} waits{}", job.id,
                        job.reason == "None" ? "" : ": " + job.reason);
   }
-  if (job.state == "COMPLETING" || state == JobState::done || state == JobState::error) return {};
-  return fmt::format("Slurm job {} is {}", job.id,
-                     job.state == "RUNNING" ? "starting" : lower(job.state));
+  const bool is_tried = state == JobState::done || state == JobState::error;
+  return is_tried ? "" : fmt::format("Slurm job {} is starting", job.id);
 }
 
 }  // namespace
@@ -108,8 +112,9 @@ void RecordMonitor::read_line(std::size_t place) {
 }
 
 void RecordMonitor::consult(QueueWatch& queue) {
-  queue_doubt_.clear();
-  if (!is_folder(slurm_folder(folder_)) || std::ranges::none_of(followed_, &Followed::may_wait)) {
+  awaits_slurm_ = false;
+  slurm_trouble_.clear();
+  if (!is_folder(slurm_folder(folder_)) || std::ranges::all_of(followed_, &Followed::is_finished)) {
     return;
   }
   if (const Stamp stamp = stamp_of(slurm_folder(folder_));
@@ -120,17 +125,18 @@ void RecordMonitor::consult(QueueWatch& queue) {
   if (std::exchange(listed_at_, listing.asked_at) != listing.asked_at) {
     queued_ = jobs_listed(listing.text, folder_);
   }
-  if (listing.asked_at < stirred_at_) queue_doubt_ = "Slurm has yet to answer";
-  if (!listing.trouble.empty()) queue_doubt_ = "Slurm could not be asked: " + listing.trouble;
+  awaits_slurm_ = listing.asked_at < stirred_at_;
+  slurm_trouble_ = listing.trouble;
   for (std::size_t place = 0; place < lines_.size(); ++place) {
     Followed& followed = followed_[place];
-    const auto job = followed.may_wait() ? queued_.find(plan_.cells[place].job) : queued_.end();
+    const auto job = followed.is_finished ? queued_.end() : queued_.find(plan_.cells[place].job);
     const std::string text =
         job != queued_.end() ? place_in_queue(job->second, followed.state) : "";
     if (text == followed.in_queue) continue;
     read_line(place);
-    if (text.empty() || !followed.may_wait()) continue;
+    if (text.empty() || followed.is_finished) continue;
     lines_[place].state = "pending";
+    lines_[place].in_flight.clear();
     lines_[place].detail = followed.in_queue = text;
   }
 }
@@ -144,11 +150,10 @@ void RecordMonitor::refresh(QueueWatch& queue) {
     if (!has_changed(place)) continue;
     const bool was_under_way = followed_[place].is_under_way();
     read_line(place);
-    // What Slurm last said of a job that has just stopped no longer holds.
-    if (was_under_way && followed_[place].may_wait()) {
-      stirred_at_ = now();
-      queued_.erase(plan_.cells[place].job);
-    }
+    if (!was_under_way) continue;
+    // What Slurm last said of its job no longer holds.
+    queued_.erase(plan_.cells[place].job);
+    if (!followed_[place].is_under_way() && !followed_[place].is_finished) stirred_at_ = now();
   }
   consult(queue);
   is_active_ = is_written || std::ranges::any_of(followed_, &Followed::is_under_way);

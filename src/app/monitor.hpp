@@ -37,8 +37,10 @@ class RecordMonitor {
   const std::vector<JobLine>& lines() const { return lines_; }
   /// Whether any process is at work on it, or any of its jobs is with Slurm.
   bool is_active() const { return is_active_; }
-  /// Why jobs may be with Slurm that are not shown as pending; empty if none may.
-  const std::string& queue_doubt() const { return queue_doubt_; }
+  /// Whether Slurm has yet to say what became of the latest change to its jobs.
+  bool awaits_slurm() const { return awaits_slurm_; }
+  /// Why Slurm could not be asked, if it could not. The lines keep what it last said.
+  const std::string& slurm_trouble() const { return slurm_trouble_; }
   /// When its latest run was started; empty if there is none.
   const std::string& changed_at() const { return changed_at_; }
   /// These only grow, and no two monitors share one.
@@ -58,7 +60,6 @@ class RecordMonitor {
     std::string in_queue{};    // What its line says of its place in Slurm's queue.
 
     bool is_under_way() const { return state == JobState::running || !in_queue.empty(); }
-    bool may_wait() const { return state != JobState::running && !is_finished; }
   };
 
   void read_plan();
@@ -79,7 +80,8 @@ class RecordMonitor {
   double stirred_at_ = 0;  // When something last happened that changes Slurm's queue.
   double listed_at_ = 0;
   QueuedJobs queued_;
-  std::string queue_doubt_;
+  bool awaits_slurm_ = false;
+  std::string slurm_trouble_;
   std::int64_t revision_ = 0;
   std::int64_t plan_revision_ = 0;
 };

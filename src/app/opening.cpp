@@ -57,10 +57,12 @@ std::unique_ptr<Cluster> reach_cluster(Opening& opening, std::optional<Journal>&
                   "start a new search with --from {0}",
                   out.string());
   }
-  // The lock shows the search to `stop` while it waits, and keeps a second from waiting too.
+  // The lock shows the search to `stop` and the workbench while it waits, and keeps a second from
+  // waiting too.
   if (!out.empty()) {
     check_unclaimed(out);
     journal.emplace(out, Journal::IfUnwritten::remove);
+    touch(journal_path(out));
   }
   const Snapshot* baseline = record && record->has_evidence() ? record->baseline() : nullptr;
   auto cluster = std::make_unique<Cluster>(

@@ -14,11 +14,11 @@ std::span<const OutputFile> output_files() {
        {"files.tex", "files solved, and PAR-2", Format::latex, TableKind::files},
        {"tables.md", "all the tables, in Markdown", Format::markdown},
        {"plots.pdf", "growth, frontiers, tool against tool"},
-       {"plots.svg", "the same, for the web"},
+       {"plots.svg", "the plots, for the web"},
        {"cactus.pdf", "instances solved against time"},
-       {"cactus.svg", "the same, for the web"},
+       {"cactus.svg", "the cactus plot, for the web"},
        {"results.csv", "every figure, exact", Format::csv},
-       {"results.json", "the same, for a script", Format::json},
+       {"results.json", "every figure, for a script", Format::json},
        {"probes.csv", "a row for every run", Format::csv, TableKind::probes},
        {"page.html", "one offline page for a co-author", Format::html}});
   return kFiles;
@@ -61,14 +61,20 @@ std::string make_output(const Reporter& reporter, const OutputFile& file, const 
   return read_file(path).value();
 }
 
+void remove_outputs(const fs::path& record, const Outputs& outputs) {
+  if (is_link(record / "report") || !is_folder(record / "report")) return;
+  for (const std::string& name : outputs.files)
+    fs::remove(record / "report" / output_file(name).name);
+}
+
 void write_outputs(const fs::path& record, const Outputs& outputs, Observer& observer) {
   if (outputs.files.empty()) return;
   const fs::path folder = record / "report";
   if (is_link(folder)) refuse("{} is a link; remove it", folder.string());
   make_folder(folder);
+  remove_outputs(record, outputs);  // In a stranger's record, one may be a link.
   std::optional<Reporter> reporter;
   for (const std::string& name : outputs.files) {
-    fs::remove(folder / name);  // It is out of date, and in a stranger's record it may be a link.
     try {
       if (!reporter) reporter.emplace(Sources{{record}, {}, {}});
       write_file(folder / name, make_output(*reporter, output_file(name), outputs));

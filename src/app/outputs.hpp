@@ -38,6 +38,9 @@ Settings report_settings(const std::string& text, const fs::path& file);
 /// Its content. Throws UserError if the record has nothing for it.
 std::string make_output(const Reporter& reporter, const OutputFile& file, const Outputs& outputs);
 
+/// From the record's report/, when results that they show no longer hold.
+void remove_outputs(const fs::path& record, const Outputs& outputs);
+
 /// Into the record's report/. One that cannot be made gets a warning.
 void write_outputs(const fs::path& record, const Outputs& outputs, Observer& observer);
 

@@ -12,8 +12,11 @@ const QueueWatch::Listing& QueueWatch::latest(const StringMap& slurm, double sti
       clusters_[options.contains("clusters") ? options.at("clusters") : ""];
   if (auto answer = asking ? asking->take() : std::nullopt) {
     asking.reset();
-    listing = {.asked_at = asked_at};
-    (answer->succeeded ? listing.text : listing.trouble) = std::move(answer->text);
+    if (answer->succeeded) {
+      listing = {std::move(answer->text), "", asked_at};
+    } else {
+      listing.trouble = std::move(answer->text);
+    }
   }
   if (!asking && now() >= asked_at + pause_after(now() - stirred_at)) {
     asked_at = now();

@@ -10,8 +10,8 @@ namespace howbig {
 class QueueWatch {
  public:
   struct Listing {
-    std::string text{};
-    std::string trouble{};  ///< Why there is no text.
+    std::string text{};     ///< Slurm's latest answer.
+    std::string trouble{};  ///< Why there is no later one.
     double asked_at = -HUGE_VAL;
   };
 

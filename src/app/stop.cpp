@@ -26,7 +26,7 @@ void await_end(const fs::path& folder, bool asked) {
 
 }  // namespace
 
-bool stop_work(const fs::path& folder, const Strings& only) {
+bool stop_work(const fs::path& folder, const Strings& only, Observer& observer) {
   const auto plan = read_study(folder);
   if (!plan) {
     // One that waits for its first node has written nothing yet.
@@ -42,7 +42,8 @@ bool stop_work(const fs::path& folder, const Strings& only) {
   const bool had_conductor = only.empty() && signal_writer(folder);
   if (had_conductor) await_end(folder, true);
   const bool may_be_queued = is_folder(slurm_folder(folder)) && find_program("squeue");
-  bool asked = may_be_queued && Slurm(folder, plan->slurm, [](const auto&) {}).cancel(jobs) > 0;
+  const auto warn = [&](const std::string& text) { observer.warned(text); };
+  bool asked = may_be_queued && Slurm(folder, plan->slurm, warn).cancel(jobs) > 0;
   const std::vector<Cell> cells = cells_of(jobs);
   for (const Cell& cell : cells) asked = signal_writer(cell_folder(folder, cell)) || asked;
   for (const Cell& cell : cells) await_end(cell_folder(folder, cell), asked);

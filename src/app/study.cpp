@@ -42,6 +42,19 @@ void submit(const StudyPlan& plan, const fs::path& folder, const std::vector<Job
   if (wait) slurm.wait_until_none_is_queued();
 }
 
+// They would be measured here, perhaps on a login node, and then start there for nothing.
+void refuse_if_with_slurm(const StudyPlan& plan, const fs::path& folder,
+                          const std::vector<Job>& jobs) {
+  if (jobs.empty() || !is_folder(slurm_folder(folder)) || !find_program("squeue")) return;
+  const QueuedJobs queued = jobs_listed(list_queue(with_environment(plan.slurm)).out, folder);
+  for (const Job& job : jobs) {
+    const auto found = queued.find(job.name);
+    if (found == queued.end() || found->second.state == "COMPLETING") continue;
+    refuse("{} is Slurm's job {}; add --slurm to leave it there, or first run: howbig stop {}",
+           job.name, found->second.id, shell_quote(folder.native()));
+  }
+}
+
 std::vector<Job> chosen_jobs(const StudyPlan& plan, const Queueing& queueing) {
   if (std::ranges::count(
           std::array{queueing.at_once.has_value(), queueing.slurm, queueing.print_jobs}, true) >
@@ -119,6 +132,7 @@ StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queuein
   const std::vector<Cell> chosen = cells_of(jobs);
   const Revision revision(folder, plan, queueing.only, queueing.redo);
   std::erase_if(jobs, [&](const Job& job) { return revision.leaves_done(job); });
+  if (local) refuse_if_with_slurm(plan, folder, jobs);
   plan.at_once =
       queueing.at_once || !local ? queueing.at_once : earlier_at_once(folder, jobs, revision);
   const auto slots =
@@ -131,7 +145,9 @@ StudyOutcome conduct_study(StudyPlan plan, const fs::path& folder, const Queuein
     refuse("{} holds a single search; choose another --out", folder.string());
   }
   if (!recorded || encode(*recorded) != encode(plan)) journal.append(plan);
-  for (const std::string& note : revision.apply()) observer.noted(note);
+  const Strings voided = revision.apply();
+  for (const std::string& note : voided) observer.noted(note);
+  if (recorded && !voided.empty()) remove_outputs(folder, parse<Outputs>(recorded->report));
   write_excerpts(folder, plan, jobs);
   if (const auto text = local && slots.size() == 1 ? std::nullopt : shared_writes_text(jobs)) {
     observer.warned(*text);

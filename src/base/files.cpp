@@ -97,6 +97,10 @@ Stamp stamp_of(const fs::path& path) {
           status.st_ctim.tv_nsec};
 }
 
+void touch(const fs::path& path) {
+  ::utimensat(AT_FDCWD, path.c_str(), nullptr, AT_SYMLINK_NOFOLLOW);
+}
+
 std::vector<fs::path> list_folder(const fs::path& folder) {
   std::vector<fs::path> paths;
   std::error_code error;

@@ -63,6 +63,8 @@ void make_folder(const fs::path& path);
 /// Differs once a file has been written, replaced or removed.
 using Stamp = std::array<std::int64_t, 4>;
 Stamp stamp_of(const fs::path& path);
+/// Changes its stamp, if it can, for whoever watches it.
+void touch(const fs::path& path);
 
 /// Sorted; empty if the folder cannot be read.
 std::vector<fs::path> list_folder(const fs::path& folder);

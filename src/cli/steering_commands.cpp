@@ -35,11 +35,16 @@ int probe(const Arguments& arguments) {
 int stop(const Arguments& arguments) {
   arguments.expect_operands({"the record's folder"});
   const std::string& folder = arguments.operands.front();
-  const bool was_running = stop_work(folder, arguments.get<Queueing>().only);
+  ProgressDisplay progress(arguments);
+  const bool was_running = stop_work(folder, arguments.get<Queueing>().only, progress);
   if (arguments.json) print_json({{"stopped", was_running}, {"out", folder}});
-  if (!arguments.quiet) {
-    say(was_running ? fmt::format("Stopped; to go on: howbig resume {}\n", shell_quote(folder))
-                    : "Nothing of that was running, or queued with Slurm.\n");
+  if (arguments.quiet) return kAnswered;
+  if (!was_running) {
+    say("Nothing of that was running, or queued with Slurm.\n");
+  } else if (is_file(journal_path(folder))) {
+    say(fmt::format("Stopped; to go on: howbig resume {}\n", shell_quote(folder)));
+  } else {
+    say("Stopped before it had a node, so there is no record.\n");
   }
   return kAnswered;
 }

@@ -251,6 +251,9 @@ std::optional<Record> read_record(const fs::path& folder, Depth depth) {
 
 Record require_record(const fs::path& folder) {
   auto record = read_record(folder);
+  if (!record && is_being_written(folder)) {
+    refuse("{} has nothing yet, as its search is starting or waits for a node", folder.string());
+  }
   if (!record) {
     refuse("there is no record in {}; name a folder that --out was given", folder.string());
   }

@@ -54,6 +54,11 @@ std::vector<Strings> comparison_rows(const PairComparison& pair) {
        bound + (pair.shrank
                     ? fmt::format(": it shrank by more than --allow {:g}%", 100 * *pair.allowed)
                     : "")}};
+  const auto is_done = [](const std::optional<Result>& side) {
+    return side && side->is<verdict::Done>();
+  };
+  // Instances have no bound.
+  if (!pair.scores && is_done(pair.before) && is_done(pair.after)) rows.clear();
   if (!pair.equal.empty()) {
     rows.push_back({"equal", fmt::format("{} (at {})", join(pair.equal, ", "),
                                          counted(static_cast<std::size_t>(pair.common_sizes),

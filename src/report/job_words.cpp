@@ -76,6 +76,7 @@ std::string result_text(const Result& result) {
 std::string detail_of(const Part& part) {
   if (part.state == JobState::error) return part.error;
   if (part.result() != nullptr) return result_text(*part.result());
+  if (!part.record && part.state == JobState::running) return "starting, or waiting for a node";
   if (!part.record || !part.record->started) return {};
   Strings words;
   for (const Started& each : part.record->in_flight) {

@@ -1,16 +1,39 @@
 #include "report/overview.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 
 namespace howbig {
 namespace {
 
+using Winners = std::map<std::string, std::vector<std::size_t>>;  // By model or row.
+
+struct Wins {
+  std::string tool;
+  std::size_t alone = 0;
+  std::size_t in_all = 0;
+};
+
+// The most first.
+std::vector<Wins> wins_of(const Figures& figures, const Winners& winners) {
+  std::vector<Wins> wins;
+  wins.reserve(figures.tools.size());
+  for (const std::string& tool : figures.tools) wins.push_back({tool});
+  for (const auto& [where, tools] : winners) {
+    for (const std::size_t tool : tools) ++wins[tool].in_all;
+    if (tools.size() == 1) ++wins[tools.front()].alone;
+  }
+  std::ranges::stable_sort(wins, std::greater(),
+                           [](const Wins& each) { return std::pair(each.alone, each.in_all); });
+  return wins;
+}
+
 // The tools whose first entry is bold most often.
 std::optional<std::string> leaders(const Figures& figures, const Grid& grid, std::string_view feat,
                                    std::string_view noun, bool by_model) {
-  std::map<std::string, std::vector<std::size_t>> winners;  // By model or row.
+  Winners winners;
   for (std::size_t place = 0; const GridRow& row : grid.rows) {
     for (const Entries& group : row.groups) {
       if (!group.front().is_best) continue;
@@ -21,23 +44,29 @@ std::optional<std::string> leaders(const Figures& figures, const Grid& grid, std
     ++place;
   }
   if (winners.empty()) return {};
-  std::vector<std::pair<int, int>> wins(figures.tools.size());  // In all, and alone.
-  for (const auto& [where, tools] : winners) {
-    for (const std::size_t tool : tools) {
-      wins[tool] = {wins[tool].first + 1, wins[tool].second + (tools.size() == 1 ? 1 : 0)};
-    }
-  }
-  const auto best = std::ranges::max(wins);
+  const std::vector<Wins> wins = wins_of(figures, winners);
   Strings names;
-  for (std::size_t tool = 0; tool < wins.size(); ++tool) {
-    if (wins[tool] == best) names.push_back(figures.tools[tool]);
+  if (wins.front().alone == 0) {
+    for (const Wins& each : wins) {
+      if (each.in_all == wins.front().in_all) names.push_back(each.tool);
+    }
+    return fmt::format("{}: {}.", feat,
+                       wins.front().in_all == winners.size() && names.size() > 1
+                           ? join(names, ", ") + ", which cannot be told apart"
+                           : "no tool alone, on any " + std::string(noun));
   }
-  std::string text = fmt::format("{}: {}", feat, join(names, ", "));
-  if (winners.size() == 1) return text + (names.size() > 1 ? ", which cannot be told apart." : ".");
-  text += fmt::format(", {}on {} of {}", names.size() > 1 ? "each " : "", best.first,
-                      counted(winners.size(), noun));
-  return text +
-         (best.first > best.second ? fmt::format(" ({} tied).", best.first - best.second) : ".");
+  if (winners.size() == 1) return fmt::format("{}: {}.", feat, wins.front().tool);
+  // A tie counts for nobody, or a lead of one among many ties would read as a rout.
+  constexpr std::size_t kMostNamed = 3;
+  for (const Wins& each : wins | std::views::take(kMostNamed)) {
+    if (each.alone == 0) break;
+    names.push_back(fmt::format("{} on {}", each.tool, each.alone));
+  }
+  names.front() += " of " + counted(winners.size(), noun);
+  const auto tied =
+      std::ranges::count_if(winners, [](const auto& one) { return one.second.size() > 1; });
+  return fmt::format("{}: {}{}.", feat, join(names, ", "),
+                     tied > 0 ? fmt::format("; {} tied", tied) : "");
 }
 
 }  // namespace

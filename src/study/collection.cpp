@@ -16,17 +16,17 @@ bool ended_by_skipping(const Cell& cell, const Record& record) {
                                &Subject::n);
 }
 
-JobState state_of(const Cell& cell, const JobJournal& job) {
+JobState state_of(const Cell& cell, const fs::path& folder, const JobJournal& job) {
   const auto& record = job.record;
   if (record && is_complete(cell, *record)) return JobState::done;
   if (!job.setback.empty()) return JobState::error;
-  if (record && is_being_written(record->folder)) return JobState::running;
+  if (is_being_written(folder)) return JobState::running;
   if (record && ended_by_skipping(cell, *record)) return JobState::done;
   return record && (record->started || record->result) ? JobState::stopped : JobState::queued;
 }
 
-Part part_of(Cell cell, JobJournal job) {
-  const JobState state = state_of(cell, job);
+Part part_of(Cell cell, const fs::path& folder, JobJournal job) {
+  const JobState state = state_of(cell, folder, job);
   // Release 1.0.0 recorded commands as they were typed.
   if (job.record) job.record->header.request = conceal(std::move(job.record->header.request));
   return {std::move(cell), std::move(job.record), state,
@@ -41,7 +41,7 @@ Part read_part(const fs::path& study, const Cell& cell, Depth depth) {
   if (depth == Depth::ends && job.record && !job.record->result) {
     job = read_job(cell_folder(study, cell));
   }
-  return part_of(cell, std::move(job));
+  return part_of(cell, cell_folder(study, cell), std::move(job));
 }
 
 Collection read_parts(const fs::path& study, const std::vector<Cell>& cells, Depth depth) {
@@ -97,7 +97,7 @@ Cell lone_cell(const Header& header) {
 
 Collection read_collection(const fs::path& folder) {
   if (const auto plan = read_study(folder)) return read_parts(folder, plan->cells);
-  Part part = part_of({}, {require_record(folder), {}});
+  Part part = part_of({}, folder, {require_record(folder), {}});
   part.cell = lone_cell(part.record->header);
   return {std::move(part)};
 }

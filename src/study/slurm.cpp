@@ -13,12 +13,6 @@ std::string as_file_pattern(const std::string& path) {
   return path.contains("\\") ? replace_all(path, "\\", "\\\\") : replace_all(path, "%", "%%");
 }
 
-// So that whoever watches the study knows to ask Slurm again.
-void mark_change_of_queue(const fs::path& study) {
-  std::error_code ignored;
-  fs::last_write_time(slurm_folder(study), fs::file_time_type::clock::now(), ignored);
-}
-
 }  // namespace
 
 Strings sbatch_options(const Job& job, const StringMap& chosen, std::optional<double> allowed) {
@@ -83,7 +77,7 @@ std::size_t Slurm::cancel(const std::vector<Job>& jobs) {
   }
   if (command.size() == 1) return 0;
   const Captured reply = ask_slurm({on_cluster(command, options_)});
-  mark_change_of_queue(study_);
+  touch(slurm_folder(study_));
   if (!reply.succeeded) refuse("scancel failed: {}", trim(reply.err));
   return command.size() - 1;
 }
@@ -115,7 +109,7 @@ std::string Slurm::submit(const Job& job) {
       fmt::format("#!/bin/sh\nexec {} --slurm\n", shell_line(job_command(study_, job)));
   for (;;) {
     const Captured reply = ask_slurm(launch, script);
-    mark_change_of_queue(study_);
+    touch(slurm_folder(study_));
     if (reply.succeeded) return std::string(trim(reply.out.substr(0, reply.out.find(';'))));
     if (!is_passing_trouble(reply.err)) refuse("sbatch failed: {}", trim(reply.err));
     bear(fmt::format("sbatch failed: {}", trim(reply.err.substr(0, reply.err.find('\n')))));

@@ -53,6 +53,7 @@ Json summary_data(Desk& desk, const std::string& record) {
           {"states", states},
           {"caveats", warnings.size()},
           {"is_active", monitor.is_active()},
+          {"slurm_trouble", monitor.slurm_trouble()},
           {"changed", monitor.changed_at()},
           {"detail", is_single ? monitor.lines().front().detail : ""}};
 }
@@ -101,8 +102,9 @@ std::string watch_record(Desk& desk, const Json& given) {
   const std::int64_t since = given.at("since");
   const Background::News news = desk.background.news_of(monitor.folder());
   const bool is_active = monitor.is_active() || news.is_running;
-  const std::string mark = fmt::format("{} {} {} {}", monitor.revision(), is_active,
-                                       news.messages.size(), monitor.queue_doubt());
+  const std::string mark =
+      fmt::format("{} {} {} {} {}", monitor.revision(), is_active, news.messages.size(),
+                  monitor.awaits_slurm(), monitor.slurm_trouble());
   if (given.value("known", Json()) == mark) return kNothingNew;
   Json lines = Json::array();
   for (std::size_t place = 0; place < plan.cells.size(); ++place) {
@@ -117,7 +119,8 @@ std::string watch_record(Desk& desk, const Json& given) {
        {"is_study", monitor.is_study()},
        {"file", study_file_of(desk, plan)},
        {"uses_slurm", is_folder(slurm_folder(monitor.folder()))},
-       {"queue_doubt", monitor.queue_doubt()},
+       {"awaits_slurm", monitor.awaits_slurm()},
+       {"slurm_trouble", monitor.slurm_trouble()},
        {"names_slurm", !plan.slurm.empty()},
        {"has_agreement",
         std::ranges::any_of(plan.cells, [](const Cell& cell) { return !cell.agree.empty(); })},

@@ -73,7 +73,7 @@ Json series_data(const Collection& parts) {
   const bool has_search = search != parts.end();
   const Advice advice = has_search ? advice_on(record_or_order(*search)) : Advice();
   if (has_search) json["advice"] = advice_data(advice, *search);
-  const bool is_running = has_search && search->state == JobState::running;
+  const bool is_running = has_search && search->record && search->state == JobState::running;
   for (Chart& chart : growth_charts(figures, {&series}, ColumnChoice(figures, {}))) {
     json["charts"].push_back(live_chart(
         std::move(chart), advice, is_running ? search->record->in_flight : std::vector<Started>()));

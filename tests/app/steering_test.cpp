@@ -78,7 +78,8 @@ TEST_CASE("a search that waits for its first node can be stopped, and leaves not
   const pid_t waiting = box.start(search);
   REQUIRE(eventually([&] { return is_file(box / "asked"); }));
   CHECK_THAT(box.run(search).err, Has("another howbig is writing"));
-  CHECK(box.run("howbig stop new/r --json").json()["stopped"] == true);
+  CHECK_THAT(box.run("howbig status new/r").err, Has("waits for a node"));
+  CHECK_THAT(box.run("howbig stop new/r").err, Has("Stopped before it had a node"));
   CHECK(Sandbox::finish(waiting) == 128 + SIGTERM);
   CHECK_FALSE(is_folder(box / "new"));
 }
@@ -94,6 +95,9 @@ TEST_CASE("a study's tables are made though its text, once concealed, is no long
   REQUIRE_THAT(read_study(box / "s")->text, !Has("files = "));
   CHECK(box.run("howbig resume s -q").status == 0);
   CHECK_THAT(box.read("s/report/tables.md"), Has("| t | 3 |"));
+  // What is set aside is shown no longer.
+  REQUIRE(box.run("howbig resume s --redo t --print-jobs").status == 0);
+  CHECK_FALSE(is_file(box / "s/report/tables.md"));
 }
 
 }  // namespace howbig::test

@@ -247,4 +247,23 @@ TEST_CASE("tools that were given other files are not ranked", "[study]") {
   CHECK_THAT(box.run("howbig report s").out, Has("of 1") && !Has("**"));
 }
 
+TEST_CASE("the page's headline counts a tie for nobody", "[study]") {
+  const Sandbox box;
+  const auto headline = [&](const std::string& models) {
+    box.write("p.toml",
+              "limit.w = 10\n[tool.a]\ncommand = ['echo', 'howbig: w={n}{model.a}']\n"
+              "[tool.b]\ncommand = ['echo', 'howbig: w={n}{model.b}']\n[model]\n" +
+                  models);
+    return box
+        .run(
+            "rm -rf s; howbig study p.toml --out s -q >/dev/null; howbig report s --format html | "
+            "grep -o 'Furthest[^\"]*'")
+        .out;
+  };
+  const std::string ties = "t = {a = '', b = ''}\nu = {a = '', b = ''}\n";
+  CHECK(headline(ties) == "Furthest: a, b, which cannot be told apart.\n");
+  CHECK(headline(ties + "v = {a = '0', b = ''}\nw = {a = '', b = '0'}\nx = {a = '0', b = ''}\n") ==
+        "Furthest: b on 2 of 5 models, a on 1; 2 tied.\n");
+}
+
 }  // namespace howbig::test

@@ -7,7 +7,7 @@ from pathlib import Path
 from bench import Bench
 from browsing import expect, finish, start_browser, texts
 
-STUDY = """time = "9s"
+STUDY = """time = "90s"
 limit.states = 50
 command = ["./counter", "{n}"]
 metric.states = '(\\d+) states'
@@ -39,7 +39,13 @@ def check_queue(bench):
     bench.click_nth(".jobs td button", 0)
     states_become("queued", "pending", "pending")
     expect("one pending job is cancelled", [second, third], slurm("squeue", "--noheader", "--sort=i", "--format=%i"))
+    (bench.folder / "hold").touch()
     slurm("scontrol", "release", second)
+    states_become("queued", "running", "pending")
+    slurm("scontrol", "suspend", second)
+    bench.sees("a suspended job is not shown as running", ".jobs tbody tr:nth-child(2)", "is suspended")
+    (bench.folder / "hold").unlink()
+    slurm("scontrol", "resume", second)
     states_become("queued", "finished", "pending")
     bench.sees("another runs on a node", ".jobs tbody tr:nth-child(2)", "largest 7")
     slurm("scancel", third)

@@ -36,25 +36,58 @@ TEST_CASE("a controller that hangs or fails holds nothing up, and its silence is
   REQUIRE(box.run("touch hold; howbig study served/a.toml --out served/r --print-jobs").status ==
           0);
   const auto watch = [&] { return server.call("watch", {{"record", "r"}, {"since", 0}}); };
-  const auto doubt = [&] { return watch()["queue_doubt"].get<std::string>(); };
-  CHECK(doubt().empty());
+  const auto trouble = [&] { return watch()["slurm_trouble"].get<std::string>(); };
+  CHECK(watch()["awaits_slurm"] == false);
 
   make_folder(slurm_folder(box / "served/r"));
-  CHECK(doubt() == "Slurm has yet to answer");
+  CHECK(watch()["awaits_slurm"] == true);
   REQUIRE(eventually([&] { return box.read("asked").contains("--clusters=far"); }));
-  CHECK(doubt() == "Slurm has yet to answer");
+  CHECK(watch()["awaits_slurm"] == true);
   fs::remove(box / "hold");
-  REQUIRE(eventually([&] { return doubt().contains("could not be asked: cat"); }));
+  REQUIRE(eventually([&] { return trouble().contains("cat: queue"); }));
 
   box.write("queue", fmt::format("7|PENDING|ReqNodeNotAvail, May be "
                                  "reserved|mine:{}b.t.search\n8|PENDING|None|{}a.t.search\n",
                                  queue_tag(box / "served/r"), queue_tag(box / "other")));
-  REQUIRE(eventually([&] { return doubt().empty(); }));
+  REQUIRE(eventually([&] { return trouble().empty(); }));
   const Json standing = watch();
   CHECK(standing["is_active"] == true);
   CHECK(standing["lines"][0]["state"] == "queued");
   CHECK(standing["lines"][1]["state"] == "pending");
   CHECK(standing["lines"][1]["detail"] == "Slurm job 7 waits: ReqNodeNotAvail, May be reserved");
+  CHECK_THAT(box.run("PATH=$PWD/bin:$PATH howbig resume served/r").err,
+             Has("b.t.search is Slurm's job 7"));
+
+  fs::remove(box / "queue");
+  REQUIRE(eventually([&] { return !trouble().empty(); }));
+  CHECK(watch()["lines"][1]["state"] == "pending");
+}
+
+TEST_CASE("a size that waits for a node is shown, and so is a stop that waits for Slurm", "[web]") {
+  const Sandbox box;
+  const Served server(box);
+  make_folder(box / "bin");
+  for (const char* program : {"bin/scontrol", "bin/srun", "bin/sbatch"})
+    box.script(program, "true");
+  box.script("bin/salloc", "exec sleep 50");
+  box.script("bin/squeue", "echo Unable to contact slurm controller >&2; exit 1");
+  box.write("served/a.toml", kCounting);
+  REQUIRE(box.run("howbig study served/a.toml --out served/r --print-jobs && howbig probe served/r "
+                  "default.t.search 1")
+              .status == 0);
+  const auto state = [&] {
+    return server.call("watch", {{"record", "r"}, {"since", 0}})["lines"][0]["state"];
+  };
+  CHECK(state() == "stopped");
+  const pid_t waiting =
+      box.start("PATH=$PWD/bin:$PATH howbig probe served/r default.t.search 2 --slurm -q");
+  CHECK(eventually([&] { return state() == "running"; }));
+  const pid_t stopping =
+      box.start("mkdir served/r/slurm; PATH=$PWD/bin:$PATH howbig stop served/r -q 2>said");
+  CHECK(eventually([&] { return box.read("said").contains("will ask Slurm again"); }));
+  CHECK(Sandbox::finish(waiting) == 128 + SIGTERM);
+  ::kill(stopping, SIGTERM);
+  Sandbox::finish(stopping);
 }
 
 TEST_CASE("tools that have yet to run are not said to have nothing in common", "[web]") {

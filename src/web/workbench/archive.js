@@ -38,6 +38,7 @@ function addRecord(parent, record, ticked, changed) {
   const standing = add(row, "div", "", "standing");
   if (states) addStates(standing, states);
   if (detail) add(standing, "p", detail);
+  if (record.slurm_trouble) add(standing, "p", "Slurm does not answer", "error");
   if (record.caveats) add(standing, "p", counted(record.caveats, "caveat"), "stopped");
 }
 

@@ -1,6 +1,6 @@
 // Builds a study file: the board, the budget, where it runs and what comes out, beside its text and its cost.
 /* global add, addAction, addButton, addCard, addProblem, addressOf, addTitle, addVenue, ask, BoardView, call, costText, Draft, drafts,
-   Fields, follow, inspect, keysNamed, messageOf, offerLaunch, ownKey, sectionKeys, setText */
+   Fields, follow, inspect, keepingFocus, keysNamed, messageOf, offerLaunch, ownKey, sectionKeys, setText */
 /* exported showComposer */
 
 const NEW_STUDY = 'time = "1m"\n\n[tool.mine]\n';
@@ -36,7 +36,7 @@ function addTextAndCost(parent, draft, reveal) {
   const cost = add(parent, "p", "", "cost");
   const strays = add(parent, "p", "", "strays");
   /** @returns {Mistake | undefined} */
-  const firstMistake = () => draft.refusals.map(({ section, key, why }) => ({ section, key, line: 0, problem: `${key}: ${why}` }))[0] || draft.review.mistake;
+  const firstMistake = () => draft.refusals.map(({ section, key, why }) => ({ section, key, line: 0, problem: `${[...section.slice(1), key].join(", ")}: ${why}` }))[0] || draft.review.mistake;
   const problem = addButton(parent, "", () => {
     const mistake = firstMistake();
     if (!mistake || reveal(mistake)) return;
@@ -80,7 +80,7 @@ function addConflict(parent, draft) {
     drafts.delete(draft.file);
     location.assign(addressOf("study", { file }));
   }));
-  return () => { box.hidden = !draft.hasConflict; };
+  return () => keepingFocus(parent, () => { box.hidden = !draft.hasConflict; });
 }
 
 /** @type {(actions: Element, draft: Draft, wish: Wish, setting: Setting, tell: (message: string) => void) => () => void} */
@@ -92,7 +92,11 @@ function addFileActions(actions, draft, wish, setting, tell) {
     await draft.queue;
     await new Promise((resolve) => setTimeout(resolve));
     if (isRefused()) throw new Error("Mend the field that is marked first.");
-    if (draft.isDirty) await draft.save();
+    if (!draft.isDirty) return;
+    await draft.save().catch((error) => {
+      scrollTo(0, 0);
+      throw error;
+    });
   }
   const saver = addAction(actions, "Save", saveAll, tell);
   actions.closest("main > div")?.addEventListener("keydown", (event) => {

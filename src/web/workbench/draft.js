@@ -23,7 +23,7 @@ class Draft {
     this.hasConflict = false;
     /** How often it has been replaced from outside. Then even a field that has the focus must follow. */
     this.edition = 0;
-    /** @type {{ section: string[], key: string, text: string, why: string }[]} What was typed and could not go into the text. */
+    /** @type {{ section: string[], key: string, text: string, why: string, age: number }[]} What was typed and could not go into the text. */
     this.refusals = [];
     /** @type {string[]} */
     this.history = [];
@@ -61,7 +61,7 @@ class Draft {
   async setField(section, key, text) {
     const why = await this.edit({ kind: "field", section, key, text }, JSON.stringify([section, key])).then(() => "", messageOf);
     this.refusals = this.refusals.filter((refusal) => refusal.key !== key || !isSame(refusal.section, section));
-    if (why) this.refusals.push({ section, key, text, why });
+    if (why) this.refusals.push({ section, key, text, why, age: this.history.length });
   }
 
   /**
@@ -111,13 +111,15 @@ class Draft {
     return this.inTurn(() => {
       this.subject = "";
       ++this.edition;
-      return this.refusals.pop() ? Promise.resolve() : this.revise(this.history.pop() ?? this.text);
+      if ((this.refusals.at(-1)?.age ?? -1) >= this.history.length) return Promise.resolve(void this.refusals.pop());
+      return this.revise(this.history.pop() ?? this.text);
     });
   }
 
   /** Rejects if the file has changed meanwhile. */
   save(file = this.file) {
     return this.inTurn(async () => {
+      if (this.refusals.length) throw new Error("Mend the field that is marked first.");
       const { text } = this;
       const isOwn = file === this.file;
       const { version } = await call("save", { file, text, version: isOwn ? this.saved.version : "" });

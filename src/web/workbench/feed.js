@@ -10,7 +10,7 @@ class Feed {
     this.byName = new Map();
     /** @type {Standing} */
     this.standing = { revision: 0, is_whole: true, lines: [], mark: "", is_study: false, file: "", uses_slurm: false, names_slurm: false,
-      queue_doubt: "", has_agreement: false, is_active: false, has_refused: false, messages: "" };
+      awaits_slurm: false, slurm_trouble: "", has_agreement: false, is_active: false, has_refused: false, messages: "" };
   }
 
   get lines() {
@@ -55,7 +55,7 @@ class Feed {
     };
     const atOnce = Math.max(1, lines.filter(({ flights }) => flights.length).length);
     // Nobody knows how long Slurm's queue will take.
-    const isHeldUp = open.some(({ state }) => state === "pending") && !open.some(({ state }) => state === "running");
+    const isHeldUp = this.standing.uses_slurm && !open.some(({ flights }) => flights.length);
     const likely = sum(open, (line) => left(line, shares[line.kind])) / atOnce;
     return { worst: sum(open, (line) => left(line, 1)), likely: (!isHeldUp && likely) || undefined };
   }

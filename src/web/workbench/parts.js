@@ -103,7 +103,7 @@ function focusWithin(place) {
 function keepingFocus(place, redraw) {
   const hadFocus = place.contains(document.activeElement);
   redraw();
-  if (hadFocus && !place.contains(document.activeElement)) focusWithin(place);
+  if (hadFocus && !(place.contains(document.activeElement) && document.activeElement?.checkVisibility())) focusWithin(place);
 }
 
 /** @type {(title: string) => { dialog: HTMLDialogElement, body: HTMLElement, actions: HTMLElement }} */

@@ -10,7 +10,7 @@ let latestFeed;
 function addStanding(parent, feed) {
   const states = add(parent, "div", "", "standing whole");
   const time = add(parent, "p", "", "quiet time");
-  const complain = addProblem(parent);
+  const [doubt, complain] = [addProblem(parent), addProblem(parent)];
   const fold = addFold(parent, "What the command said");
   const messages = add(fold, "pre");
   fold.hidden = true;
@@ -30,10 +30,11 @@ function addStanding(parent, feed) {
     }
     const { worst, likely } = feed.timeLeft();
     const spent = lines.reduce((sum, line) => sum + line.spent, 0);
-    const isIdle = !standing.is_active && lines.some(({ state }) => state === "queued" || state === "stopped");
-    const absence = standing.is_active ? "Starting…" : "There is no record here.";
+    const isIdle = !standing.is_active && !standing.slurm_trouble && lines.some(({ state }) => state === "queued" || state === "stopped");
+    const absence = standing.is_active ? "Starting, or waiting for a node…" : "There is no record here.";
     setText(time, lines.length ? [`${spoken(spent)} of machine time spent`, worst && `at worst about ${spoken(worst)} to go`,
-      likely && standing.is_active && `probably done in ${spoken(likely)}`, isIdle && (standing.queue_doubt || "nothing is running")].filter(Boolean).join(" · ") : absence);
+      likely && standing.is_active && `probably done in ${spoken(likely)}`, isIdle && (standing.awaits_slurm ? "Slurm has yet to answer" : "nothing is running")].filter(Boolean).join(" · ") : absence);
+    doubt(standing.slurm_trouble && `Slurm does not answer, so the jobs may stand otherwise than is shown: ${standing.slurm_trouble}`);
     complain(standing.has_refused ? messageOf(standing.messages) : "");
     setText(messages, messageOf(standing.messages));
     fold.hidden = standing.has_refused || !standing.messages;
@@ -70,8 +71,10 @@ function addRecordActions(actions, feed, setting, tell) {
     const { file, is_active: isActive } = feed.standing;
     const isUnfinished = feed.lines.some(({ state }) => state !== "finished" && (state !== "failed" || feed.standing.is_study));
     Object.assign(editor, { href: addressOf("study", { file, record }), hidden: !file });
-    stopper.hidden = !isActive;
-    resumer.hidden = isActive || !isUnfinished;
+    keepingFocus(actions, () => {
+      stopper.hidden = !isActive && !feed.standing.slurm_trouble;
+      resumer.hidden = isActive || !isUnfinished;
+    });
   };
 }
 

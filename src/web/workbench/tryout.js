@@ -43,7 +43,9 @@ function addTryout(parent, draft, tool, model) {
   const outdated = Object.assign(add(holder, "p", "This result is from before your last change.", "stopped outdated"), { hidden: true });
   const result = add(holder, "div", "", "tried");
   // What runs is the text whose order is in sight, even if the draft has moved on.
-  let [asked, shown, instance, id, triedOrder] = ["", "", "", "", ""];
+  let [shown, instance, id, triedOrder] = ["", "", "", ""];
+  /** @type {string | undefined} */
+  let asked;
   const runner = addAction(controls, "Run once", async () => {
     result.replaceChildren();
     outdated.hidden = true;
@@ -76,7 +78,9 @@ function addTryout(parent, draft, tool, model) {
   }
 
   return async () => {
-    const { text, file } = draft;
+    const { file } = draft;
+    // What was refused is not in the text, which is therefore not what is meant.
+    const text = draft.refusals.length ? "" : draft.text;
     if (text === asked) return;
     asked = text;
     runner.disabled = true;

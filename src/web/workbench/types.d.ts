@@ -88,6 +88,7 @@ interface ArchivedRecord {
   states?: Record<string, number>;
   caveats?: number;
   is_active?: boolean;
+  slurm_trouble?: string;
   changed?: string;
   detail?: string;
 }
@@ -118,8 +119,8 @@ interface Standing {
   is_study: boolean;
   file: string;
   uses_slurm: boolean;
-  /** Why jobs may be with Slurm that are not shown as pending. */
-  queue_doubt: string;
+  awaits_slurm: boolean;
+  slurm_trouble: string;
   has_agreement: boolean;
   is_active: boolean;
   names_slurm: boolean;
