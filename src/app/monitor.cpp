@@ -126,7 +126,8 @@ void RecordMonitor::consult(QueueWatch& queue) {
     queued_ = jobs_listed(listing.text, folder_);
   }
   awaits_slurm_ = listing.asked_at < stirred_at_;
-  slurm_trouble_ = listing.trouble;
+  // A record that has come to its end may well be looked at far from its cluster.
+  if (!std::ranges::all_of(followed_, &Followed::has_ended)) slurm_trouble_ = listing.trouble;
   for (std::size_t place = 0; place < lines_.size(); ++place) {
     Followed& followed = followed_[place];
     const auto job = followed.is_finished ? queued_.end() : queued_.find(plan_.cells[place].job);

@@ -59,6 +59,9 @@ class RecordMonitor {
     bool is_finished = false;  // And would not be run again.
     std::string in_queue{};    // What its line says of its place in Slurm's queue.
 
+    bool has_ended() const {
+      return in_queue.empty() && (state == JobState::done || state == JobState::error);
+    }
     bool is_under_way() const { return state == JobState::running || !in_queue.empty(); }
   };
 

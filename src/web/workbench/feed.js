@@ -51,7 +51,10 @@ class Feed {
     /** @type {(line: JobLine, share: number) => number} A run that is in flight may yet take all of its limit. */
     const left = ({ worst = 0, spent, limit = 0, flights }, share) => {
       const flown = Math.max(0, ...flights.map((flight) => this.secondsOf(flight)));
-      return Math.max(share * worst - spent - flown, flights.length ? Math.min(share, 1) * limit - flown : 0, 0);
+      // One that has outlasted its kind is given as long again.
+      const used = spent + flown;
+      const whole = used > share * worst ? Math.min(2 * used, worst) : share * worst;
+      return Math.max(whole - used, flights.length ? Math.min(share, 1) * limit - flown : 0, 0);
     };
     const atOnce = Math.max(1, lines.filter(({ flights }) => flights.length).length);
     // Nobody knows how long Slurm's queue will take.

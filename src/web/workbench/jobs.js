@@ -49,7 +49,7 @@ function fillJob(row, feed, line, setting, tell) {
   add(row, "td", line.kind === "files" ? line.name.replace(/.*\./, "") : line.kind, "name quiet");
   add(add(row, "td", "", "name"), "span", line.state, `badge ${line.state}`);
   const result = add(row, "td", line.detail, "name detail");
-  if (line.state === "running" && line.probes && !line.flights.length) add(result, "small", "between runs, or waiting for a node", "quiet");
+  if (line.state === "running" && line.kind === "search" && line.probes && !line.flights.length) add(result, "small", "between runs, or waiting for a node", "quiet");
   for (const warning of line.warnings) add(result, "small", warning, "stopped");
   add(row, "td", line.node, "name quiet");
   add(row, "td", line.probes ? String(line.probes) : "");

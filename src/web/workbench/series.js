@@ -98,6 +98,13 @@ function addSeries(visit, feed) {
   /** @type {Calls["series"][1] | undefined} */
   let data;
   let [told, seen, probesSeen] = ["", "", -1];
+  let isInSight = false;
+  const lookout = new IntersectionObserver((entries) => {
+    isInSight = entries[entries.length - 1].isIntersecting;
+    drawRuns();
+  });
+  lookout.observe(runs);
+  visit.signal.addEventListener("abort", () => lookout.disconnect());
   /** @type {{ run: string, output: Promise<Output> } | undefined} The run that is shown seldom changes with a new one. */
   let shown;
 
@@ -121,12 +128,20 @@ function addSeries(visit, feed) {
     }
   }
 
-  /** @type {(latest: Calls["series"][1], probes: number) => void} */
-  function draw({ warnings, charts, environments, runs: all }, probes) {
+  /** @param {Calls["series"][1]} latest */
+  function draw({ warnings, charts }) {
     caveats.replaceChildren();
     if (warnings.length) addLongList(add(caveats, "div", "", "notice"), warnings.length, (item, i) => add(item, "span", warnings[i], "warning"));
     drawLiveCharts(plots, charts, hostOf("record", feed.record, state, (link) => linkOf(`job=&probe=&at=${encodeURIComponent(link.replace(/^\d+\//, ""))}`)));
-    if (probes === probesSeen || (probesSeen > 0 && runs.contains(document.activeElement) && feed.standing.is_active)) return;
+  }
+
+  // While the search goes on, the long table is drawn anew only if it is in sight and not in use.
+  function drawRuns() {
+    if (!data) return;
+    const { environments, runs: all } = data;
+    const probes = all.jobs.reduce((sum, job) => sum + job.probes.length, 0);
+    const canWait = probesSeen > 0 && feed.standing.is_active && (!isInSight || runs.contains(document.activeElement));
+    if (probes === probesSeen || canWait) return;
     runs.replaceChildren();
     showRuns(runs, all, {
       environmentOf: (id) => environments[id],
@@ -146,7 +161,10 @@ function addSeries(visit, feed) {
       pace.mark();
       const latest = data = await call("series", of);
       seen = revisions;
-      pace.timeDrawing(() => draw(latest, lines.reduce((sum, line) => sum + line.probes, 0)));
+      pace.timeDrawing(() => {
+        draw(latest);
+        drawRuns();
+      });
     }
     steer(data?.advice);
   };
