@@ -18,8 +18,9 @@ std::int64_t next_revision() {
 
 JobLine line_of(const Part& part) {
   JobLine line{state_in_words(part), part.state == JobState::running};
-  if (part.result() != nullptr || part.state == JobState::error || !part.record)
+  if (part.result() != nullptr || part.state == JobState::error || !part.record) {
     line.detail = detail_of(part);
+  }
   if (!part.record) return line;
   const Record& record = *part.record;
   const Result* result = part.result();

@@ -63,8 +63,9 @@ std::string make_output(const Reporter& reporter, const OutputFile& file, const 
 
 void remove_outputs(const fs::path& record, const Outputs& outputs) {
   if (is_link(record / "report") || !is_folder(record / "report")) return;
-  for (const std::string& name : outputs.files)
+  for (const std::string& name : outputs.files) {
     fs::remove(record / "report" / output_file(name).name);
+  }
 }
 
 void write_outputs(const fs::path& record, const Outputs& outputs, Observer& observer) {

@@ -67,8 +67,9 @@ TEST_CASE("a size that waits for a node is shown, and so is a stop that waits fo
   const Sandbox box;
   const Served server(box);
   make_folder(box / "bin");
-  for (const char* program : {"bin/scontrol", "bin/srun", "bin/sbatch"})
+  for (const char* program : {"bin/scontrol", "bin/srun", "bin/sbatch"}) {
     box.script(program, "true");
+  }
   box.script("bin/salloc", "exec sleep 50");
   box.script("bin/squeue", "echo Unable to contact slurm controller >&2; exit 1");
   box.write("served/a.toml", kCounting);
