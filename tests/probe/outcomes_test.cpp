@@ -360,7 +360,9 @@ TEST_CASE("no part of a secret reaches the record, wherever the output is cut", 
         "rm -rf r; A_TOKEN=$(cat secret) A_PASSWORD=73917391 howbig run --time 30s --max 1 --out r "
         "--fail-pattern bad --metric 'v=value .(\\w+)' -- sh -c 'cat text; exit {n}'");
     REQUIRE(!box.record().probes.empty());
-    CHECK(box.run("grep -rlE 'QZ|ZQ|[=\".:]739173' r").out.empty());
+    // The sandbox's own name is random, and may have those letters.
+    CHECK(box.run(R"(grep -rah '' r | sed "s|${PWD##*/}||g" | grep -aE 'QZ|ZQ|[=".:]739173')")
+              .out.empty());
   }
 }
 
