@@ -1,6 +1,7 @@
 #include "app/queue_watch.hpp"
 
 #include "base/clock.hpp"
+#include "base/error.hpp"
 #include "slurm/commands.hpp"
 #include "study/slurm_queue.hpp"
 
