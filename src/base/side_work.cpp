@@ -9,25 +9,19 @@
 
 #include "base/error.hpp"
 #include "base/process_tree.hpp"
+#include "base/spawn.hpp"
 
 namespace howbig {
 namespace {
 
 constexpr const char* kOutcomeFile = "outcome";
 
-// A socket or a lock must end when the parent closes it.
-void close_inherited_descriptors() {
-  for (const fs::path& entry : list_folder("/proc/self/fd")) {
-    const auto fd = to_integer(entry.filename().native()).value_or(0);
-    if (fd > STDERR_FILENO) ::close(static_cast<int>(fd));
-  }
-}
-
 // Whatever happens, it must not return into the parent's code.
 [[noreturn]] void do_side_work(const std::function<std::string()>& work,
                                const fs::path& scratch) try {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  close_inherited_descriptors();
+  // A socket or a lock must end when the parent closes it.
+  for (const int fd : extra_descriptors()) ::close(fd);
   ::setenv("TMPDIR", scratch.c_str(), 1);
   try {
     write_file(scratch / kOutcomeFile, work());

@@ -41,10 +41,7 @@ using CpuSets = std::array<cpu_set_t, kMostCpus / CPU_SETSIZE>;
 
 // Boost's limit_handles would also close the pipe through which a child reports.
 void hide_descriptors() {
-  for (const fs::path& entry : list_folder("/proc/self/fd")) {
-    const auto fd = to_integer(entry.filename().native()).value_or(0);
-    if (fd > STDERR_FILENO) ::fcntl(static_cast<int>(fd), F_SETFD, FD_CLOEXEC);
-  }
+  for (const int fd : extra_descriptors()) ::fcntl(fd, F_SETFD, FD_CLOEXEC);
 }
 
 void reset_signals() {
@@ -85,6 +82,15 @@ const char* set_up_child(const Launch& launch) {
 }
 
 }  // namespace
+
+std::vector<int> extra_descriptors() {
+  std::vector<int> descriptors;
+  for (const fs::path& entry : list_folder("/proc/self/fd")) {
+    const auto fd = to_integer(entry.filename().native()).value_or(0);
+    if (fd > STDERR_FILENO) descriptors.push_back(static_cast<int>(fd));
+  }
+  return descriptors;
+}
 
 Descriptor temporary_file(std::string_view content) {
   const std::unique_ptr<FILE, int (*)(FILE*)> file(std::tmpfile(), std::fclose);

@@ -43,6 +43,9 @@ pid_t spawn(const Launch& launch);
 /// could not be done, with errno set.
 const char* confine(pid_t child, const Launch& launch);
 
+/// This process's open descriptors, but for the three standard ones.
+std::vector<int> extra_descriptors();
+
 /// One without a name, for a child to read or write.
 Descriptor temporary_file(std::string_view content = {});
 

@@ -168,11 +168,9 @@ std::set<std::string> stray_placeholders(const Request& request) {
       order.bind({.n = order.problem.sizes.first(), .file = order.is_of_files ? "-" : ""}, "-");
   std::set<std::string> names;
   for (const std::string& text : texts_for_target(request)) {
-    mentions(bindings.fill(text), [&](std::string_view name) {
-      if (kName.matches(name)) names.emplace(name);
-      return false;
-    });
+    names.merge(placeholders_in(bindings.fill(text)));
   }
+  std::erase_if(names, [](const std::string& name) { return !kName.matches(name); });
   return names;
 }
 

@@ -48,6 +48,15 @@ void refuse_arithmetic(std::string_view text) {
          shell_quote(fmt::format("m={}", sum)));
 }
 
+std::set<std::string> placeholders_in(const std::string& text) {
+  std::set<std::string> names;
+  substitute(text, [&](std::string_view name) {
+    names.emplace(name);
+    return std::nullopt;
+  });
+  return names;
+}
+
 bool mentions(std::string_view text, const std::function<bool(std::string_view)>& is_sought) {
   bool is_found = false;
   substitute(text, [&](std::string_view name) {

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -28,6 +29,7 @@ struct Bindings {
 /// Throws UserError at something like {n*2}, which would reach the target as it stands.
 void refuse_arithmetic(std::string_view text);
 
+std::set<std::string> placeholders_in(const std::string& text);
 bool mentions(std::string_view text, const std::function<bool(std::string_view name)>& is_sought);
 bool mentions_scratch(std::string_view text);
 

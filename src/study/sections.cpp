@@ -93,15 +93,6 @@ void add(Section& section, const std::string& scope, const TomlEntry& entry,
 
 }  // namespace
 
-std::set<std::string> placeholders_in(const std::string& text) {
-  std::set<std::string> names;
-  substitute(text, [&](std::string_view name) {
-    names.emplace(name);
-    return std::nullopt;
-  });
-  return names;
-}
-
 const Options& study_keys() {
   const auto key = [](const char* name, Shape shape, const char* label, const char* help) {
     return Option{{Group::study, name, help}, shape, label, {}, {}};

@@ -31,8 +31,6 @@ struct Sections {
   StringMap slurm{};
 };
 
-std::set<std::string> placeholders_in(const std::string& text);
-
 /// The keys that are no option of `run`.
 const Options& study_keys();
 
